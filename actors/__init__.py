@@ -1,0 +1,1 @@
+"""One module or package per kind of actor, with its messages."""

@@ -1,0 +1,1 @@
+"""The session actor: one conversation, its agent and its timeline."""

@@ -1,0 +1,38 @@
+"""A session as lists and clients see it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from wrappers.timeline.facts import Facts
+from wrappers.timeline.items import Failure
+
+State = Literal["idle", "running", "requires_action", "stopped", "failed"]
+
+
+class Queued(Struct, frozen=True):
+    """A prompt that waits for its turn. ``preview`` is the start of its text."""
+
+    id: str
+    preview: str
+
+
+class Session(Struct, frozen=True, kw_only=True):
+    """A conversation with one agent in one folder. Times are epoch milliseconds."""
+
+    id: str
+    host: str
+    harness: str
+    cwd: str
+    title: str
+    state: State
+    created: int
+    updated: int
+    turns: int
+    requested_model: str | None
+    agent: Facts
+    pid: int | None  # of the process that leads the agent's tree, while it runs
+    queue: tuple[Queued, ...]
+    requests: tuple[int, ...]  # ids of the open request items
+    failure: Failure | None  # why the state is ``failed``
+    unknown_records: dict[str, int]

@@ -1,0 +1,1 @@
+"""Actors and the messages between them. Knows nothing of agents."""

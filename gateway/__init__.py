@@ -1,0 +1,1 @@
+"""The public API, and the assembly of a host."""

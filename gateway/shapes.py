@@ -1,0 +1,120 @@
+"""The bodies and frames that exist only in the public API. The rest are the actors' own types."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from actors.session.frames import Cursor, Ops, Snapshot
+from actors.session.summary import Session
+from wrappers.prompt import Identifier, Image
+from wrappers.timeline.items import Answer
+
+Name = Annotated[str, Meta(min_length=1, max_length=200)]
+
+
+class Body(Struct, frozen=True, forbid_unknown_fields=True):
+    """A misspelt field is an error, since ignoring it would do something else than was asked."""
+
+
+class Problem(Struct, frozen=True):
+    """Why a request was refused."""
+
+    code: str
+    reason: str
+
+
+class Health(Struct, frozen=True):
+    version: str
+
+
+class PromptBody(Body, frozen=True):
+    """A prompt. Sending the same ``id`` again has no further effect, so a retry is safe."""
+
+    text: str
+    id: Identifier | None = None
+    images: tuple[Image, ...] = ()
+    steer: bool = False
+
+
+class NewSession(Body, frozen=True):
+    """A session to start. Sending the same ``id`` again returns the session that it made."""
+
+    harness: Name
+    cwd: str
+    prompt: PromptBody | None = None
+    id: Identifier | None = None
+    host: Name | None = None
+    model: Name | None = None
+    title: Name | None = None
+
+
+class AnswerBody(Answer, frozen=True, forbid_unknown_fields=True):
+    """``request`` is the id of a request item. It may be left out when only one is open."""
+
+    request: int | None = None
+
+
+class LoginLink(Struct, frozen=True):
+    url: str
+
+
+class NewToken(Body, frozen=True):
+    name: Name
+
+
+class Login(Struct, frozen=True):
+    """A browser's cookie or a script's token."""
+
+    id: str
+    kind: Literal["browser", "token"]
+    name: str
+    created: int
+
+
+class Token(Struct, frozen=True):
+    """The secret is shown only here."""
+
+    login: Login
+    secret: str
+
+
+# The WebSocket, from the client
+
+
+class Watch(Body, frozen=True, tag="watch"):
+    """Follow a session from a cursor, or from a snapshot if there is none or it cannot be honoured."""
+
+    session: Identifier
+    cursor: Cursor | None = None
+
+
+class Unwatch(Body, frozen=True, tag="unwatch"):
+    session: Identifier
+
+
+class WatchList(Body, frozen=True, tag="watch_list"):
+    """Follow the list of sessions."""
+
+
+ClientFrame = Watch | Unwatch | WatchList
+
+
+# The WebSocket, to the client
+
+
+class SessionList(Struct, frozen=True, tag="sessions"):
+    """Summaries to add or replace; with ``whole``, they replace the list."""
+
+    sessions: list[Session]
+    whole: bool
+
+
+class Refused(Struct, frozen=True, tag="refused"):
+    """A frame was refused, or a watch cannot be served at present. A watch that exists resumes by itself."""
+
+    code: str
+    reason: str
+    session: str | None = None
+
+
+ServerFrame = Ops | Snapshot | SessionList | Refused

@@ -1,0 +1,1 @@
+"""The timeline vocabulary, the agent process, and one package per harness. Knows nothing of actors."""

@@ -1,0 +1,33 @@
+"""What is known about an agent apart from its items."""
+
+from msgspec import Struct, field
+
+
+class Capabilities(Struct, frozen=True):
+    """What an agent was seen to do, or says it can."""
+
+    reasoning: bool = False
+    approvals: bool = False
+    deny_reason: bool = False  # a denial carries its reason; otherwise the reason follows as a prompt
+    questions: bool = False
+    plans: bool = False
+    images: bool = False
+    usage: bool = False
+    steer: bool = False
+    resume: bool = False
+
+
+class Facts(Struct, frozen=True):
+    """What the agent has reported. Whatever it has not is null."""
+
+    conversation: str | None = None  # the agent's own id, once it could be resumed by it
+    ready: bool = False  # it takes prompts
+    busy: bool = False  # its own signal that it works, which can outlast a turn
+    capabilities: Capabilities = field(default_factory=Capabilities)
+    version: str | None = None
+    model: str | None = None
+    effort: str | None = None
+    mode: str | None = None
+    context_used: int | None = None
+    context_size: int | None = None
+    cost_usd: float | None = None  # of the whole conversation

@@ -1,0 +1,169 @@
+"""The kinds of item on a timeline."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Decision = Literal["once", "always", "deny"]
+Outcome = Literal["completed", "interrupted", "failed"]
+ToolCategory = Literal["execute", "read", "edit", "search", "fetch", "agent", "other"]
+
+
+class Diff(Struct, frozen=True):
+    """A change to one file, as the hunks of a unified diff."""
+
+    path: str
+    patch: str
+
+
+class Usage(Struct, frozen=True):
+    """Tokens. No token is in two fields, and a count that the agent does not give is null."""
+
+    input: int | None = None
+    cache_read: int | None = None
+    cache_write: int | None = None
+    output: int | None = None
+    reasoning: int | None = None
+
+
+class Failure(Struct, frozen=True):
+    """What went wrong in plain words, and the next step."""
+
+    code: str
+    text: str
+    hint: str = ""
+
+
+class BaseItem(Struct, frozen=True, kw_only=True, tag_field="kind", gc=False):
+    """The timeline fills in ``id``, which counts up from 1, and ``time``, in epoch milliseconds.
+
+    ``parent`` is the id of the tool call whose sub-agent made the item.
+    """
+
+    id: int = 0
+    time: int = 0
+    parent: int | None = None
+
+
+class User(BaseItem, frozen=True, tag="user"):
+    """A prompt. ``images`` holds media types; ``delivery`` says whether the agent got it."""
+
+    text: str
+    prompt_id: str
+    images: tuple[str, ...] = ()
+    steered: bool = False
+    delivery: Literal["sent", "unknown", "not_sent"] = "sent"
+
+
+class Assistant(BaseItem, frozen=True, tag="assistant"):
+    """An answer, in Markdown."""
+
+    text: str = ""
+    status: Literal["open", "done", "interrupted"] = "open"
+    model: str | None = None
+
+
+class Reasoning(BaseItem, frozen=True, tag="reasoning"):
+    """What the model shows of its thinking."""
+
+    text: str = ""
+    status: Literal["open", "done", "interrupted"] = "open"
+
+
+class Tool(BaseItem, frozen=True, tag="tool"):
+    """A tool call. ``title`` is its command, path or query, and ``text`` is its output."""
+
+    name: str
+    title: str = ""
+    category: ToolCategory = "other"
+    input: dict[str, Any] | None = None
+    text: str = ""
+    diffs: tuple[Diff, ...] = ()
+    exit_code: int | None = None
+    status: Literal["open", "done", "failed", "denied", "interrupted", "no_result"] = "open"
+
+
+class Step(Struct, frozen=True):
+    text: str
+    status: Literal["pending", "in_progress", "completed"] = "pending"
+
+
+class Plan(BaseItem, frozen=True, tag="plan"):
+    """A plan in Markdown, a list of things to do, or both."""
+
+    text: str = ""
+    steps: tuple[Step, ...] = ()
+    status: Literal["open", "done", "interrupted"] = "done"
+
+
+class Choice(Struct, frozen=True):
+    """A decision that a request allows. The label says how far it reaches."""
+
+    decision: Decision
+    label: str
+
+
+class Option(Struct, frozen=True):
+    label: str
+    description: str = ""
+
+
+class Question(Struct, frozen=True):
+    id: str
+    text: str
+    header: str = ""
+    options: tuple[Option, ...] = ()
+    multiple: bool = False
+    free_text: bool = True
+    secret: bool = False
+    optional: bool = False
+
+
+class Answer(Struct, frozen=True, forbid_unknown_fields=True):
+    """How a person settles a request. ``answers`` maps each question's id to labels or free text."""
+
+    decision: Decision = "once"
+    reason: str = ""
+    answers: dict[str, tuple[str, ...]] = {}
+
+
+ALLOW = Choice("once", "Allow once")
+DENY = Choice("deny", "Deny")
+
+
+class Request(BaseItem, frozen=True, tag="request"):
+    """Something the agent waits for: an approval or, if it has ``questions``, answers.
+
+    ``title`` says what is asked, and ``text`` is the exact command, path or plan.
+    """
+
+    title: str
+    text: str = ""
+    diffs: tuple[Diff, ...] = ()
+    choices: tuple[Choice, ...] = (ALLOW, DENY)
+    questions: tuple[Question, ...] = ()
+    status: Literal["open", "allowed", "denied", "answered", "withdrawn"] = "open"
+    answer: Answer | None = None
+
+
+class Notice(BaseItem, frozen=True, tag="notice"):
+    """Something that happened beside the conversation, such as a retry."""
+
+    code: str
+    text: str
+    hint: str = ""
+    level: Literal["info", "warning", "error"] = "info"
+
+
+class Turn(BaseItem, frozen=True, tag="turn"):
+    """The end of a turn. If it failed, a notice just before it says why."""
+
+    number: int
+    outcome: Outcome
+    duration_ms: int
+    usage: Usage | None = None
+
+
+Item = User | Assistant | Reasoning | Tool | Plan | Request | Notice | Turn
+OpenItem = Assistant | Reasoning | Tool | Plan | Request
+"""The kinds whose ``status`` can be ``open``: they change until it is something else."""

@@ -1,0 +1,211 @@
+"""The live end of a conversation: what a wrapper writes to."""
+
+from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import force_setattr, replace
+
+from wrappers.timeline.facts import Facts
+from wrappers.timeline.items import Failure, Item, Notice, OpenItem, Outcome, Request, Tool, Turn, Usage
+from wrappers.timeline.operations import Append, ItemOperation, Put, Remove
+
+MAX_UNKNOWN_NAMES = 100
+REDACTED = "[redacted]"
+
+
+class TimelineState(Struct):
+    """All that a timeline needs to carry on after a restart."""
+
+    last_id: int = 0
+    turns: int = 0
+    turn_started: int | None = None
+    failure: Failure | None = None
+    facts: Facts = field(default_factory=Facts)
+    open: dict[str, OpenItem] = {}
+    lasting: set[str] = set()
+    unknown: dict[str, int] = {}
+
+
+class Timeline:
+    """Numbers items, remembers the open ones, and collects operations. It does no I/O.
+
+    A wrapper names an open item by a key of its own choice, usually the agent's id for it. The key is
+    forgotten when the item closes, so an agent may use an id twice.
+    """
+
+    def __init__(self, state: TimelineState) -> None:
+        self.state = state
+        self.now = 0
+        """Epoch milliseconds, set by the owner before each input."""
+        self.secrets: tuple[str, ...] = ()
+        self.unsaved: dict[int, Item | None] = {}
+        """Closed or removed since the owner last cleared this."""
+        self._operations: list[ItemOperation] = []
+        self._pieces: dict[str, list[str]] = {}  # appended text, joined only when the whole is needed
+        self._streak: list[str] = []  # consecutive appends to one item, sent as one operation
+        self._streak_id = 0
+
+    # Items
+
+    def add(self, item: Item) -> int:
+        """Add a new, closed item and return its id."""
+        self._number(item)
+        self.unsaved[item.id] = item
+        self._emit(Put(item))
+        return item.id
+
+    def put(self, key: str, item: OpenItem, *, lasting: bool = False) -> int:
+        """Replace the item open under ``key``, or add a new one. A status other than ``open`` closes it.
+
+        A lasting item, such as a background agent's request, outlives a turn that ends by itself.
+        """
+        if known := self.state.open.get(key):
+            item = replace(item, id=known.id, time=known.time)
+            self._pieces.pop(key, None)
+        else:
+            self._number(item)
+        if item.status == "open":
+            self.state.open[key] = item
+            if lasting:
+                self.state.lasting.add(key)
+        else:
+            self.unsaved[item.id] = item
+            if known:
+                self._forget(key)
+        self._emit(Put(item))
+        return item.id
+
+    def get(self, key: str) -> OpenItem | None:
+        """Return the item open under ``key``. This costs its length; to test for it, use ``in``."""
+        if pieces := self._pieces.pop(key, None):
+            item = self.state.open[key]
+            self.state.open[key] = replace(item, text=item.text + "".join(pieces))
+        return self.state.open.get(key)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.state.open
+
+    def update(self, key: str, **changes: Any) -> None:
+        """Change fields of the item open under ``key``, if there is one."""
+        if item := self.get(key):
+            self.put(key, replace(item, **changes))
+
+    def append(self, key: str, text: str) -> None:
+        """Add to the text of the item open under ``key``, if there is one, at a cost independent of its length."""
+        item = self.state.open.get(key)
+        if item is None or not text:
+            return
+        pieces = self._pieces.setdefault(key, [])
+        pieces.append(text)
+        if self.secrets and self._redact_across(key, item.text, pieces):
+            return
+        if item.id != self._streak_id:
+            self._end_streak()
+            self._streak_id = item.id
+        self._streak.append(text)
+
+    def remove(self, key: str) -> None:
+        """Take back the item open under ``key``, if there is one."""
+        if item := self.state.open.get(key):
+            self._forget(key)
+            self.unsaved[item.id] = None
+            self._emit(Remove(item.id))
+
+    def revise(self, item: Item) -> None:
+        """Replace a closed item, which keeps its id."""
+        self.unsaved[item.id] = item
+        self._emit(Put(item))
+
+    def open_items(self) -> dict[str, OpenItem]:
+        for key in list(self._pieces):
+            self.get(key)
+        return self.state.open
+
+    def requests(self) -> dict[str, Request]:
+        return {key: item for key, item in self.state.open.items() if isinstance(item, Request)}
+
+    # Turns
+
+    @property
+    def in_turn(self) -> bool:
+        return self.state.turn_started is not None
+
+    def begin_turn(self) -> None:
+        """Open a turn unless one is open. The session calls this for a prompt, a wrapper when the agent starts one."""
+        if not self.in_turn:
+            self.state.turns += 1
+            self.state.turn_started = self.now
+            self.state.failure = None
+
+    def end_turn(
+        self, outcome: Outcome, *, usage: Usage | None = None, failure: Failure | None = None, final: bool = False
+    ) -> None:
+        """Close the turn and whatever it left open. Every exit comes through here; ``final`` means the agent is gone."""
+        for key, item in list(self.state.open.items()):
+            if final or outcome == "interrupted" or key not in self.state.lasting:
+                self.update(key, status=_status_when_abandoned(item, outcome))
+        if failure:
+            self.state.failure = failure
+            self.add(Notice(failure.code, failure.text, failure.hint, "error"))
+        if self.state.turn_started is not None:
+            self.add(Turn(self.state.turns, outcome, max(0, self.now - self.state.turn_started), usage))
+            self.state.turn_started = None
+
+    # Everything else
+
+    @property
+    def facts(self) -> Facts:
+        return self.state.facts
+
+    def learn(self, **facts: Any) -> None:
+        """Record fields of ``Facts``."""
+        self.state.facts = replace(self.state.facts, **facts)
+
+    def count_unknown(self, name: str) -> None:
+        counts = self.state.unknown
+        name = name[:100]
+        if name not in counts and len(counts) >= MAX_UNKNOWN_NAMES:
+            name = "(other)"
+        counts[name] = counts.get(name, 0) + 1
+
+    def take_operations(self) -> list[ItemOperation]:
+        self._end_streak()
+        operations, self._operations = self._operations, []
+        return operations
+
+    def _number(self, item: Item) -> None:
+        # Nobody has seen the item yet, so it is stamped in place; a copy would cost as much as making it.
+        self.state.last_id += 1
+        force_setattr(item, "id", self.state.last_id)
+        force_setattr(item, "time", self.now)
+
+    def _forget(self, key: str) -> None:
+        del self.state.open[key]
+        self.state.lasting.discard(key)
+        self._pieces.pop(key, None)
+
+    def _emit(self, operation: ItemOperation) -> None:
+        if self._streak:
+            self._end_streak()
+        self._operations.append(operation)
+
+    def _end_streak(self) -> None:
+        if self._streak:
+            self._operations.append(Append(self._streak_id, "".join(self._streak)))
+            self._streak.clear()
+
+    def _redact_across(self, key: str, start: str, pieces: list[str]) -> bool:
+        """A model that repeats a secret streams it in pieces, which no single record holds."""
+        for secret in self.secrets:
+            if secret in start[-len(secret) :] + "".join(pieces[-len(secret) :]):
+                self.update(key, text=(start + "".join(pieces)).replace(secret, REDACTED))
+                return True
+        return False
+
+
+def _status_when_abandoned(item: OpenItem, outcome: Outcome) -> str:
+    if isinstance(item, Request):
+        return "withdrawn"
+    if isinstance(item, Tool):
+        return "interrupted" if outcome == "interrupted" else "no_result"
+    return "done" if outcome == "completed" else "interrupted"

@@ -1,0 +1,131 @@
+"""The base of every wrapper: records and commands go in, timeline operations and effects come out."""
+
+import logging
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any, ClassVar, Generic, TypeVar
+
+import msgspec
+
+from wrappers.effects import Effect, GiveUp, WriteLine
+from wrappers.failures import Cause, explain
+from wrappers.harness import Harness, Start
+from wrappers.prompt import Prompt
+from wrappers.timeline.items import Answer, Notice, Usage
+from wrappers.timeline.timeline import Timeline
+
+Json = dict[str, Any]
+State = TypeVar("State", bound=msgspec.Struct)
+
+log = logging.getLogger(__name__)
+_decode = msgspec.json.Decoder(dict[str, Any]).decode
+_WRONG_SHAPE = (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError)
+_ESCAPE = re.compile(r"\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)|\\.", re.IGNORECASE)
+
+
+class InvalidAnswer(Exception):
+    """The answer does not fit the request. Raised by ``respond`` before it changes anything."""
+
+
+class Wrapper(ABC, Generic[State]):
+    """Speaks one agent's protocol for one run of its process. It does no I/O and reads no clock.
+
+    All that it must remember is in ``state``, which is saved with the timeline; a wrapper may be thrown
+    away and rebuilt from it between any two calls.
+    """
+
+    state_type: ClassVar[type[Any]]
+    """A struct with a default for every field, so that a state saved before a field was added still loads."""
+    state_version: ClassVar[int] = 1
+    """Raised when an older state would be misread. An agent that was started under another version is resumed anew."""
+
+    def __init__(self, harness: Harness, start: Start, timeline: Timeline, state: State) -> None:
+        self.harness = harness
+        self.start = start
+        self.timeline = timeline
+        self.state = state
+        self.effects: list[Effect] = []
+
+    # From the session
+
+    @abstractmethod
+    def greet(self) -> None:
+        """Begin the handshake with a new process. It ends with ``timeline.learn(ready=True)`` or ``give_up``."""
+
+    @abstractmethod
+    def prompt(self, prompt: Prompt) -> None:
+        """Send a prompt to a ready agent. The session has opened the turn and added the user item."""
+
+    def steer(self, prompt: Prompt) -> None:
+        """Add a prompt to the open turn. Called only under the ``steer`` capability."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def interrupt(self) -> None:
+        """Make the agent end the open turn, settling open requests as its protocol needs."""
+
+    @abstractmethod
+    def respond(self, key: str, answer: Answer) -> None:
+        """Answer the request open under ``key``. The session has checked the answer, and closes the item after."""
+
+    # From the agent
+
+    def feed(self, lines: Iterable[bytes]) -> None:
+        """Take whole lines of the agent's output. No line can raise: one that makes no sense is counted."""
+        for line in lines:
+            try:
+                record = _decode(line)
+            except (ValueError, RecursionError):
+                if (mended := self._mend(line)) is None:
+                    continue
+                record = mended
+            try:
+                self.receive(record)
+            except _WRONG_SHAPE:
+                log.debug("%s sent a record of an unexpected shape", self.harness.id, exc_info=True)
+                self.timeline.count_unknown(f"malformed {record.get('method') or record.get('type')}")
+
+    @abstractmethod
+    def receive(self, record: Json) -> None:
+        """Render a record, pass over it deliberately, or ``timeline.count_unknown`` it."""
+
+    def http_connected(self) -> None:
+        """The event stream is open, for the first time or again: fetch whatever it may have missed."""
+        raise NotImplementedError
+
+    def http_event(self, event: Json) -> None:
+        raise NotImplementedError
+
+    def http_reply(self, purpose: str, status: int, body: Any) -> None:
+        """``status`` is 0 if there was no answer, and ``body`` is None unless it was JSON."""
+        raise NotImplementedError
+
+    # For subclasses
+
+    def write(self, record: Json) -> None:
+        self.effects.append(WriteLine(msgspec.json.encode(record)))
+
+    def fail_turn(self, cause: Cause, detail: str = "", usage: Usage | None = None) -> None:
+        self.timeline.end_turn("failed", usage=usage, failure=explain(self.harness, cause, detail))
+
+    def give_up(self, cause: Cause, detail: str = "") -> None:
+        """Report that the handshake failed, and have the agent ended."""
+        self.fail_turn(cause, detail)
+        self.effects.append(GiveUp())
+
+    def note_refused(self, name: str) -> None:
+        """Show that a request of an unknown kind was refused."""
+        self.timeline.count_unknown(name)
+        text = f"{self.harness.name} asked for something that Outrider does not support ({name[:100]}), and was refused."
+        self.timeline.add(Notice("request_refused", text, level="warning"))
+
+    def _mend(self, line: bytes) -> Json | None:
+        """JavaScript agents cut long output between the halves of a surrogate pair, which is not valid text."""
+        text = _ESCAPE.sub(lambda escape: "\ufffd" if escape[1] else escape[0], line.decode(errors="replace"))
+        try:
+            return _decode(text)
+        except (ValueError, RecursionError):
+            if text.strip():
+                self.timeline.count_unknown("not a JSON object")
+            return None
