@@ -1,0 +1,16 @@
+"""A scripted ACP agent that needs no account, calls no model and changes nothing."""
+
+import sys
+from pathlib import Path
+
+from wrappers.harness import Harness, Launch
+from wrappers.timeline.facts import Capabilities
+
+DEMO = Harness(
+    id="demo",
+    name="Demo (scripted)",
+    program=sys.executable,
+    launch=lambda start, environment: Launch(("-I", str(Path(__file__).with_name("agent.py")))),
+    wrapper="wrappers.acp.wrapper:AcpWrapper",
+    capabilities=Capabilities(reasoning=True, approvals=True, questions=True, plans=True, resume=True),
+)

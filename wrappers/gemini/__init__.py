@@ -1,0 +1,24 @@
+"""Gemini CLI, over ACP."""
+
+from collections.abc import Mapping
+
+from wrappers.harness import Harness, Launch, Start
+from wrappers.timeline.facts import Capabilities
+
+
+def _launch(start: Start, environment: Mapping[str, str]) -> Launch:
+    # Left alone, Gemini starts a second copy of itself with a larger heap, and the first idles in 144 MB.
+    return Launch(("--acp",), {"GEMINI_CLI_NO_RELAUNCH": "1"})
+
+
+GEMINI = Harness(
+    id="gemini",
+    name="Gemini CLI",
+    program="gemini",
+    launch=_launch,
+    wrapper="wrappers.gemini.wrapper:GeminiWrapper",
+    capabilities=Capabilities(reasoning=True, approvals=True, images=True, usage=True, resume=True),
+    install_hint="Install it with `npm install -g @google/gemini-cli`.",
+    login_hint="Run `gemini` on this host and sign in, or set GEMINI_API_KEY, then send again.",
+    tested_version="0.72.0",
+)

@@ -1,0 +1,35 @@
+"""OpenCode, over ACP and its own HTTP side."""
+
+from collections.abc import Mapping
+
+from wrappers.harness import Harness, Launch, Start
+from wrappers.timeline.facts import Capabilities
+
+
+def _launch(start: Start, environment: Mapping[str, str]) -> Launch:
+    from wrappers.opencode.launch import launch
+
+    return launch(start, environment)
+
+
+OPENCODE = Harness(
+    id="opencode",
+    name="OpenCode",
+    program="opencode",
+    launch=_launch,
+    wrapper="wrappers.opencode.wrapper:OpenCodeWrapper",
+    capabilities=Capabilities(
+        reasoning=True,
+        approvals=True,
+        deny_reason=True,
+        questions=True,
+        plans=True,
+        images=True,
+        usage=True,
+        steer=True,
+        resume=True,
+    ),
+    install_hint="Install it with `npm install -g opencode-ai`.",
+    login_hint="Run `opencode auth login` on this host, then send again.",
+    tested_version="1.19.5",
+)
