@@ -1,0 +1,18 @@
+"""Codex, through its app-server."""
+
+from wrappers.harness import Harness, Launch
+from wrappers.timeline.facts import Capabilities
+
+CODEX = Harness(
+    id="codex",
+    name="Codex",
+    program="codex",
+    launch=lambda start, environment: Launch(("app-server",)),
+    wrapper="wrappers.codex.wrapper:CodexWrapper",
+    capabilities=Capabilities(
+        reasoning=True, approvals=True, questions=True, plans=True, images=True, usage=True, steer=True, resume=True
+    ),
+    install_hint="Install it with `npm install -g @openai/codex`.",
+    login_hint="Run `codex login` on this host, then send again.",
+    tested_version="0.177.4",
+)
