@@ -1,0 +1,91 @@
+"""The scripted model's HTTP server."""
+
+import contextlib
+import itertools
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.model import anthropic, chat, gemini, responses
+from tests.model.script import Player
+
+VENDORS = (anthropic, chat, gemini, responses)
+
+
+class ScriptedModel(ThreadingHTTPServer):
+    """Serves every vendor's API on ``port`` while it is entered. script.py describes what prompts can say.
+
+    ``requests`` holds the body of each request, and ``exchanges`` what the model read from those it answered.
+    """
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.port = self.server_address[1]
+        self.requests = []
+        self.exchanges = []
+        self.player = Player()
+
+    def open(self, gate):
+        """Let responses pass ``[[gate NAME]]``, now and from now on."""
+        self.player.open(gate)
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self.player.finish()
+        self.shutdown()
+        self.server_close()
+
+
+class _Cut(Exception):
+    """The script fails after the response has begun."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))) or "{}")
+        self.server.requests.append(body)
+        vendor = next((vendor for vendor in VENDORS if self.path.partition("?")[0].endswith(vendor.ROUTE)), None)
+        with contextlib.suppress(ConnectionError, _Cut):  # an agent that is interrupted hangs up
+            if vendor:
+                self._answer(vendor, body)
+            else:
+                self._send_json(404, {"error": {"message": f"The scripted model does not serve {self.path}"}}, {})
+
+    def _answer(self, vendor, body):
+        exchange = vendor.read(body)
+        self.server.exchanges.append(exchange)
+        events = self.server.player.play(exchange)
+        first = list(itertools.islice(events, 1))
+        if first and first[0].kind == "failure":
+            status, _, error_type = first[0].value.partition(" ")
+            self._send_json(int(status), *vendor.refusal(int(status), error_type))
+            return
+        self._send_head(200, {"content-type": "text/event-stream"})
+        for data in vendor.stream(body, _until_failure(itertools.chain(first, events))):
+            name = f"event: {data['type']}\n" if isinstance(data, dict) and "type" in data else ""
+            self.wfile.write(f"{name}data: {data if isinstance(data, str) else json.dumps(data)}\n\n".encode())
+
+    def _send_json(self, status, body, headers):
+        self._send_head(status, {"content-type": "application/json", **headers})
+        self.wfile.write(json.dumps(body).encode())
+
+    def _send_head(self, status, headers):
+        self.send_response(status)
+        for header in headers.items():
+            self.send_header(*header)
+        self.end_headers()
+
+    def log_message(self, format, *arguments):
+        """Keep test output clean."""
+
+
+def _until_failure(events):
+    for event in events:
+        if event.kind == "failure":
+            raise _Cut
+        yield event

@@ -1,0 +1,38 @@
+"""What the vendors' encoders share.
+
+An encoder is a module with ``ROUTE``, the end of the path that it serves, and three functions:
+
+    read(body)            the Exchange that a request holds
+    stream(body, events)  the server-sent events of the response, as dicts or ready-made text
+    refusal(status, type) the body and the headers of a failure
+"""
+
+import itertools
+import json
+import uuid
+
+from tests.model.script import TOOL_VERBS
+
+
+def new_id(prefix):
+    return f"{prefix}_{uuid.uuid4().hex[:24]}"
+
+
+def text_of(content):
+    """Flatten content, which is a string or a list of parts."""
+    return content if isinstance(content, str) else "\n".join(part["text"] for part in content if "text" in part)
+
+
+def blocks(events):
+    """Group events by kind, lazily, so that a block is open while a gate holds it."""
+    for kind, group in itertools.groupby(events, lambda event: event.kind):
+        yield kind, (event.value for event in group)
+
+
+def tool_call(tools, verb, argument):
+    """Return a call's name and input. ``tools`` has a function for each tool verb that the agent supports."""
+    assert verb in TOOL_VERBS
+    first, _, rest = argument.partition(" ")
+    if verb == "tool":
+        return first, json.loads(rest or "{}")
+    return tools[verb](first, rest) if verb == "write" else tools[verb](argument)
