@@ -11,6 +11,6 @@ DEMO = Harness(
     name="Demo (scripted)",
     program=sys.executable,
     launch=lambda start, environment: Launch(("-I", str(Path(__file__).with_name("agent.py")))),
-    wrapper="wrappers.acp.wrapper:AcpWrapper",
+    wrapper="wrappers.demo.wrapper:DemoWrapper",
     capabilities=Capabilities(reasoning=True, approvals=True, questions=True, plans=True, resume=True),
 )

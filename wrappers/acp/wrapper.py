@@ -1,0 +1,189 @@
+"""The client's side of ACP version 1: the handshake and the turn."""
+
+from base64 import b64encode
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
+
+from wrappers.acp.content import string, usage_of
+from wrappers.acp.requests import RequestHandler, request_key
+from wrappers.acp.state import AcpState, State
+from wrappers.acp.updates import tool_key
+from wrappers.failures import Cause, cause_of_status
+from wrappers.prompt import Prompt
+from wrappers.timeline.items import Notice, Usage
+from wrappers.wrapper import Json
+
+PROTOCOL_VERSION = 1
+CLIENT_CAPABILITIES: Json = {"elicitation": {"form": {}}, "session": {"notices": {}}}
+AUTH_REQUIRED = -32000
+PROMPT = "session/prompt"
+RESUMING = ("session/resume", "session/load")
+CHOOSING_MODEL = ("session/set_config_option", "session/set_model")
+STOPPED_EARLY = {
+    "max_tokens": "The answer was cut short at the model's token limit.",
+    "max_turn_requests": "The agent stopped at its limit of model calls for one turn.",
+    "refusal": "The model refused to go on.",
+}
+
+
+class AcpWrapper(RequestHandler[State]):
+    state_type: ClassVar[type[Any]] = AcpState
+
+    def on_notification(self, method: str, params: Json) -> None:
+        if method == "session/update":
+            self.on_update(params)
+        elif method == "$/cancel_request":
+            self.withdraw(request_key(params["requestId"]))
+        else:
+            self.timeline.count_unknown(method)
+
+    def on_result(self, method: str, result: Any) -> None:
+        try:
+            self._on_result(method, result or {})
+        except (LookupError, TypeError, AttributeError, ValueError):  # nothing else would end the wait
+            self.on_error(method, {"message": f"Its answer to {method} does not follow ACP."})
+            raise
+
+    def _on_result(self, method: str, result: Json) -> None:
+        if method == PROMPT:
+            self.saw()
+            if not self.prompting:
+                self.on_prompt_result(result)
+        elif method == "initialize":
+            self._open_session(result)
+        elif method in CHOOSING_MODEL:
+            self.timeline.learn(model=self.start.model)
+            self.on_settings(result)
+            self.become_ready()
+        else:
+            resumed = self.start.conversation if method in RESUMING else None
+            self.state.session = resumed or string(result["sessionId"])
+            self.timeline.learn(conversation=resumed)
+            self.on_settings(result)
+            self._choose_model(result)
+
+    def on_error(self, method: str, error: Json) -> None:
+        cause, detail = _cause(error), _detail(error)
+        if method == PROMPT:
+            if not self.prompting:
+                self.on_prompt_error(cause, detail)
+        elif method in RESUMING and cause == "error":
+            self._start_afresh(detail)
+        elif method in CHOOSING_MODEL:
+            self.give_up(cause, f"It cannot use the model {self.start.model}: {detail}")
+        else:
+            self.give_up(cause, detail)
+
+    # The handshake
+
+    def greet(self) -> None:
+        self.call("initialize", {"protocolVersion": PROTOCOL_VERSION, "clientCapabilities": CLIENT_CAPABILITIES})
+
+    def _open_session(self, greeting: Json) -> None:
+        if greeting["protocolVersion"] != PROTOCOL_VERSION:
+            self.give_up("error", f"It speaks ACP version {greeting['protocolVersion']}, and Outrider version 1.")
+            return
+        offered = greeting.get("agentCapabilities") or {}
+        resumes = (offered.get("sessionCapabilities") or {}).get("resume") is not None
+        capabilities = replace(
+            self.harness.capabilities,
+            images=bool((offered.get("promptCapabilities") or {}).get("image")),
+            resume=resumes or bool(offered.get("loadSession")),
+        )
+        version = (greeting.get("agentInfo") or {}).get("version")
+        self.timeline.learn(capabilities=capabilities, version=string(version) if version else None)
+        if self.start.conversation and capabilities.resume:
+            self._request_session("session/resume" if resumes else "session/load", sessionId=self.start.conversation)
+        elif not capabilities.resume and (self.start.conversation or self.timeline.state.turns > 1):
+            self._start_afresh("It does not resume conversations.")
+        else:
+            self._request_session("session/new")
+
+    def _start_afresh(self, reason: str) -> None:
+        text = f"{self.harness.name} starts a new conversation, and does not remember what is above. {reason}"
+        self.timeline.add(Notice("not_resumed", text, "Tell it again what it needs to know.", "warning"))
+        self.timeline.learn(context_used=None, cost_usd=None)
+        self._request_session("session/new")
+
+    def _request_session(self, method: str, **params: str) -> None:
+        self.call(method, {**params, "cwd": self.start.cwd, "mcpServers": []})
+
+    def _choose_model(self, session: Json) -> None:
+        model = self.start.model
+        option = next((o for o in session.get("configOptions") or () if o.get("category") == "model"), None)
+        if model is None:
+            self.become_ready()
+        elif option:
+            self.call_in_session("session/set_config_option", configId=option["id"], value=model)
+        elif session.get("models"):
+            self.call_in_session("session/set_model", modelId=model)
+        else:
+            self.give_up("error", f"It cannot use the model {model}: it offers no choice of model.")
+
+    def become_ready(self) -> None:
+        self.timeline.learn(ready=True)
+
+    def call_in_session(self, method: str, **params: Any) -> None:
+        self.call(method, {"sessionId": self.state.session, **params})
+
+    # The turn
+
+    @property
+    def prompting(self) -> bool:
+        return PROMPT in self.state.calls.values()
+
+    def prompt(self, prompt: Prompt) -> None:
+        if prompt.images and not self.timeline.facts.capabilities.images:
+            self.fail_turn("error", "It does not take images.")
+            return
+        blocks = [{"type": "text", "text": prompt.text}] if prompt.text else []
+        for image in prompt.images:
+            blocks.append({"type": "image", "mimeType": image.media_type, "data": b64encode(image.data).decode()})
+        self.call_in_session(PROMPT, prompt=blocks)
+
+    def interrupt(self) -> None:
+        self.state.interrupting = True
+        self.notify("session/cancel", {"sessionId": self.state.session})
+        self.withdraw_all()
+
+    def on_prompt_result(self, result: Json) -> None:
+        usage = self.usage(result["usage"]) if result.get("usage") else None
+        if usage:
+            self.saw("usage")
+        self.finish_turn(result["stopReason"], usage)
+
+    def on_prompt_error(self, cause: Cause, detail: str) -> None:
+        self.finish_turn("error", None, (cause, detail))
+
+    def usage(self, reported: Json) -> Usage:
+        return usage_of(reported)
+
+    def finish_turn(self, stop_reason: str, usage: Usage | None, failure: tuple[Cause, str] | None = None) -> None:
+        self.withdraw_all()
+        for call in self.state.denied:
+            self.timeline.update(tool_key(call), status="denied")
+        if self.state.interrupting or stop_reason == "cancelled":  # some agents report a cancelled turn otherwise
+            self.timeline.end_turn("interrupted", usage=usage)
+        elif failure:
+            self.fail_turn(*failure, usage=usage)
+        else:
+            if stop_reason in STOPPED_EARLY:
+                self.end_text("interrupted")
+                self.timeline.add(Notice(stop_reason, STOPPED_EARLY[stop_reason], level="warning"))
+            self.timeline.end_turn("completed", usage=usage)
+        self.state.interrupting = False
+        self.state.denied.clear()
+        self.state.finished.clear()
+
+
+def _cause(error: Json) -> Cause:
+    """Some agents pass the model provider's HTTP status on as the error's code."""
+    code = error.get("code")
+    return "not_logged_in" if code == AUTH_REQUIRED else cause_of_status(code if isinstance(code, int) else None)
+
+
+def _detail(error: Json) -> str:
+    data = error.get("data")
+    more = data.get("details") or data.get("message") if isinstance(data, dict) else data
+    return ": ".join(part for part in (error.get("message"), more) if part and isinstance(part, str))

@@ -1,0 +1,74 @@
+"""Where Gemini CLI departs from plain ACP."""
+
+import re
+
+from msgspec.structs import replace
+
+from wrappers.acp.content import count, string, text_of
+from wrappers.acp.state import AcpState
+from wrappers.acp.wrapper import AcpWrapper
+from wrappers.failures import Cause, retrying
+from wrappers.timeline.items import Tool, Usage
+from wrappers.wrapper import Json
+
+MODE_UPDATE = re.compile(r"\[MODE_UPDATE\] (\w+)")
+RETRY = re.compile(r"\[Retry (\d+)/(\d+)\] (.*)", re.DOTALL)
+API_ERROR = re.compile(r'\{"error":\{"code":(\d+),"message":"(.*?)","status":"\w+"\}\}')
+SILENT_EXIT = re.compile(r"Command exited with code: (\d+)")
+FOR_THIS_SESSION = ("proceed_always_tool", "proceed_always")  # the others cover a whole server, or are saved
+
+
+class GeminiWrapper(AcpWrapper[AcpState]):
+    def on_text(self, update: Json) -> None:
+        if mode := MODE_UPDATE.fullmatch(update["content"].get("text", "")):
+            self.timeline.learn(mode=mode[1])
+        else:
+            super().on_text(update)
+
+    def on_thought(self, update: Json) -> None:
+        text = text_of(update["content"])
+        if retry := RETRY.fullmatch(text):
+            self._note_retry(f"attempt {retry[1]} of {retry[2]} failed with {_plain(retry[3])}")
+        elif (update.get("_meta") or {}).get("retry"):
+            self._note_retry("the model's answer broke off.")
+        else:  # each chunk is a whole thought
+            super().on_thought({"content": {"type": "text", "text": f"{text}\n\n"}})
+
+    def _note_retry(self, detail: str) -> None:
+        self.end_text("interrupted")
+        self.timeline.add(retrying(self.harness, detail))
+
+    def tool_name(self, update: Json) -> str:
+        name, separator, _ = string(update["toolCallId"]).partition("__")
+        return name if separator else super().tool_name(update)
+
+    def revise_tool(self, tool: Tool, update: Json) -> Tool:
+        tool = super().revise_tool(tool, update)
+        if tool.status == "open":
+            return replace(tool, text="")  # until the end, the content describes the call and is not its output
+        if tool.category == "execute" and (exited := SILENT_EXIT.fullmatch(tool.text)):
+            return replace(tool, exit_code=int(exited[1]))
+        return tool
+
+    def always(self, tool: Tool, options: list[Json]) -> Json | None:
+        option = next((option for option in options if option["optionId"] in FOR_THIS_SESSION), None)
+        reach = {"edit": "all edits", "execute": "these programs"}.get(tool.category)
+        return {**option, "name": f"Allow {reach} for this session"} if option and reach else option
+
+    def on_prompt_result(self, result: Json) -> None:
+        # Under the model "auto", only this says which model answered.
+        spent = (result.get("_meta") or {}).get("quota", {}).get("model_usage", ())
+        if models := [entry["model"] for entry in spent if not entry["model"].startswith("auto")]:
+            self.timeline.learn(model=models[-1])
+        super().on_prompt_result(result)
+
+    def on_prompt_error(self, cause: Cause, detail: str) -> None:
+        super().on_prompt_error(cause, _plain(detail))
+
+    def usage(self, reported: Json) -> Usage:
+        """Its input includes cached tokens, as ACP says, but its output leaves thoughts out."""
+        return replace(super().usage(reported), output=count(reported.get("outputTokens")))
+
+
+def _plain(message: str) -> str:
+    return API_ERROR.sub(r"\1: \2", message)
