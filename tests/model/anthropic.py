@@ -17,7 +17,7 @@ TOOLS = {
         "AskUserQuestion",
         {"questions": [{"question": text, "header": "Colour", "options": OPTIONS, "multiSelect": False}]},
     ),
-    "todo": lambda text: ("TodoWrite", {"todos": [{"content": text, "activeForm": text, "status": "in_progress"}]}),
+    "todo": lambda text: ("TaskCreate", {"subject": text, "description": text}),
 }
 # Claude Code writes these in the user's role.
 _REMARKS = re.compile(r"<system-reminder>.*?</system-reminder>|\[Image: source: .*?\]", re.DOTALL)

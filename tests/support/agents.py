@@ -61,6 +61,7 @@ def _claude(home, url):
     return {
         "ANTHROPIC_BASE_URL": url,
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        "CLAUDE_CODE_ENABLE_TODO_TOOLS": "1",  # its default model is offered no checklist otherwise
         "CLAUDE_CODE_MAX_RETRIES": "1",
         "CLAUDE_CODE_TMPDIR": str(home / "tmp"),
     }
@@ -97,7 +98,7 @@ def _opencode(home, url):
 
 def _gemini(home, url):
     settings = {
-        "model": {"name": "gemini-2.5-pro"},  # the default, auto, costs a routing call for each prompt
+        "model": {"name": "gemini-2.5-pro"},  # has a checklist tool, and needs no routing call as auto does
         "security": {"auth": {"selectedType": "gemini-api-key"}},
         "privacy": {"usageStatisticsEnabled": False},
         "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False, "maxAttempts": 2},
