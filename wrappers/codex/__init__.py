@@ -10,7 +10,15 @@ CODEX = Harness(
     launch=lambda start, environment: Launch(("app-server",)),
     wrapper="wrappers.codex.wrapper:CodexWrapper",
     capabilities=Capabilities(
-        reasoning=True, approvals=True, questions=True, plans=True, images=True, usage=True, steer=True, resume=True
+        reasoning=True,
+        approvals=True,
+        deny_reason=True,
+        questions=True,
+        plans=True,
+        images=True,
+        usage=True,
+        steer=True,
+        resume=True,
     ),
     install_hint="Install it with `npm install -g @openai/codex`.",
     login_hint="Run `codex login` on this host, then send again.",

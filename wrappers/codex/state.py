@@ -1,0 +1,38 @@
+"""What the Codex wrapper remembers."""
+
+from msgspec import Struct, field
+
+from wrappers.jsonrpc import RequestId, RpcState
+from wrappers.timeline.items import Usage
+from wrappers.wrapper import Json
+
+
+class Thread(Struct):
+    """The conversation, or one of its sub-agents."""
+
+    turn: str | None = None  # the one that runs
+    active: bool = False
+    tokens: int = 0  # its total so far, which tells a new count from a repeated one
+    task: str = ""  # what a sub-agent is for
+    item: int | None = None  # the tool call that stands for a sub-agent, and is the parent of its items
+    parent: int | None = None  # the parent of that call
+
+
+class Asked(Struct, frozen=True):
+    """A request of Codex's that is open."""
+
+    id: RequestId
+    method: str
+    params: Json
+
+
+class CodexState(RpcState):
+    main: str = ""  # the id of the conversation's own thread
+    threads: dict[str, Thread] = field(default_factory=dict)
+    asked: dict[str, Asked] = field(default_factory=dict)
+    denials: list[tuple[RequestId, Json]] = field(
+        default_factory=list
+    )  # replies that wait until their reason is in the thread
+    steers: set[str] = field(default_factory=set)  # ids of prompts that Codex has not yet given to the model
+    stopping: bool = False
+    usage: Usage | None = None  # of the open turn

@@ -1,0 +1,175 @@
+"""Puts what Codex's threads do on the timeline. Sub-agents share the connection, each under its own thread id."""
+
+from msgspec.structs import replace
+
+from wrappers.codex import items
+from wrappers.codex.census import QUIET_ITEMS
+from wrappers.codex.state import CodexState, Thread
+from wrappers.timeline.items import Assistant, Notice, OpenItem, Outcome, Reasoning, Request, Tool, Usage
+from wrappers.timeline.timeline import Timeline
+from wrappers.wrapper import Json
+
+
+def key_of(params: Json, name: str) -> str:
+    """Return the timeline key of something in a thread. A sub-agent's own tool call has the thread id as its key."""
+    return f"{params['threadId']}/{name}"
+
+
+class Threads:
+    """A view of the wrapper's state and timeline; it holds nothing of its own."""
+
+    def __init__(self, state: CodexState, timeline: Timeline) -> None:
+        self.state = state
+        self.timeline = timeline
+
+    def __getitem__(self, thread_id: str) -> Thread:
+        return self.state.threads.setdefault(thread_id, Thread())
+
+    def is_main(self, params: Json) -> bool:
+        return bool(params["threadId"] == self.state.main)
+
+    def put(self, params: Json, name: str, item: OpenItem, *, lasting: bool = False) -> None:
+        """Put an item in its thread. A sub-agent's can outlive the main turn."""
+        item = replace(item, parent=self._parent(params))
+        self.timeline.put(key_of(params, name), item, lasting=lasting or not self.is_main(params))
+
+    def note(self, params: Json, notice: Notice | None) -> None:
+        if notice:
+            thread = self.state.threads.get(params.get("threadId", ""))
+            self.timeline.add(replace(notice, parent=thread.item if thread else None))
+
+    # Items
+
+    def item_started(self, params: Json) -> None:
+        item = params["item"]
+        kind = item["type"]
+        if kind == "userMessage":
+            self._heard_prompt(params, item)
+        elif kind == "subAgentActivity":
+            self._describe_agent(item["agentThreadId"], item["agentPath"], params)
+        elif kind in items.TRANSLATIONS:
+            if item.get("tool") != "spawnAgent":  # the sub-agent's own call stands for it
+                # A command that is slow to finish goes on in the background, also past its turn.
+                self.put(params, item["id"], self._translate(params), lasting=kind == "commandExecution")
+        elif kind not in items.MILESTONES and kind not in QUIET_ITEMS:
+            self.timeline.count_unknown(f"item {kind}")
+
+    def item_completed(self, params: Json) -> None:
+        item = params["item"]
+        kind = item["type"]
+        if kind == "userMessage":
+            self.timeline.learn(conversation=self.state.main)  # a thread is stored from its first prompt on
+        elif kind in items.MILESTONES:
+            self.note(params, items.MILESTONES[kind](item))
+        elif item.get("tool") == "spawnAgent" and item.get("receiverThreadIds"):
+            self._describe_agent(item["receiverThreadIds"][0], item.get("prompt") or "", params)
+        elif kind in items.TRANSLATIONS:
+            self._finish(params, item)
+
+    def patch_updated(self, params: Json) -> None:
+        self.timeline.update(key_of(params, params["itemId"]), diffs=items.diffs_of(params["changes"]))
+
+    def summary_part_added(self, params: Json) -> None:
+        if params["summaryIndex"]:
+            self.timeline.append(key_of(params, params["itemId"]), "\n\n")
+
+    def checklist_updated(self, params: Json) -> None:
+        self.put(params, "checklist", items.checklist(params))
+
+    def cut_answer(self, params: Json) -> None:
+        """Close what was streaming when a steer or a retry cut it off, which Codex never does."""
+        for key, item in self._open_in(params):
+            if isinstance(item, Assistant | Reasoning):
+                self.timeline.update(key, status="interrupted")
+
+    def _translate(self, params: Json) -> OpenItem:
+        item = items.TRANSLATIONS[params["item"]["type"]](params["item"])
+        if isinstance(item, Assistant) and self.is_main(params):
+            return replace(item, model=self.timeline.facts.model)
+        return item
+
+    def _finish(self, params: Json, item: Json) -> None:
+        key = key_of(params, item["id"])
+        streamed = self.timeline.get(key)
+        if not streamed and params["turnId"] != self[params["threadId"]].turn:
+            return  # it was closed when its turn was interrupted
+        final = self._translate(params)
+        text = final.text or (streamed.text if streamed else "")
+        if not text and isinstance(final, Assistant | Reasoning):  # most reasoning is encrypted
+            self.timeline.remove(key)
+        else:
+            self.put(
+                params, item["id"], replace(final, text=text, status=items.ENDINGS.get(item.get("status"), "done"))
+            )
+
+    def _heard_prompt(self, params: Json, item: Json) -> None:
+        self.cut_answer(params)
+        self.state.steers.discard(item.get("clientId", ""))
+        if not self.is_main(params):
+            self._describe_agent(params["threadId"], "\n".join(part.get("text", "") for part in item["content"]))
+
+    def _open_in(self, params: Json) -> list[tuple[str, OpenItem]]:
+        prefix = key_of(params, "")
+        return [(key, item) for key, item in self.timeline.state.open.items() if key.startswith(prefix)]
+
+    # Sub-agents
+
+    def agent_started(self, params: Json) -> None:
+        thread = self[params["threadId"]]
+        call = Tool("agent", thread.task, "agent", parent=thread.parent)
+        thread.item = self.timeline.put(params["threadId"], call, lasting=True)
+
+    def agent_ended(self, params: Json, outcome: Outcome, error: str) -> None:
+        for key, item in self._open_in(params):
+            if isinstance(item, Request):
+                self.timeline.update(key, status="withdrawn")
+            elif outcome != "completed":
+                self.timeline.update(key, status="interrupted")
+            elif not isinstance(item, Tool):  # a command may still be running
+                self.timeline.update(key, status="done")
+        self.timeline.update(params["threadId"], text=error, status=items.ENDINGS.get(outcome, "done"))
+
+    def _parent(self, params: Json) -> int | None:
+        if self.is_main(params):
+            return None
+        thread = self[params["threadId"]]
+        if thread.item is None:
+            self.agent_started(params)
+        return thread.item
+
+    def _describe_agent(self, thread_id: str, task: str, caller: Json | None = None) -> None:
+        """A sub-agent may start before or after the item that tells what it is for and who called it."""
+        if thread_id != self.state.main:
+            thread = self[thread_id]
+            thread.task = task
+            if caller and thread.parent is None:
+                thread.parent = self._parent(caller)
+            self.timeline.update(thread_id, title=thread.task, parent=thread.parent)
+
+    # Facts
+
+    def status_changed(self, params: Json) -> None:
+        self[params["threadId"]].active = params["status"]["type"] == "active"
+        self.timeline.learn(busy=any(thread.active for thread in self.state.threads.values()))
+
+    def tokens_counted(self, params: Json) -> None:
+        thread, counts = self[params["threadId"]], params["tokenUsage"]
+        last, total = counts["last"], counts["total"]["totalTokens"]
+        if self.is_main(params):
+            self.timeline.learn(context_used=last["totalTokens"], context_size=counts.get("modelContextWindow"))
+        if total != thread.tokens and params["turnId"] == thread.turn:
+            self.state.usage = _plus(self.state.usage or Usage(), last)
+        thread.tokens = total
+
+
+def _plus(usage: Usage, counts: Json) -> Usage:
+    """Codex's input includes the cached tokens, and its output the reasoning."""
+    read, written = counts["cachedInputTokens"], counts.get("cacheWriteInputTokens", 0)
+    reasoning = counts["reasoningOutputTokens"]
+    return Usage(
+        input=(usage.input or 0) + counts["inputTokens"] - read - written,
+        cache_read=(usage.cache_read or 0) + read,
+        cache_write=(usage.cache_write or 0) + written,
+        output=(usage.output or 0) + counts["outputTokens"] - reasoning,
+        reasoning=(usage.reasoning or 0) + reasoning,
+    )

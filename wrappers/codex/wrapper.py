@@ -1,0 +1,230 @@
+"""The conversation with ``codex app-server``: the handshake, turns, and requests."""
+
+from base64 import b64encode
+from collections.abc import Callable
+from functools import cached_property
+from importlib.metadata import version
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
+
+from wrappers.codex.census import QUIET_NOTIFICATIONS, REFUSED_REQUESTS
+from wrappers.codex.errors import cause_of, words_of
+from wrappers.codex.notices import NOTICES
+from wrappers.codex.requests import KINDS
+from wrappers.codex.state import Asked, CodexState
+from wrappers.codex.threads import Threads, key_of
+from wrappers.failures import retrying
+from wrappers.jsonrpc import RequestId, RpcWrapper
+from wrappers.prompt import Prompt
+from wrappers.timeline.items import Answer, Notice, Tool
+from wrappers.wrapper import Json
+
+CLIENT = {"name": "outrider", "title": "Outrider", "version": version("outrider")}
+ASK_FIRST = "untrusted"  # the approval policy that asks before commands and edits
+DELTAS = frozenset(
+    {
+        "item/agentMessage/delta",
+        "item/reasoning/summaryTextDelta",
+        "item/reasoning/textDelta",
+        "item/plan/delta",
+        "item/commandExecution/outputDelta",
+    }
+)
+
+
+class CodexWrapper(RpcWrapper[CodexState]):
+    state_type = CodexState
+    envelope: ClassVar[Json] = {}
+
+    @cached_property
+    def threads(self) -> Threads:
+        return Threads(self.state, self.timeline)
+
+    # From the session
+
+    def greet(self) -> None:
+        capabilities = {"experimentalApi": True, "optOutNotificationMethods": sorted(QUIET_NOTIFICATIONS)}
+        self.call("initialize", {"clientInfo": CLIENT, "capabilities": capabilities})
+
+    def prompt(self, prompt: Prompt) -> None:
+        parts = [{"type": "text", "text": prompt.text}] if prompt.text else []
+        for image in prompt.images:
+            parts.append({"type": "image", "url": f"data:{image.media_type};base64,{b64encode(image.data).decode()}"})
+        self.call("turn/start", {"threadId": self.state.main, "input": parts, "clientUserMessageId": prompt.id})
+
+    def steer(self, prompt: Prompt) -> None:
+        # On a busy thread turn/start steers. Unlike turn/steer, it does not lose the prompt if the turn has just ended.
+        self.state.steers.add(prompt.id)
+        self.prompt(prompt)
+
+    def interrupt(self) -> None:
+        self.state.stopping = self.timeline.in_turn  # a turn whose id is not known yet is stopped as it starts
+        for thread_id, thread in self.state.threads.items():
+            if thread.turn:
+                self.call("turn/interrupt", {"threadId": thread_id, "turnId": thread.turn})
+
+    def respond(self, key: str, answer: Answer) -> None:
+        asked = self.state.asked[key]
+        result = KINDS[asked.method].answer(asked.params, answer)
+        del self.state.asked[key]
+        if answer.decision != "deny" or not answer.reason:
+            self.reply(asked.id, result)
+            return
+        # A denial has no room for a reason. Once that is in the thread, the model reads both together.
+        text = f"I denied your last request. My reason: {answer.reason}"
+        message = {"type": "message", "role": "user", "content": [{"type": "input_text", "text": text}]}
+        self.call("thread/inject_items", {"threadId": asked.params["threadId"], "items": [message]})
+        self.state.denials.append((asked.id, result))
+
+    # Results
+
+    def on_result(self, method: str, result: Any) -> None:
+        match method:
+            case "initialize":
+                self.timeline.learn(version=result["userAgent"].partition("/")[2].partition(" ")[0])
+                self.notify("initialized")
+                self.call("account/read", {})
+            case "account/read" if result["requiresOpenaiAuth"] and not result.get("account"):
+                self.give_up("not_logged_in")
+            case "account/read":
+                self.call("config/read", {"cwd": self.start.cwd})
+            case "config/read":
+                self._open_thread(result["config"])
+            case "thread/start" | "thread/resume":
+                self.state.main = result["thread"]["id"]
+                self._learn_settings(result, result.get("reasoningEffort"))
+                self.timeline.learn(ready=True)
+            case "thread/inject_items":
+                self._send_denials()
+
+    def on_error(self, method: str, error: Json) -> None:
+        message = error["message"]
+        if method == "account/read":  # if the login is at fault, the first turn will say so
+            self.call("config/read", {"cwd": self.start.cwd})
+        elif not self.timeline.facts.ready:
+            self.give_up("error", message)
+        elif method == "turn/start" and not self.threads[self.state.main].turn:
+            self.state.stopping = False
+            self.fail_turn("error", message)
+        elif method == "thread/inject_items":
+            self._warn("reason_not_sent", f"Codex did not take the reason for the denial: {message}")
+            self._send_denials()
+        elif method != "turn/interrupt":  # which fails when the turn has just ended by itself
+            self._warn("agent_refused", f"Codex refused {method}: {message}")
+
+    def _open_thread(self, config: Json) -> None:
+        # The folder is the process's own. Naming it can make Codex mark it as trusted in config.toml.
+        params: Json = {"model": self.start.model} if self.start.model else {}
+        if not config.get("approval_policy"):
+            params["approvalPolicy"] = ASK_FIRST
+        if self.start.conversation:
+            self.call("thread/resume", {**params, "threadId": self.start.conversation, "excludeTurns": True})
+        else:
+            self.call("thread/start", params)
+
+    def _learn_settings(self, settings: Json, effort: str | None) -> None:
+        policy = settings["approvalPolicy"]
+        mode = policy if isinstance(policy, str) else next(iter(policy))
+        self.timeline.learn(model=settings["model"], effort=effort, mode=mode)
+
+    def _send_denials(self) -> None:
+        if "thread/inject_items" not in self.state.calls.values():
+            for request_id, result in self.state.denials:
+                self.reply(request_id, result)
+            self.state.denials.clear()
+
+    def _warn(self, code: str, text: str, hint: str = "") -> None:
+        self.timeline.add(Notice(code, text, hint, "warning"))
+
+    # Requests
+
+    def on_request(self, request_id: RequestId, method: str, params: Json) -> None:
+        kind = KINDS.get(method)
+        if kind and (request := kind.ask(params)):
+            call = self.timeline.get(key_of(params, params.get("itemId", "")))
+            if isinstance(call, Tool) and call.diffs:
+                request = replace(request, text=call.title, diffs=call.diffs)
+            self.threads.put(params, f"request {request_id}", request)
+            self.state.asked[key_of(params, f"request {request_id}")] = Asked(request_id, method, params)
+        elif refusal := kind.answer(params, Answer("deny")) if kind else REFUSED_REQUESTS.get(method):
+            self.reply(request_id, refusal)
+            self.note_refused(method)
+        else:
+            self.refuse(request_id, method)
+
+    def _request_resolved(self, params: Json) -> None:
+        key = key_of(params, f"request {params['requestId']}")
+        self.state.asked.pop(key, None)
+        self.timeline.update(key, status="withdrawn")
+
+    # Notifications
+
+    def on_notification(self, method: str, params: Json) -> None:
+        if method in DELTAS:
+            self.timeline.append(key_of(params, params["itemId"]), params["delta"])
+        elif handle := self.handlers.get(method):
+            handle(params)
+        elif method in NOTICES:
+            self.threads.note(params, NOTICES[method](params))
+        elif method not in QUIET_NOTIFICATIONS:
+            self.timeline.count_unknown(method)
+
+    @cached_property
+    def handlers(self) -> dict[str, Callable[[Json], None]]:
+        return {
+            "turn/started": self._turn_started,
+            "turn/completed": self._turn_completed,
+            "error": self._error,
+            "serverRequest/resolved": self._request_resolved,
+            "thread/settings/updated": self._settings_updated,
+            "model/rerouted": self._rerouted,
+            "item/started": self.threads.item_started,
+            "item/completed": self.threads.item_completed,
+            "item/fileChange/patchUpdated": self.threads.patch_updated,
+            "item/reasoning/summaryPartAdded": self.threads.summary_part_added,
+            "turn/plan/updated": self.threads.checklist_updated,
+            "thread/status/changed": self.threads.status_changed,
+            "thread/tokenUsage/updated": self.threads.tokens_counted,
+        }
+
+    def _turn_started(self, params: Json) -> None:
+        self.threads[params["threadId"]].turn = turn = params["turn"]["id"]
+        if self.threads.is_main(params):
+            self.timeline.begin_turn()
+        else:
+            self.threads.agent_started(params)
+        if self.state.stopping:
+            self.call("turn/interrupt", {"threadId": params["threadId"], "turnId": turn})
+
+    def _turn_completed(self, params: Json) -> None:
+        self.threads[params["threadId"]].turn = None
+        status, error = params["turn"]["status"], params["turn"].get("error")
+        if status == "interrupted":  # Codex leaves the turn's commands running
+            self.call("thread/backgroundTerminals/clean", {"threadId": params["threadId"]})
+        if not self.threads.is_main(params):
+            self.threads.agent_ended(params, status, words_of(error) if error else "")
+            return
+        if status == "interrupted" and self.state.steers:
+            self._warn("steer_dropped", "The turn stopped before Codex read the prompt added to it.", "Send it again.")
+            self.state.steers.clear()
+        usage, self.state.usage, self.state.stopping = self.state.usage, None, False
+        if status == "failed":
+            self.fail_turn(cause_of(error) if error else "error", words_of(error) if error else "", usage)
+        else:
+            self.timeline.end_turn("interrupted" if status == "interrupted" else "completed", usage=usage)
+
+    def _error(self, params: Json) -> None:
+        if params["willRetry"]:  # the last error comes again with the end of the turn
+            self.threads.cut_answer(params)
+            self.threads.note(params, retrying(self.harness, words_of(params["error"])))
+
+    def _settings_updated(self, params: Json) -> None:
+        if self.threads.is_main(params):
+            self._learn_settings(params["threadSettings"], params["threadSettings"].get("effort"))
+
+    def _rerouted(self, params: Json) -> None:
+        text = f"Codex switched from {params['fromModel']} to {params['toModel']}."
+        self.threads.note(params, Notice("model_changed", text, level="warning"))
+        if self.threads.is_main(params):
+            self.timeline.learn(model=params["toModel"])
