@@ -77,7 +77,7 @@ def settings_of(reply: Json) -> dict[str, str]:
 
 
 def usage_of(reported: Json) -> Usage:
-    """ACP counts cached tokens within input, and thoughts within output. A larger total shows an agent that does not."""
+    """ACP counts cached tokens within input, and thoughts within output. A larger total shows they are apart."""
     sent, read, written, output, thought = (
         count(reported.get(f"{name}Tokens")) for name in ("input", "cachedRead", "cachedWrite", "output", "thought")
     )

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from wrappers.jsonrpc import RequestId, RpcState
 from wrappers.wrapper import Json
@@ -27,9 +27,9 @@ class AcpState(RpcState):
     session: str | None = None
     message: str | None = None  # the agent's id for the text that is streaming
     interrupting: bool = False
-    waiting: dict[str, Approval | Form] = {}
-    denied: set[str] = set()  # tool calls of this turn
-    finished: set[str] = set()
+    waiting: dict[str, Approval | Form] = field(default_factory=dict)
+    denied: set[str] = field(default_factory=set)  # tool calls of this turn
+    finished: set[str] = field(default_factory=set)
 
 
 State = TypeVar("State", bound=AcpState)

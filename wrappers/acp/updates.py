@@ -126,8 +126,8 @@ class UpdateRenderer(RpcWrapper[State]):
 
     def on_notice(self, update: Json) -> None:
         text = "\n".join(filter(None, (update["title"], update.get("description"))))
-        level = update["severity"] if update["severity"] in ("warning", "error") else "info"
-        self.timeline.add(Notice("agent", text, level=level))
+        level = update["severity"]
+        self.timeline.add(Notice("agent", text, level=level if level in ("warning", "error") else "info"))
 
     def saw(self, capability: str | None = None) -> None:
         """The agent is at work, so it has a conversation to resume. ACP advertises few capabilities: most just show."""

@@ -1,0 +1,83 @@
+"""OpenCode's own shapes in the timeline's words."""
+
+from msgspec import convert
+from msgspec.structs import replace
+
+from wrappers.acp.content import count, string
+from wrappers.acp.requests import SUBMIT, as_text
+from wrappers.opencode.state import Totals
+from wrappers.timeline.diffs import diff_between
+from wrappers.timeline.items import ALLOW, DENY, Choice, Diff, Option, Question, Request, Tool
+from wrappers.wrapper import Json
+
+_TITLES = {
+    "bash": "Run a command",
+    "edit": "Change a file",
+    "read": "Read a file",
+    "webfetch": "Fetch from the web",
+    "external_directory": "Reach outside the project folder",
+    "doom_loop": "Repeat the same call again",
+}
+_EVERYTHING = {"bash": "all commands", "edit": "all edits", "read": "all reads"}
+
+
+def approval_of(asked: Json, by_sub_agent: bool) -> Request:
+    permission, details = string(asked["permission"]), asked.get("metadata") or {}
+    title = _TITLES.get(permission, f"Use {permission}")
+    diffs = _diffs_of(details)
+    text = "\n".join(diff.path for diff in diffs) or "\n".join(asked["patterns"])
+    if permission == "bash":
+        text = string(details.get("command") or text)
+    elif details and not diffs:
+        text += f"\n{as_text(details)}"
+    always = []
+    if patterns := asked.get("always"):
+        reach = _EVERYTHING.get(permission, f"every use of {permission}") if "*" in patterns else ", ".join(patterns)
+        always = [Choice("always", f"Allow {reach} for this session")]
+    return Request(f"{title} (sub-agent)" if by_sub_agent else title, text, diffs, (ALLOW, *always, DENY))
+
+
+def questions_of(asked: Json) -> Request:
+    questions = tuple(
+        Question(
+            id=str(number),
+            text=string(question["question"]),
+            header=string(question.get("header", "")),
+            options=convert(question["options"], tuple[Option, ...]),
+            multiple=bool(question.get("multiple")),
+            free_text=question.get("custom") is not False,
+        )
+        for number, question in enumerate(asked["questions"], 1)
+    )
+    return Request("Answer a question", choices=SUBMIT, questions=questions)
+
+
+def with_details(tool: Tool, details: Json) -> Tool:
+    """Add what only a finished tool call's metadata holds."""
+    diffs = _diffs_of(details)
+    if not diffs and tool.name == "write" and tool.input and details.get("exists") is False:
+        diffs = (diff_between(string(details["filepath"]), "", tool.input["content"]),)
+    return replace(tool, exit_code=count(details.get("exit")), diffs=diffs or tool.diffs)
+
+
+def totals_of(sessions: list[Json], start: Totals | None = None) -> Totals:
+    tokens, cost = (start.tokens, start.cost) if start else ((0,) * 5, 0.0)
+    for session in sessions:
+        used = session["tokens"]
+        spent = (used["input"], used["cache"]["read"], used["cache"]["write"], used["output"], used["reasoning"])
+        tokens = tuple(so_far + int(more) for so_far, more in zip(tokens, spent, strict=True))
+        cost += session["cost"]
+    return Totals(tokens, cost)
+
+
+def _diffs_of(details: Json) -> tuple[Diff, ...]:
+    if files := details.get("files"):
+        return tuple(_diff(file.get("movePath") or file["filePath"], file["patch"]) for file in files)
+    if edited := details.get("filediff"):
+        return (_diff(edited["file"], edited["patch"]),)
+    return (_diff(details["filepath"], details["diff"]),) if "diff" in details and "filepath" in details else ()
+
+
+def _diff(path: str, unified: str) -> Diff:
+    _, first_hunk, rest = unified.partition("\n@@")
+    return Diff(string(path), (first_hunk + rest).strip("\n"))

@@ -1,0 +1,51 @@
+"""How OpenCode is started."""
+
+import json
+import re
+import secrets
+import socket
+from base64 import b64encode
+from collections.abc import Mapping
+from pathlib import Path
+
+from wrappers.harness import HttpSide, Launch, Start
+
+LOOPBACK = "127.0.0.1"
+PLUGIN = Path(__file__).with_name("plugin.js")
+# Before it loads any plugin, OpenCode waits for an npm install of its own, which offline retries for over a minute.
+IMPATIENT_NPM = {"npm_config_fetch_retries": "0", "npm_config_fetch_timeout": "15000"}
+_STRING = r'("(?:[^"\\]|\\.)*")'
+_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?\*/", re.DOTALL)
+_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])")
+
+
+def launch(start: Start, environment: Mapping[str, str]) -> Launch:
+    port, password = _free_port(), secrets.token_hex(24)
+    credentials = b64encode(f"opencode:{password}".encode()).decode()
+    private = {
+        "OPENCODE_SERVER_USERNAME": "opencode",
+        "OPENCODE_SERVER_PASSWORD": password,
+        **{name: value for name, value in IMPATIENT_NPM.items() if name not in environment},
+    }
+    config = with_plugin(environment.get("OPENCODE_CONFIG_CONTENT") or "{}", hidden=list(private))
+    return Launch(
+        # Without these flags, ``server`` in the person's configuration could open the port to the network.
+        arguments=("acp", "--hostname", LOOPBACK, "--port", str(port), "--mdns=false"),
+        environment={**private, "OPENCODE_CONFIG_CONTENT": config, "OPENCODE_ENABLE_QUESTION_TOOL": "1"},
+        secrets=(password, credentials),
+        http=HttpSide(port, f"Basic {credentials}"),
+    )
+
+
+def with_plugin(jsonc: str, hidden: list[str]) -> str:
+    """Add our plugin to inline configuration. It keeps the ``hidden`` variables from the agent's commands."""
+    try:
+        config = json.loads(_TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", jsonc)))
+        return json.dumps({**config, "plugin": [*config.get("plugin", ()), [PLUGIN.as_uri(), {"hidden": hidden}]]})
+    except (ValueError, TypeError):
+        return jsonc  # OpenCode says what is wrong with it, or else the wrapper misses the plugin
+
+
+def _free_port() -> int:
+    with socket.create_server((LOOPBACK, 0)) as probe:
+        return int(probe.getsockname()[1])

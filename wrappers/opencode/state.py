@@ -1,0 +1,33 @@
+"""What OpenCode's wrapper remembers."""
+
+from msgspec import Struct, field
+
+from wrappers.acp.state import AcpState
+from wrappers.failures import Cause
+from wrappers.jsonrpc import RequestId
+
+
+class Asked(Struct, frozen=True):
+    """An open permission or question. ``call`` is its tool call, unless a sub-agent asks."""
+
+    kind: str
+    call: str | None
+
+
+class Totals(Struct, frozen=True):
+    """What sessions have spent: their tokens, in the order of ``Usage``'s fields, and their cost."""
+
+    tokens: tuple[int, ...]
+    cost: float
+
+
+class OpenCodeState(AcpState):
+    asks_by_default: bool = False  # our plugin has loaded
+    asked: dict[str, Asked] = field(default_factory=dict)
+    unconfirmed: set[str] = field(default_factory=set)  # open before the event stream last connected
+    settled: list[str] = field(default_factory=list)  # the latest, which a list or an event under way may still name
+    held: list[tuple[RequestId, str]] = field(default_factory=list)  # ACP's copies of approvals, with their calls
+    stop_reason: str | None = None  # of a turn that waits only for its accounts
+    failure: tuple[Cause, str] | None = None
+    sub_agents: Totals | None = None  # their totals, until the session's own arrive
+    totals: Totals | None = None  # of the whole conversation, when the last turn ended

@@ -1,0 +1,160 @@
+"""Where OpenCode departs from plain ACP. What ACP leaves out comes from its HTTP side."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from wrappers.acp.content import string
+from wrappers.effects import HttpListen
+from wrappers.failures import Cause, cause_of_status, retrying
+from wrappers.jsonrpc import RequestId
+from wrappers.opencode.content import totals_of, with_details
+from wrappers.opencode.requests import KINDS, HttpRequests
+from wrappers.opencode.state import OpenCodeState, Totals
+from wrappers.prompt import Prompt
+from wrappers.timeline.items import Notice, Tool, Usage
+from wrappers.wrapper import Json
+
+EVENTS = ('"type":"permission.', '"type":"question.', '"type":"session.status"')
+NO_PLUGIN = (
+    "It did not load the plugin that makes it ask before commands and edits. "
+    "Unset OPENCODE_PURE, and check that OPENCODE_CONFIG_CONTENT, if set, is valid JSON."
+)
+
+
+class OpenCodeWrapper(HttpRequests):
+    state_type = OpenCodeState
+
+    def on_notification(self, method: str, params: Json) -> None:
+        if method == "_outrider/asking":
+            self.state.asks_by_default = True
+        else:
+            super().on_notification(method, params)
+
+    def on_request(self, request_id: RequestId, method: str, params: Json) -> None:
+        if method == "fs/write_text_file":  # sent although we offer no files; OpenCode writes the file itself
+            self.reply_unsupported(request_id)
+        else:
+            super().on_request(request_id, method, params)
+
+    def become_ready(self) -> None:
+        if self.state.asks_by_default:
+            self.effects.append(HttpListen("/global/event", EVENTS))
+            self._fetch_totals()
+        else:
+            self.give_up("error", NO_PLUGIN)
+
+    def steer(self, prompt: Prompt) -> None:
+        self.state.stop_reason = self.state.failure = None
+        self.prompt(prompt)
+
+    # Tool calls
+
+    def tool_name(self, update: Json) -> str:
+        return string(update.get("title") or "tool")  # the first title is the tool's name
+
+    def revise_tool(self, tool: Tool, update: Json) -> Tool:
+        tool = super().revise_tool(tool, update)
+        if tool.name == "task":
+            tool = replace(tool, category="agent")
+        return with_details(tool, _details(update)) if tool.status == "done" else tool
+
+    def on_tool_update(self, update: Json) -> None:
+        super().on_tool_update(update)
+        if update.get("status") == "completed" and (todos := _details(update).get("todos")) is not None:
+            steps = [todo for todo in todos if todo["status"] != "cancelled"]
+            self.on_plan({"entries": steps})
+
+    # The end of a turn. ACP gives the usage of the last model call only, and hides a failure's HTTP status.
+
+    def on_prompt_result(self, result: Json) -> None:
+        self.state.stop_reason = string(result["stopReason"])
+        if "usage" not in result:
+            text = f"{self.harness.name} took the prompt for a slash command, so the model did not get it."
+            self.timeline.add(Notice("slash_command", text, "To send it as text, start with another character."))
+        self._fetch_totals()
+
+    def on_prompt_error(self, cause: Cause, detail: str) -> None:
+        self.state.stop_reason = "error"
+        self.state.failure = cause, detail.removeprefix("Internal error: ")
+        self.fetch("failure", f"/session/{self.state.session}/message", "&limit=1")
+
+    def _on_last_message(self, messages: list[Json]) -> None:
+        for message in messages:
+            error = (message["info"].get("error") or {}).get("data") or {}
+            if self.state.failure and error.get("statusCode"):
+                self.state.failure = cause_of_status(error["statusCode"]), self.state.failure[1]
+
+    def _fetch_totals(self) -> None:
+        self.fetch("sub-agents", f"/session/{self.state.session}/children")
+
+    def _on_totals(self, totals: Totals | None) -> None:
+        before = self.state.totals
+        if totals:
+            self.timeline.learn(cost_usd=totals.cost)
+        if not self.timeline.facts.ready:
+            self.state.totals = totals
+            if totals:
+                super().become_ready()
+            else:
+                self.give_up("error", "Its HTTP side, which carries approvals and questions, does not answer.")
+        elif self.state.stop_reason:  # else a steering prompt has made the turn go on
+            spent = (
+                [now - then for now, then in zip(totals.tokens, before.tokens, strict=True)]
+                if totals and before
+                else []
+            )
+            self.finish_turn(self.state.stop_reason, Usage(*spent) if any(spent) else None, self.state.failure)
+            self.state.totals = totals
+            self.state.stop_reason = self.state.failure = None
+
+    # The HTTP side
+
+    def http_connected(self) -> None:
+        self.reconcile()
+
+    def http_event(self, event: Json) -> None:
+        name, properties = event["payload"]["type"], event["payload"].get("properties")
+        kind, _, happened = name.partition(".")
+        if kind in KINDS and happened == "asked":
+            self.on_asked(kind, properties)
+        elif kind in KINDS and happened in ("replied", "rejected"):
+            self.on_settled(string(properties["requestID"]))
+        elif name == "session.status":
+            self._on_status(properties["status"])
+        elif kind in KINDS:
+            self.timeline.count_unknown(name)
+
+    def _on_status(self, status: Json) -> None:
+        if status["type"] == "busy" and self.state.interrupting and self.prompting:
+            self.interrupt()  # it drops a cancel that comes before it has begun the turn
+        elif status["type"] == "retry" and self.timeline.in_turn:
+            self.timeline.add(retrying(self.harness, f"attempt {status['attempt']} failed with {status['message']}"))
+
+    def http_reply(self, purpose: str, status: int, body: Any) -> None:
+        found = body if status == 200 else None
+        if purpose in KINDS:
+            if found is not None:
+                self.on_listed(purpose, found)
+        elif purpose == "failure":
+            self._fetch_totals()
+            self._on_last_message(found or [])
+        elif purpose == "sub-agents":
+            self.fetch("session", f"/session/{self.state.session}")
+            self.state.sub_agents = _totals(found)
+        elif purpose == "session":
+            self._on_totals(self.state.sub_agents and _totals([found], self.state.sub_agents))
+        else:
+            self.on_answer_delivered(purpose.removeprefix("answer "), status)
+
+
+def _details(update: Json) -> Json:
+    return (update.get("rawOutput") or {}).get("metadata") or {}
+
+
+def _totals(sessions: Any, start: Totals | None = None) -> Totals | None:
+    """A turn must end even if its accounts cannot be read."""
+    try:
+        return totals_of(sessions, start)
+    except (LookupError, TypeError, ValueError):
+        return None
