@@ -107,7 +107,7 @@ class RequestHandler(UpdateRenderer[State]):
 
 def _subject(tool: Tool) -> str:
     """A title may be only a summary, and the person must see what would really happen."""
-    if not tool.input or tool.diffs:
-        return tool.title
+    if tool.diffs or not tool.input:
+        return "\n".join(diff.path for diff in tool.diffs) or tool.title
     command = tool.input.get("command")
     return command if isinstance(command, str) else f"{tool.title}\n{as_text(tool.input)}"

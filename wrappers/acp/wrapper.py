@@ -144,8 +144,11 @@ class AcpWrapper(RequestHandler[State]):
 
     def interrupt(self) -> None:
         self.state.interrupting = True
-        self.notify("session/cancel", {"sessionId": self.state.session})
+        self.cancel()
         self.withdraw_all()
+
+    def cancel(self) -> None:
+        self.notify("session/cancel", {"sessionId": self.state.session})
 
     def on_prompt_result(self, result: Json) -> None:
         usage = self.usage(result["usage"]) if result.get("usage") else None

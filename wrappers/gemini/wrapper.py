@@ -1,6 +1,9 @@
 """Where Gemini CLI departs from plain ACP."""
 
+import json
 import re
+from contextlib import suppress
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 
@@ -8,17 +11,22 @@ from wrappers.acp.content import count, string, text_of
 from wrappers.acp.state import AcpState
 from wrappers.acp.wrapper import AcpWrapper
 from wrappers.failures import Cause, retrying
-from wrappers.timeline.items import Tool, Usage
+from wrappers.timeline.items import Notice, Tool, Usage
 from wrappers.wrapper import Json
 
 MODE_UPDATE = re.compile(r"\[MODE_UPDATE\] (\w+)")
 RETRY = re.compile(r"\[Retry (\d+)/(\d+)\] (.*)", re.DOTALL)
-API_ERROR = re.compile(r'\{"error":\{"code":(\d+),"message":"(.*?)","status":"\w+"\}\}')
-SILENT_EXIT = re.compile(r"Command exited with code: (\d+)")
+API_ERROR = re.compile(r'\{\s*"error".*\}', re.DOTALL)
 FOR_THIS_SESSION = ("proceed_always_tool", "proceed_always")  # the others cover a whole server, or are saved
 
 
 class GeminiWrapper(AcpWrapper[AcpState]):
+    def greet(self) -> None:
+        if (misread := unquote(self.start.cwd)) != self.start.cwd:
+            text = f"{self.harness.name}'s file tools take this folder for {misread}, and would write there."
+            self.timeline.add(Notice("folder_misread", text, "Use a folder without %XX in its path.", "warning"))
+        super().greet()
+
     def on_text(self, update: Json) -> None:
         if mode := MODE_UPDATE.fullmatch(update["content"].get("text", "")):
             self.timeline.learn(mode=mode[1])
@@ -44,11 +52,8 @@ class GeminiWrapper(AcpWrapper[AcpState]):
 
     def revise_tool(self, tool: Tool, update: Json) -> Tool:
         tool = super().revise_tool(tool, update)
-        if tool.status == "open":
-            return replace(tool, text="")  # until the end, the content describes the call and is not its output
-        if tool.category == "execute" and (exited := SILENT_EXIT.fullmatch(tool.text)):
-            return replace(tool, exit_code=int(exited[1]))
-        return tool
+        # Until the end, the content describes the call and is not its output.
+        return replace(tool, text="") if tool.status == "open" else tool
 
     def always(self, tool: Tool, options: list[Json]) -> Json | None:
         option = next((option for option in options if option["optionId"] in FOR_THIS_SESSION), None)
@@ -71,4 +76,9 @@ class GeminiWrapper(AcpWrapper[AcpState]):
 
 
 def _plain(message: str) -> str:
-    return API_ERROR.sub(r"\1: \2", message)
+    """Gemini quotes the API's errors as JSON, sometimes one inside another."""
+    if quoted := API_ERROR.search(message):
+        with suppress(ValueError, LookupError, TypeError):
+            error = json.loads(quoted[0])["error"]
+            return message.replace(quoted[0], f"{_plain(error['message'])} ({error['code']})")
+    return message

@@ -26,8 +26,8 @@ def approval_of(asked: Json, by_sub_agent: bool) -> Request:
     title = _TITLES.get(permission, f"Use {permission}")
     diffs = _diffs_of(details)
     text = "\n".join(diff.path for diff in diffs) or "\n".join(asked["patterns"])
-    if permission == "bash":
-        text = string(details.get("command") or text)
+    if permission in ("bash", "external_directory"):
+        text = string(details.get("command") or details.get("filepath") or text)
     elif details and not diffs:
         text += f"\n{as_text(details)}"
     always = []
@@ -57,7 +57,9 @@ def with_details(tool: Tool, details: Json) -> Tool:
     diffs = _diffs_of(details)
     if not diffs and tool.name == "write" and tool.input and details.get("exists") is False:
         diffs = (diff_between(string(details["filepath"]), "", tool.input["content"]),)
-    return replace(tool, exit_code=count(details.get("exit")), diffs=diffs or tool.diffs)
+    diffs = diffs or tool.diffs
+    title = ", ".join(diff.path for diff in diffs) or tool.title
+    return replace(tool, title=title, diffs=diffs, exit_code=count(details.get("exit")))
 
 
 def totals_of(sessions: list[Json], start: Totals | None = None) -> Totals:

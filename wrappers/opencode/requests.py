@@ -24,7 +24,7 @@ MAX_SETTLED = 200
 
 class HttpRequests(AcpWrapper[OpenCodeState]):
     def fetch(self, purpose: str, path: str, query: str = "") -> None:
-        self.effects.append(HttpCall(purpose, "GET", self._in_project(path) + query))
+        self.effects.append(HttpCall(purpose, "GET", self.in_project(path) + query))
 
     def reconcile(self) -> None:
         self.state.unconfirmed = set(self.state.asked)
@@ -54,9 +54,17 @@ class HttpRequests(AcpWrapper[OpenCodeState]):
             self.withdraw(key)
             self.note_refused(f"malformed {kind}")
             return
-        self.timeline.put(key, request)
-        if call and request.diffs:
-            self.timeline.update(tool_key(call), diffs=request.diffs)
+        self.state.asked[key].unshown = request
+        if call is None or tool_key(call) in self.timeline or any(call == held for _, held in self.state.held):
+            self._show_requests(call)
+
+    def _show_requests(self, call: str | None) -> None:
+        for key, asked in self.state.asked.items():
+            if asked.call == call and (request := asked.unshown):
+                asked.unshown = None
+                self.timeline.put(key, request)
+                if call and request.diffs:
+                    self.timeline.update(tool_key(call), diffs=request.diffs)
 
     def on_settled(self, key: str) -> None:
         """OpenCode settled it, as when one "always" or one denial covers the others that wait."""
@@ -106,7 +114,7 @@ class HttpRequests(AcpWrapper[OpenCodeState]):
 
     def _post(self, key: str, action: str, body: Any) -> None:
         path = f"/{self.state.asked[key].kind}/{quote(key, safe='')}/{action}"
-        self.effects.append(HttpCall(f"answer {key}", "POST", self._in_project(path), body))
+        self.effects.append(HttpCall(f"answer {key}", "POST", self.in_project(path), body))
         self._forget(key)
 
     def _forget(self, key: str) -> None:
@@ -114,7 +122,7 @@ class HttpRequests(AcpWrapper[OpenCodeState]):
         if key not in self.state.settled:
             self.state.settled = [*self.state.settled[-MAX_SETTLED:], key]
 
-    def _in_project(self, path: str) -> str:
+    def in_project(self, path: str) -> str:
         return f"{path}?directory={quote(self.start.cwd)}"
 
     # ACP's copies
@@ -124,11 +132,15 @@ class HttpRequests(AcpWrapper[OpenCodeState]):
         self.state.held.append((request_id, call))
         if call in self.state.finished or self.state.interrupting or not self.timeline.in_turn:
             self._release(call)
+        else:
+            self._show_requests(call)
 
     def on_tool_update(self, update: Json) -> None:
         super().on_tool_update(update)
         if update["toolCallId"] in self.state.finished:
             self._release(update["toolCallId"])
+        else:
+            self._show_requests(update["toolCallId"])
 
     def _release(self, call: str | None) -> None:
         for held in [held for held in self.state.held if call in (None, held[1])]:

@@ -5,13 +5,15 @@ from msgspec import Struct, field
 from wrappers.acp.state import AcpState
 from wrappers.failures import Cause
 from wrappers.jsonrpc import RequestId
+from wrappers.timeline.items import Request
 
 
-class Asked(Struct, frozen=True):
+class Asked(Struct):
     """An open permission or question. ``call`` is its tool call, unless a sub-agent asks."""
 
     kind: str
     call: str | None
+    unshown: Request | None = None  # HTTP can outrun ACP, and a request should follow its tool call
 
 
 class Totals(Struct, frozen=True):
@@ -27,6 +29,7 @@ class OpenCodeState(AcpState):
     unconfirmed: set[str] = field(default_factory=set)  # open before the event stream last connected
     settled: list[str] = field(default_factory=list)  # the latest, which a list or an event under way may still name
     held: list[tuple[RequestId, str]] = field(default_factory=list)  # ACP's copies of approvals, with their calls
+    aborts: int = 0  # under way
     stop_reason: str | None = None  # of a turn that waits only for its accounts
     failure: tuple[Cause, str] | None = None
     sub_agents: Totals | None = None  # their totals, until the session's own arrive

@@ -1,11 +1,12 @@
 """Where OpenCode departs from plain ACP. What ACP leaves out comes from its HTTP side."""
 
 from typing import Any
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 
 from wrappers.acp.content import string
-from wrappers.effects import HttpListen
+from wrappers.effects import HttpCall, HttpListen
 from wrappers.failures import Cause, cause_of_status, retrying
 from wrappers.jsonrpc import RequestId
 from wrappers.opencode.content import totals_of, with_details
@@ -24,6 +25,12 @@ NO_PLUGIN = (
 
 class OpenCodeWrapper(HttpRequests):
     state_type = OpenCodeState
+
+    def greet(self) -> None:
+        if (misread := unquote(self.start.cwd)) != self.start.cwd:
+            self.give_up("error", f"It would take this folder for {misread}. Use a folder without %XX in its path.")
+        else:
+            super().greet()
 
     def on_notification(self, method: str, params: Json) -> None:
         if method == "_outrider/asking":
@@ -47,6 +54,19 @@ class OpenCodeWrapper(HttpRequests):
     def steer(self, prompt: Prompt) -> None:
         self.state.stop_reason = self.state.failure = None
         self.prompt(prompt)
+
+    def cancel(self) -> None:
+        """ACP's cancel has no answer, and a slow one would abort the next turn. The turn waits for this call's."""
+        if self.state.interrupting and self.prompting:
+            self.state.aborts += 1
+            self.effects.append(HttpCall("abort", "POST", self.in_project(f"/session/{self.state.session}/abort")))
+
+    def _on_aborted(self, status: int) -> None:
+        self.state.aborts -= 1
+        if self.state.stop_reason:
+            self._fetch_totals()
+        elif status != 200:
+            super().cancel()
 
     # Tool calls
 
@@ -86,7 +106,8 @@ class OpenCodeWrapper(HttpRequests):
                 self.state.failure = cause_of_status(error["statusCode"]), self.state.failure[1]
 
     def _fetch_totals(self) -> None:
-        self.fetch("sub-agents", f"/session/{self.state.session}/children")
+        if not self.state.aborts:
+            self.fetch("sub-agents", f"/session/{self.state.session}/children")
 
     def _on_totals(self, totals: Totals | None) -> None:
         before = self.state.totals
@@ -112,6 +133,7 @@ class OpenCodeWrapper(HttpRequests):
 
     def http_connected(self) -> None:
         self.reconcile()
+        self.cancel()
 
     def http_event(self, event: Json) -> None:
         name, properties = event["payload"]["type"], event["payload"].get("properties")
@@ -126,8 +148,8 @@ class OpenCodeWrapper(HttpRequests):
             self.timeline.count_unknown(name)
 
     def _on_status(self, status: Json) -> None:
-        if status["type"] == "busy" and self.state.interrupting and self.prompting:
-            self.interrupt()  # it drops a cancel that comes before it has begun the turn
+        if status["type"] == "busy":
+            self.cancel()  # again, if the turn is being stopped: it drops an abort that comes before it has begun
         elif status["type"] == "retry" and self.timeline.in_turn:
             self.timeline.add(retrying(self.harness, f"attempt {status['attempt']} failed with {status['message']}"))
 
@@ -136,6 +158,8 @@ class OpenCodeWrapper(HttpRequests):
         if purpose in KINDS:
             if found is not None:
                 self.on_listed(purpose, found)
+        elif purpose == "abort":
+            self._on_aborted(status)
         elif purpose == "failure":
             self._fetch_totals()
             self._on_last_message(found or [])
