@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from wrappers.codex.forms import content_of, questions_of
+from wrappers.acp.forms import filled, questions_of
 from wrappers.codex.items import plain_command
 from wrappers.timeline.items import ALLOW, DENY, Answer, Choice, Option, Question, Request
 from wrappers.wrapper import Json
@@ -86,7 +86,8 @@ def _ask_for_server(params: Json) -> Request | None:
         return Request(f"{server} asks you to open a link: {params['message']}", params["url"], choices=choices)
     if params["mode"] != "form":
         return None
-    if questions := questions_of(params["requestedSchema"]):
+    form = params["requestedSchema"]
+    if questions := questions_of(params["message"], form["properties"], form.get("required") or []):
         return Request(f"{server} asks: {params['message']}", choices=_ANSWER_OR_DECLINE, questions=questions)
     if meta.get("codex_approval_kind") != "mcp_tool_call":
         return Request(f"{server} asks: {params['message']}")
@@ -97,7 +98,7 @@ def _ask_for_server(params: Json) -> Request | None:
 def _answer_server(params: Json, answer: Answer) -> Json:
     if answer.decision == "deny":
         return {"action": "decline"}
-    content = content_of(params["requestedSchema"], answer.answers) if params["mode"] == "form" else None
+    content = filled(params["requestedSchema"]["properties"], answer) if params["mode"] == "form" else None
     meta = {"persist": "session"} if answer.decision == "always" else None
     return {"action": "accept", "content": content, "_meta": meta}
 
