@@ -9,6 +9,7 @@ from tests.model.vendor import blocks, new_id, text_of, tool_call
 
 ROUTE = "/v1/messages"
 USAGE = {"input_tokens": 100, "cache_creation_input_tokens": 30, "cache_read_input_tokens": 50, "output_tokens": 20}
+TOKENS = sum(USAGE.values())
 ERROR_TYPES = {400: "invalid_request_error", 401: "authentication_error", 429: "rate_limit_error"}
 TOOLS = {
     "run": lambda command: ("Bash", {"command": command}),

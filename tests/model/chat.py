@@ -13,6 +13,7 @@ USAGE = {
     "completion_tokens_details": {"reasoning_tokens": 5},
     "total_tokens": 120,
 }
+TOKENS = USAGE["total_tokens"]
 TOOLS = {
     "run": lambda command: ("bash", {"command": command, "description": "A scripted command"}),
     "write": lambda path, text: ("write", {"filePath": path, "content": text}),

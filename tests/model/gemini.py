@@ -11,6 +11,7 @@ USAGE = {
     "thoughtsTokenCount": 5,
     "totalTokenCount": 125,
 }
+TOKENS = USAGE["totalTokenCount"]
 STATUSES = {400: "INVALID_ARGUMENT", 401: "UNAUTHENTICATED", 429: "RESOURCE_EXHAUSTED"}
 TOOLS = {
     "run": lambda command: ("run_shell_command", {"command": command}),

@@ -17,6 +17,7 @@ USAGE = {
     "output_tokens_details": {"reasoning_tokens": 5},
     "total_tokens": 120,
 }
+TOKENS = USAGE["total_tokens"]
 TOOLS = {
     "run": lambda command: ("exec_command", {"cmd": command}),
     "write": lambda path, text: (

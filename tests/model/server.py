@@ -10,6 +10,7 @@ from tests.model import anthropic, chat, gemini, responses
 from tests.model.script import Player
 
 VENDORS = (anthropic, chat, gemini, responses)
+KEY = "dummy"  # a request must carry this in some header
 
 
 class ScriptedModel(ThreadingHTTPServer):
@@ -24,10 +25,21 @@ class ScriptedModel(ThreadingHTTPServer):
         self.requests = []
         self.exchanges = []
         self.player = Player()
+        self.last_vendor = None
 
     def open(self, gate):
         """Let responses pass ``[[gate NAME]]``, now and from now on."""
         self.player.open(gate)
+
+    def saw(self, *texts):
+        """Return whether one request held all of these."""
+        return any(all(text in body for text in texts) for body in map(json.dumps, reversed(self.requests)))
+
+    def times_prompted(self, text):
+        return sum(text in exchange.prompt and not exchange.results for exchange in self.exchanges)
+
+    def tokens_per_answer(self):
+        return self.last_vendor.TOKENS
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
@@ -51,7 +63,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.requests.append(body)
         vendor = next((vendor for vendor in VENDORS if self.path.partition("?")[0].endswith(vendor.ROUTE)), None)
         with contextlib.suppress(ConnectionError, _Cut):  # an agent that is interrupted hangs up
-            if vendor:
+            if vendor and not any(KEY in value for value in self.headers.values()):
+                self._send_json(401, *vendor.refusal(401, ""))
+            elif vendor:
                 self._answer(vendor, body)
             else:
                 self._send_json(404, {"error": {"message": f"The scripted model does not serve {self.path}"}}, {})
@@ -59,6 +73,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _answer(self, vendor, body):
         exchange = vendor.read(body)
         self.server.exchanges.append(exchange)
+        self.server.last_vendor = vendor
         events = self.server.player.play(exchange)
         first = list(itertools.islice(events, 1))
         if first and first[0].kind == "failure":

@@ -1,6 +1,7 @@
 """What the vendors' encoders share.
 
-An encoder is a module with ``ROUTE``, the end of the path that it serves, and three functions:
+An encoder is a module with ``ROUTE``, the end of the path that it serves; ``TOKENS``, the total that it
+reports for each answer; and three functions:
 
     read(body)            the Exchange that a request holds
     stream(body, events)  the server-sent events of the response, as dicts or ready-made text

@@ -1,0 +1,91 @@
+"""What the checks need of whoever runs them."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from wrappers.harness import Harness
+from wrappers.prompt import Image
+from wrappers.timeline.facts import Facts
+from wrappers.timeline.items import Answer, Item
+
+
+class Refused(Exception):
+    """The host refused an action. The argument is its reason."""
+
+
+@dataclass(frozen=True)
+class View:
+    """A session as a client that follows it live has pieced it together."""
+
+    state: str
+    items: Sequence[Item]
+    facts: Facts
+    pid: int | None
+    queued: int
+    unknown_records: Mapping[str, int]
+    appends: Counter[int]  # by item id
+
+
+class Conversation(Protocol):
+    """One session. Its actions raise ``Refused``."""
+
+    def send(self, text: str, *, images: Sequence[Image] = (), steer: bool = False) -> None: ...
+
+    def answer(self, request: int, answer: Answer) -> None: ...
+
+    def stop(self) -> None: ...
+
+    def close(self) -> None: ...
+
+    def kill_agent(self) -> None:
+        """End the agent with SIGKILL, behind the host's back."""
+
+    def watch(self, until: Callable[[View], object]) -> View:
+        """Return the first view that satisfies ``until``, or the last one if that takes too long."""
+
+    def stored_items(self) -> Sequence[Item]:
+        """Read the timeline afresh."""
+
+
+class Model(Protocol):
+    """A model that follows the ``[[verb argument]]`` steps in a prompt."""
+
+    def open(self, gate: str) -> None:
+        """Let responses pass ``[[gate NAME]]``."""
+
+    def saw(self, *texts: str) -> bool:
+        """Return whether one request held all of these."""
+
+    def times_prompted(self, text: str) -> int:
+        """Count the requests that began a turn whose prompt held this."""
+
+    def tokens_per_answer(self) -> int:
+        """Return the total that it reported for its last answer."""
+
+
+class Subject(Protocol):
+    """A harness on a running host."""
+
+    @property
+    def harness(self) -> Harness: ...
+
+    @property
+    def folder(self) -> Path:
+        """Where its sessions work."""
+
+    @property
+    def model(self) -> Model | None:
+        """None if the agent reads scripts itself, and only pretends to run commands and write files."""
+
+    def start(self) -> Conversation:
+        """Start a session, with no prompt."""
+
+    def host_killed(self) -> AbstractContextManager[None]:
+        """Kill the host with SIGKILL on entry. On exit, start it again and reconnect."""
+
+    def logged_out(self) -> AbstractContextManager["Subject"]:
+        """Provide the same harness on a host that has no credentials for it."""
