@@ -16,6 +16,8 @@ model = "gpt-5.5"
 model_provider = "scripted"
 suppress_unstable_features_warning = true
 analytics.enabled = false
+features.plugins = false
+features.default_mode_request_user_input = true
 tools.update_plan.enabled = true
 
 [model_providers.scripted]
@@ -25,10 +27,6 @@ env_key = "SCRIPTED_API_KEY"
 wire_api = "responses"
 request_max_retries = 0
 stream_max_retries = 1
-
-[features]
-plugins = false
-default_mode_request_user_input = true
 """
 
 

@@ -11,6 +11,7 @@ class Thread(Struct):
     """The conversation, or one of its sub-agents."""
 
     turn: str | None = None  # the one that runs
+    interrupted: str | None = None  # the last turn that we asked to stop
     active: bool = False
     tokens: int = 0  # its total so far, which tells a new count from a repeated one
     task: str = ""  # what a sub-agent is for
@@ -28,6 +29,7 @@ class Asked(Struct, frozen=True):
 
 class CodexState(RpcState):
     main: str = ""  # the id of the conversation's own thread
+    choices: Json = field(default_factory=dict)  # the settings that the thread is opened with
     threads: dict[str, Thread] = field(default_factory=dict)
     asked: dict[str, Asked] = field(default_factory=dict)
     denials: list[tuple[RequestId, Json]] = field(

@@ -90,17 +90,18 @@ class Threads:
 
     def _finish(self, params: Json, item: Json) -> None:
         key = key_of(params, item["id"])
-        streamed = self.timeline.get(key)
-        if not streamed and params["turnId"] != self[params["threadId"]].turn:
+        thread, streamed = self[params["threadId"]], self.timeline.get(key)
+        if not streamed and params["turnId"] != thread.turn:
             return  # it was closed when its turn was interrupted
         final = self._translate(params)
         text = final.text or (streamed.text if streamed else "")
+        status = items.ENDINGS.get(item.get("status"), "done")
+        if status != "done" and params["turnId"] == thread.interrupted:  # Codex calls that declined, or failed
+            status = "interrupted"
         if not text and isinstance(final, Assistant | Reasoning):  # most reasoning is encrypted
             self.timeline.remove(key)
         else:
-            self.put(
-                params, item["id"], replace(final, text=text, status=items.ENDINGS.get(item.get("status"), "done"))
-            )
+            self.put(params, item["id"], replace(final, text=text, status=status))
 
     def _heard_prompt(self, params: Json, item: Json) -> None:
         self.cut_answer(params)

@@ -62,7 +62,12 @@ class CodexWrapper(RpcWrapper[CodexState]):
         self.state.stopping = self.timeline.in_turn  # a turn whose id is not known yet is stopped as it starts
         for thread_id, thread in self.state.threads.items():
             if thread.turn:
-                self.call("turn/interrupt", {"threadId": thread_id, "turnId": thread.turn})
+                self._interrupt(thread_id)
+
+    def _interrupt(self, thread_id: str) -> None:
+        thread = self.threads[thread_id]
+        thread.interrupted = thread.turn
+        self.call("turn/interrupt", {"threadId": thread_id, "turnId": thread.turn})
 
     def respond(self, key: str, answer: Answer) -> None:
         asked = self.state.asked[key]
@@ -102,6 +107,10 @@ class CodexWrapper(RpcWrapper[CodexState]):
         message = error["message"]
         if method == "account/read":  # if the login is at fault, the first turn will say so
             self.call("config/read", {"cwd": self.start.cwd})
+        elif method == "thread/resume" and message.startswith("no rollout found"):
+            text = "Codex no longer has this conversation. It starts a new one, and does not remember what is above."
+            self._warn("not_resumed", text, "Tell it again what it needs to know.")
+            self.call("thread/start", self.state.choices)
         elif not self.timeline.facts.ready:
             self.give_up("error", message)
         elif method == "turn/start" and not self.threads[self.state.main].turn:
@@ -115,7 +124,7 @@ class CodexWrapper(RpcWrapper[CodexState]):
 
     def _open_thread(self, config: Json) -> None:
         # The folder is the process's own. Naming it can make Codex mark it as trusted in config.toml.
-        params: Json = {"model": self.start.model} if self.start.model else {}
+        params = self.state.choices = {"model": self.start.model} if self.start.model else {}
         if not config.get("approval_policy"):
             params["approvalPolicy"] = ASK_FIRST
         if self.start.conversation:
@@ -189,13 +198,13 @@ class CodexWrapper(RpcWrapper[CodexState]):
         }
 
     def _turn_started(self, params: Json) -> None:
-        self.threads[params["threadId"]].turn = turn = params["turn"]["id"]
+        self.threads[params["threadId"]].turn = params["turn"]["id"]
         if self.threads.is_main(params):
             self.timeline.begin_turn()
         else:
             self.threads.agent_started(params)
         if self.state.stopping:
-            self.call("turn/interrupt", {"threadId": params["threadId"], "turnId": turn})
+            self._interrupt(params["threadId"])
 
     def _turn_completed(self, params: Json) -> None:
         self.threads[params["threadId"]].turn = None

@@ -1,0 +1,148 @@
+"""Joins the Codex wrapper straight to the real app-server, and holds all that it sends against Codex's schema."""
+
+import json
+import queue
+import subprocess
+import tempfile
+import threading
+import uuid
+from functools import cache
+from pathlib import Path
+
+import jsonschema
+import msgspec
+import psutil
+
+from tests.support.agents import agent_environment
+from wrappers.codex import CODEX
+from wrappers.codex.state import CodexState
+from wrappers.codex.wrapper import CodexWrapper
+from wrappers.effects import WriteLine
+from wrappers.harness import Start
+from wrappers.prompt import Prompt
+from wrappers.timeline.items import Answer
+from wrappers.timeline.timeline import Timeline, TimelineState
+
+PATIENCE = 60
+
+
+class Schema:
+    """The protocol as the binary describes it."""
+
+    def __init__(self, documents):
+        self.documents = documents
+
+    def methods(self, union):
+        return {kind["properties"]["method"]["enum"][0]: kind for kind in self.documents[union]["oneOf"]}
+
+    def item_types(self):
+        kinds = self.documents["ServerNotification"]["definitions"]["ThreadItem"]["oneOf"]
+        return {kind["properties"]["type"]["enum"][0] for kind in kinds}
+
+    def check(self, union, record):
+        kind = self.methods(union)[record["method"]]
+        jsonschema.Draft7Validator({**kind, "definitions": self.documents[union].get("definitions", {})}).validate(
+            record
+        )
+        if "params" in record:  # the schema lets a misspelt field pass, and Codex would ignore it
+            params = self.documents[union]["definitions"][self._params_name(kind)]
+            assert "oneOf" in params or set(record["params"]) <= set(params.get("properties", ()))
+
+    def check_reply(self, method, result):
+        name = self._params_name(self.methods("ServerRequest")[method])
+        jsonschema.Draft7Validator(self.documents[name.replace("Params", "Response")]).validate(result)
+
+    def _params_name(self, kind):
+        return kind["properties"]["params"]["$ref"].rpartition("/")[2]
+
+
+@cache
+def protocol():
+    with tempfile.TemporaryDirectory() as scratch:
+        home, folder = Path(scratch, "home"), Path(scratch, "schema")
+        command = ["codex", "app-server", "generate-json-schema", "--experimental", "--out", folder]
+        subprocess.run(command, env=agent_environment(home, 0), check=True, capture_output=True)
+        return Schema({path.stem: json.loads(path.read_text()) for path in folder.glob("*.json")})
+
+
+class Bench:
+    """A wrapper and a stand-in for its session. The wrapper is rebuilt from its saved state for every call."""
+
+    def __init__(self, start, state=None):
+        self.start, self.state = start, state or CodexState()
+        self.timeline = Timeline(TimelineState())
+        self.sent = []
+        self.asked = {}
+
+    def call(self, name, *arguments):
+        self.state = msgspec.json.decode(msgspec.json.encode(self.state), type=CodexState)
+        wrapper = CodexWrapper(CODEX, self.start, self.timeline, self.state)
+        getattr(wrapper, name)(*arguments)
+        for line in (effect.line for effect in wrapper.effects if isinstance(effect, WriteLine)):
+            record = json.loads(line)
+            if "method" in record:
+                protocol().check("ClientRequest" if "id" in record else "ClientNotification", record)
+            elif "result" in record:
+                protocol().check_reply(self.asked[record["id"]], record["result"])
+            self.sent.append(record)
+            self.deliver(line)
+
+    def deliver(self, line):
+        """There is no agent behind a plain bench."""
+
+    def receive(self, record):
+        if "method" in record and "id" in record:
+            self.asked[record["id"]] = record["method"]
+        self.call("feed", [json.dumps(record).encode()])
+
+    def items(self, kind=object):
+        by_id = {**self.timeline.unsaved, **{item.id: item for item in self.timeline.open_items().values()}}
+        return [item for _, item in sorted(by_id.items()) if item and isinstance(item, kind)]
+
+    def answer(self, decision="once", **fields):
+        [(key, request)] = self.timeline.requests().items()
+        self.call("respond", key, Answer(decision, **fields))
+        self.timeline.update(key, status="denied" if decision == "deny" else "allowed")
+        return request
+
+
+class LiveCodex(Bench):
+    def __init__(self, environment, folder, **start):
+        super().__init__(Start(str(folder), **start))
+        command = [CODEX.program, *CODEX.launch(self.start, environment).arguments]
+        self.process = psutil.Popen(command, env=environment, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.lines = queue.SimpleQueue()
+        threading.Thread(target=lambda: [self.lines.put(line) for line in self.process.stdout], daemon=True).start()
+        self.call("greet")
+        self.until(lambda: self.timeline.facts.ready or self.timeline.state.failure)
+
+    def deliver(self, line):
+        self.process.stdin.write(line + b"\n")
+        self.process.stdin.flush()
+
+    def until(self, condition):
+        while not condition():
+            try:
+                self.receive(json.loads(self.lines.get(timeout=PATIENCE)))
+            except queue.Empty:
+                raise AssertionError(f"Codex fell silent after {self.items()}") from None
+
+    def begin(self, script, how="prompt"):
+        self.timeline.begin_turn()
+        self.call(how, Prompt(uuid.uuid4().hex, script))
+
+    def finish(self):
+        self.until(lambda: not self.timeline.in_turn)
+        return self.items()[-1]
+
+    def turn(self, script):
+        self.begin(script)
+        return self.finish()
+
+    def answer(self, decision="once", **fields):
+        self.until(self.timeline.requests)
+        return super().answer(decision, **fields)
+
+    def close(self):
+        self.process.stdin.close()
+        self.process.wait(PATIENCE)
