@@ -1,12 +1,14 @@
 """Any agent that speaks version 1 of the Agent Client Protocol."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 
-from wrappers.harness import Harness, Launch
+from wrappers.harness import Harness, Launch, Start
 from wrappers.timeline.facts import Capabilities
 
 
-def acp_harness(id: str, name: str, command: Sequence[str], install_hint: str = "") -> Harness:
+def acp_harness(id: str, name: str, command: Sequence[str]) -> Harness:
     """Describe an agent of which only the command is known. It says what else it can do once it runs."""
     program, *arguments = command
     return Harness(
@@ -16,14 +18,22 @@ def acp_harness(id: str, name: str, command: Sequence[str], install_hint: str = 
         launch=lambda start, environment: Launch(tuple(arguments)),
         wrapper="wrappers.acp.wrapper:AcpWrapper",
         capabilities=Capabilities(),
-        install_hint=install_hint,
+        notice=f"Outrider is untested with {name}, whose own settings decide whether it asks before commands and edits.",
     )
+
+
+def _launch_goose(start: Start, environment: Mapping[str, str]) -> Launch:
+    """Unless a mode is chosen, Goose never asks."""
+    folder = environment.get("XDG_CONFIG_HOME") or Path(environment.get("HOME", ""), ".config")
+    config = Path(folder, "goose", "config.yaml")
+    chosen = "GOOSE_MODE" in environment or (config.is_file() and b"\nGOOSE_MODE:" in b"\n" + config.read_bytes())
+    return Launch(("acp",), {} if chosen else {"GOOSE_MODE": "approve"})
 
 
 KNOWN_AGENTS = (
     acp_harness("kimi", "Kimi", ["kimi", "acp"]),
     acp_harness("qwen", "Qwen Code", ["qwen", "--acp"]),
-    acp_harness("goose", "Goose", ["goose", "acp"]),
+    replace(acp_harness("goose", "Goose", ["goose", "acp"]), launch=_launch_goose),
     acp_harness("copilot", "GitHub Copilot", ["copilot", "--acp"]),
     acp_harness("cursor", "Cursor", ["cursor-agent", "acp"]),
 )

@@ -116,7 +116,7 @@ class Demo:
             pass
         return dict(reply["result"])
 
-    def update(self, kind: str, **fields: Any) -> None:
+    def update(self, kind: str, /, **fields: Any) -> None:
         send(method="session/update", params={"sessionId": self.session, "update": {"sessionUpdate": kind, **fields}})
 
     def pause(self, seconds: float) -> None:

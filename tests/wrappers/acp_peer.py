@@ -1,0 +1,127 @@
+"""Plays an ACP agent to a wrapper, for what no agent that we can run will do on demand."""
+
+import json
+
+import msgspec
+from acp import schema
+
+from wrappers.acp import acp_harness
+from wrappers.effects import WriteLine
+from wrappers.harness import Start
+from wrappers.prompt import Prompt
+from wrappers.timeline.operations import Append, Put
+from wrappers.timeline.timeline import Timeline, TimelineState
+
+OWN_AGENT = acp_harness("own", "Own", ["own"])
+SESSION = "s1"
+CALLS = {
+    "initialize": schema.InitializeRequest,
+    "session/new": schema.NewSessionRequest,
+    "session/load": schema.LoadSessionRequest,
+    "session/resume": schema.ResumeSessionRequest,
+    "session/set_config_option": schema.SetSessionConfigOptionSelectRequest,
+    "session/prompt": schema.PromptRequest,
+    "session/cancel": schema.CancelNotification,
+}
+ELICITATION_RESULTS = {
+    "accept": schema.AcceptElicitationResponse,
+    "decline": schema.DeclineElicitationResponse,
+    "cancel": schema.CancelElicitationResponse,
+}
+
+
+def assert_follows(model, value):
+    """The package's models drop what they do not know, so all of the value must survive a round trip."""
+    assert model.model_validate(value).model_dump(mode="json", by_alias=True, exclude_unset=True) == value
+
+
+def reloaded(state):
+    return msgspec.json.decode(msgspec.json.encode(state), type=type(state))
+
+
+class Peer:
+    """Checks all that the wrapper writes against the schema, and rebuilds the wrapper from its state at each step."""
+
+    def __init__(self, harness=OWN_AGENT, cwd="/project", **start):
+        self.harness, self.start = harness, Start(cwd, **start)
+        self.timeline = Timeline(TimelineState())
+        self.state = harness.wrapper_class().state_type()
+        self.written, self.effects, self.by_id, self.operations = [], [], {}, []
+        self.do("greet")
+
+    def do(self, action, *arguments):
+        wrapper = self.harness.wrapper_class()(self.harness, self.start, self.timeline, self.state)
+        getattr(wrapper, action)(*arguments)
+        for effect in wrapper.effects:
+            if isinstance(effect, WriteLine):
+                self._take(json.loads(effect.line))
+            else:
+                self.effects.append(effect)
+        for operation in self.timeline.take_operations():
+            self._apply(operation)
+        self.timeline.open_items()
+        self.timeline, self.state = Timeline(reloaded(self.timeline.state)), reloaded(self.state)
+
+    def _take(self, message):
+        self.written.append(message)
+        if "result" in message:
+            result = message["result"]
+            assert_follows(ELICITATION_RESULTS.get(result.get("action"), schema.RequestPermissionResponse), result)
+        elif "method" in message and message["method"] != "session/set_model":  # older than the schema
+            assert_follows(CALLS[message["method"]], message["params"])
+
+    def _apply(self, operation):
+        self.operations.append(operation)
+        match operation:
+            case Put(item):
+                self.by_id[item.id] = msgspec.json.decode(msgspec.json.encode(item), type=type(item))
+            case Append(id, text):
+                self.by_id[id] = msgspec.structs.replace(self.by_id[id], text=self.by_id[id].text + text)
+
+    def items(self, kind):
+        return [item for item in self.by_id.values() if isinstance(item, kind)]
+
+    @property
+    def last_call(self):
+        return next(message for message in reversed(self.written) if "method" in message and "id" in message)
+
+    def send(self, **message):
+        self.do("feed", [json.dumps({"jsonrpc": "2.0", **message}).encode()])
+
+    def result(self, **result):
+        self.send(id=self.last_call["id"], result=result)
+
+    def error(self, code, message):
+        self.send(id=self.last_call["id"], error={"code": code, "message": message})
+
+    def update(self, kind, **fields):
+        self.send(method="session/update", params={"sessionId": SESSION, "update": {"sessionUpdate": kind, **fields}})
+
+    def say(self, text, kind="agent_message_chunk", **fields):
+        self.update(kind, content={"type": "text", "text": text}, **fields)
+
+    def request(self, method, id=0, **params):
+        self.send(id=id, method=method, params={"sessionId": SESSION, **params})
+
+    def ask_permission(self, *kinds, id=0, call="c1"):
+        options = [{"optionId": f"{kind}-id", "kind": kind, "name": kind} for kind in kinds]
+        tool = {"toolCallId": call, "kind": "execute", "title": "Tidy up", "rawInput": {"command": "rm -r build"}}
+        self.request("session/request_permission", id, toolCall=tool, options=options)
+
+    def initialize(self, **capabilities):
+        self.result(protocolVersion=1, agentCapabilities=capabilities)
+        return self
+
+    def prompt(self, text="go", images=()):
+        self.timeline.begin_turn()
+        self.do("prompt", Prompt("p", text, images))
+        return self
+
+    def begin(self, **capabilities):
+        self.initialize(**capabilities).result(sessionId=SESSION)
+        return self.prompt()
+
+    def answer(self, answer):
+        key = next(iter(self.timeline.requests()))
+        self.do("respond", key, answer)
+        self.timeline.update(key, status="answered")
