@@ -18,7 +18,7 @@ def acp_harness(id: str, name: str, command: Sequence[str]) -> Harness:
         launch=lambda start, environment: Launch(tuple(arguments)),
         wrapper="wrappers.acp.wrapper:AcpWrapper",
         capabilities=Capabilities(),
-        notice=f"Outrider is untested with {name}, whose own settings decide whether it asks before commands and edits.",
+        notice=f"{name} is untested here, and its own settings decide whether it asks before commands and edits.",
     )
 
 
