@@ -151,12 +151,11 @@ def test_a_foreign_greeting_ends_the_handshake(greeting, words):
 # Turns
 
 
-@pytest.mark.parametrize("takes_images", [True, False])
-def test_an_image_is_sent_or_refused(takes_images):
-    peer = Peer().initialize(promptCapabilities={"image": takes_images})
+def test_a_prompt_may_be_only_an_image():
+    peer = Peer().initialize(promptCapabilities={"image": True})
     peer.result(sessionId=SESSION)
-    peer.prompt(images=(Image("image/png", b"png"),))
-    assert (peer.last_call["method"] == "session/prompt") == peer.timeline.in_turn == takes_images
+    peer.prompt("", (Image("image/png", b"png"),))
+    assert peer.last_call["params"]["prompt"] == [{"type": "image", "mimeType": "image/png", "data": "cG5n"}]
 
 
 def test_growing_output_is_appended():

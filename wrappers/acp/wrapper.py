@@ -95,7 +95,7 @@ class AcpWrapper(RequestHandler[State]):
         self.timeline.learn(capabilities=capabilities, version=string(version) if version else None)
         if self.start.conversation and capabilities.resume:
             self._request_session("session/resume" if resumes else "session/load", sessionId=self.start.conversation)
-        elif not capabilities.resume and (self.start.conversation or self.timeline.state.turns > 1):
+        elif not capabilities.resume and (self.start.conversation or self.timeline.state.turns):
             self._start_afresh("It does not resume conversations.")
         else:
             self._request_session("session/new")
@@ -134,9 +134,6 @@ class AcpWrapper(RequestHandler[State]):
         return PROMPT in self.state.calls.values()
 
     def prompt(self, prompt: Prompt) -> None:
-        if prompt.images and not self.timeline.facts.capabilities.images:
-            self.fail_turn("error", "It does not take images.")
-            return
         blocks = [{"type": "text", "text": prompt.text}] if prompt.text else []
         for image in prompt.images:
             blocks.append({"type": "image", "mimeType": image.media_type, "data": b64encode(image.data).decode()})
