@@ -1,0 +1,27 @@
+/** Short names for the generated types. */
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type AnswerBody = Schemas["AnswerBody"];
+export type Capabilities = Schemas["Capabilities"];
+export type Choice = Schemas["Choice"];
+export type ClientFrame = Schemas["ClientFrame"];
+export type Cursor = Schemas["Cursor"];
+export type Diff = Schemas["Diff"];
+export type Harness = Schemas["HarnessInfo"];
+export type Host = Schemas["HostInfo"];
+export type Image = Schemas["Image"];
+export type Ops = Schemas["Ops"];
+export type Page = Schemas["Page"];
+export type Problem = Schemas["Problem"];
+export type PromptBody = Schemas["PromptBody"];
+export type Question = Schemas["Question"];
+export type ServerFrame = Schemas["ServerFrame"];
+export type Session = Schemas["Session"];
+export type Snapshot = Schemas["Snapshot"];
+export type Usage = Schemas["Usage"];
+
+export type Item = Page["items"][number];
+export type ItemOf<Kind extends Item["kind"]> = Extract<Item, { kind: Kind }>;
+export type Operation = Ops["ops"][number];

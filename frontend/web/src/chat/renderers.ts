@@ -1,0 +1,16 @@
+import type { ComponentType } from "preact";
+import type { Item, ItemOf } from "../api/types";
+import { Registry } from "../registry";
+
+/** A renderer runs again only when its item changes. `session` is an id. */
+export interface ItemProps<Kind extends Item["kind"] = Item["kind"]> {
+  item: ItemOf<Kind>;
+  session: string;
+}
+
+/** By the kind of item. */
+export const itemRenderers = new Registry<ComponentType<ItemProps>>();
+
+export function registerItem<Kind extends Item["kind"]>(kind: Kind, renderer: ComponentType<ItemProps<Kind>>) {
+  return itemRenderers.register(kind, renderer as ComponentType<ItemProps>);
+}

@@ -1,0 +1,80 @@
+import { api, ofSession, reply } from "../api/client";
+import type { PromptBody, Session } from "../api/types";
+import { t } from "../i18n";
+import { paths } from "../router";
+import { harnessName } from "../state/hosts";
+import { ErrorText, useAction } from "../ui/action";
+import { Icon } from "../ui/Icon";
+import { draftAt } from "./draft";
+import { PromptBox } from "./PromptBox";
+
+export function Composer({ session }: { session: Session }) {
+  const draft = draftAt(paths.session(session.id));
+  const sending = useAction();
+  const stopping = useAction();
+  const params = ofSession(session.id);
+  const { capabilities } = session.agent;
+  const inTurn = session.state === "running" || session.state === "requires_action";
+  const unsendable = draft.empty || sending.busy;
+
+  function send(steer: boolean) {
+    const deliver = (body: PromptBody) => reply(api.POST("/api/v1/sessions/{session}/prompts", { params, body }));
+    if (!draft.empty) void sending.run(() => draft.send(deliver, steer));
+  }
+
+  function stop() {
+    void stopping.run(() => reply(api.POST("/api/v1/sessions/{session}/stop", { params })));
+  }
+
+  return (
+    <form
+      class="composer"
+      onSubmit={(event) => {
+        event.preventDefault();
+        send(false);
+      }}
+    >
+      <ul class="queue" aria-label={t("composer.queued")}>
+        {session.queue.map(({ id, preview }) => (
+          <li key={id}>
+            <Icon name="clock" />
+            <span class="muted">{t("composer.queued")}</span>
+            <span class="ellipsis">{preview}</span>
+          </li>
+        ))}
+      </ul>
+      <ErrorText error={sending.error} />
+      <ErrorText error={inTurn ? stopping.error : undefined} />
+      <PromptBox
+        draft={draft}
+        label={t("composer.label")}
+        placeholder={t(session.state === "stopped" ? "composer.resume" : "composer.placeholder", {
+          agent: harnessName(session),
+        })}
+        takesImages={capabilities.images}
+      >
+        {inTurn && (
+          <button type="button" class="button" disabled={stopping.busy} onClick={stop}>
+            <Icon name="stop" />
+            {t("composer.stop")}
+          </button>
+        )}
+        {inTurn && capabilities.steer && (
+          <button
+            type="button"
+            class="button"
+            title={t("composer.steerHelp")}
+            disabled={unsendable}
+            onClick={() => send(true)}
+          >
+            {t("composer.steer")}
+          </button>
+        )}
+        <button type="submit" class="button primary" disabled={unsendable}>
+          <Icon name="send" />
+          {t(inTurn ? "composer.queue" : "composer.send")}
+        </button>
+      </PromptBox>
+    </form>
+  );
+}

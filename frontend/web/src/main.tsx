@@ -1,0 +1,11 @@
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./chat/items";
+import "./status/chips";
+import { render } from "preact";
+import { connect } from "./state/live";
+import { App } from "./views/App";
+
+connect();
+render(<App />, document.body);

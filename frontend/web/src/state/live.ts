@@ -1,0 +1,70 @@
+/** The one connection to the server, and all that is followed through it. */
+import { signal } from "@preact/signals";
+import { useEffect, useMemo } from "preact/hooks";
+import { api, apiUrl, loggedOut } from "../api/client";
+import { Socket } from "../api/socket";
+import type { ServerFrame, Session } from "../api/types";
+import { Conversation } from "./conversation";
+
+/** Newest first; undefined until the server has sent the list. */
+export const sessions = signal<readonly Session[] | undefined>(undefined);
+
+const watched = new Map<string, { conversation: Conversation; views: number }>();
+const socket = new Socket(apiUrl("ws").replace(/^http/, "ws"), { opened, received, closed });
+
+export const connection = socket.status;
+
+export function connect(): void {
+  socket.connect();
+  // A connection that was open when the network changed may be dead without knowing it.
+  addEventListener("online", () => socket.connect());
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden && connection.value === "offline") socket.connect();
+  });
+}
+
+/** Follows a session for as long as the component lives. Views of one session share one watch. */
+export function useConversation(id: string): Conversation {
+  const watch = useMemo(() => {
+    const found = watched.get(id) ?? { conversation: new Conversation(id, (frame) => socket.send(frame)), views: 0 };
+    watched.set(id, found);
+    if (found.views++ === 0) found.conversation.watch();
+    return found;
+  }, [id]);
+  useEffect(
+    () => () => {
+      if (--watch.views > 0) return;
+      watched.delete(id);
+      socket.send({ type: "unwatch", session: id });
+    },
+    [id, watch],
+  );
+  return watch.conversation;
+}
+
+function opened(): void {
+  loggedOut.value = false;
+  socket.send({ type: "watch_list" });
+  for (const { conversation } of watched.values()) conversation.watch();
+}
+
+function received(frame: ServerFrame): void {
+  if (frame.type === "sessions") {
+    const kept = frame.whole ? [] : (sessions.value ?? []);
+    const byId = new Map([...kept, ...frame.sessions].map((session) => [session.id, session]));
+    sessions.value = [...byId.values()].sort((a, b) => b.created - a.created);
+  } else if (frame.session) {
+    watched.get(frame.session)?.conversation.receive(frame);
+  } else if (frame.type === "refused") {
+    console.error(`The server refused a frame: ${frame.reason}`);
+  }
+}
+
+/** A browser does not say why a WebSocket was refused, so ask over HTTP. No reply means offline, which is known. */
+async function closed(): Promise<void> {
+  const status = await api.GET("/api/v1/hosts").then(
+    ({ response }) => response.status,
+    () => undefined,
+  );
+  if (status === 401) loggedOut.value = true;
+}

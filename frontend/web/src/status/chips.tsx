@@ -1,0 +1,75 @@
+import { useState } from "preact/hooks";
+import { t } from "../i18n";
+import { compact, dollars, percent } from "../i18n/format";
+import { Dialog } from "../ui/Dialog";
+import { StateDot } from "../ui/StateDot";
+import { type ChipProps, statusChips } from "./StatusBar";
+
+function State({ session: { state, failure } }: ChipProps) {
+  return (
+    <>
+      <StateDot state={state} />
+      <output title={failure?.text}>{t(`state.${state}`)}</output>
+    </>
+  );
+}
+
+function Model({ session: { agent, requested_model: model } }: ChipProps) {
+  const name = agent.model ?? (model && t("status.requested", { model }));
+  return name ? <span class="ellipsis">{[name, agent.effort].filter(Boolean).join(" · ")}</span> : null;
+}
+
+function Context({ session }: ChipProps) {
+  const { context_used: used, context_size: size } = session.agent;
+  if (used === null) return null;
+  if (!size) return <span>{t("status.context", { used: compact(used) })}</span>;
+  return (
+    <>
+      <progress value={used} max={size} aria-hidden="true" />
+      <span title={t("status.contextOf", { used: compact(used), size: compact(size) })}>
+        {t("status.context", { used: percent(used / size) })}
+      </span>
+    </>
+  );
+}
+
+function Cost({ session: { agent } }: ChipProps) {
+  return agent.cost_usd === null ? null : <span>{dollars(agent.cost_usd)}</span>;
+}
+
+function UnknownRecords({ session }: ChipProps) {
+  const [open, setOpen] = useState(false);
+  const counts = Object.entries(session.unknown_records);
+  if (counts.length === 0) return null;
+  const title = t("status.unknown", { count: counts.reduce((sum, [, count]) => sum + count, 0) });
+  return (
+    <>
+      <button type="button" class="text-button" onClick={() => setOpen(true)}>
+        {title}
+      </button>
+      {open && (
+        <Dialog title={title} onClose={() => setOpen(false)}>
+          <p class="muted">{t("status.unknownHelp")}</p>
+          <ul class="counts">
+            {counts.map(([name, count]) => (
+              <li key={name}>
+                <code>{name}</code> {count}
+              </li>
+            ))}
+          </ul>
+          <form method="dialog" class="dialog-actions">
+            <button type="submit" class="button">
+              {t("app.done")}
+            </button>
+          </form>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+statusChips.register("state", State);
+statusChips.register("model", Model);
+statusChips.register("context", Context);
+statusChips.register("cost", Cost);
+statusChips.register("unknown-records", UnknownRecords);

@@ -1,0 +1,46 @@
+/** Strokes on a 24 by 24 grid. */
+const CIRCLE = "M12 3.5a8.5 8.5 0 1 0 0 17 8.5 8.5 0 0 0 0-17z";
+const PATHS = {
+  agent: "M5 9h14v10H5zM12 9V5.5m-1-.5h2M9.5 13v2m5-2v2M2.5 13v2m19-2v2",
+  alert: "M12 4 3 19.5h18zM12 10v4m0 2.7v.1",
+  back: "m14.5 5-7 7 7 7",
+  check: "m5 12.5 4.5 4.5L19 7.5",
+  chevron: "m9.5 6 6 6-6 6",
+  circle: CIRCLE,
+  clock: `${CIRCLE}M12 7.5V12l3 2`,
+  close: "m6 6 12 12M18 6 6 18",
+  copy: "M9 9h11v11H9zM15 5V4H4v11h1",
+  done: `${CIRCLE}m-3.5 8.8 2.5 2.5 4.5-5`,
+  down: "M12 5v14m-6-6 6 6 6-6",
+  edit: "m4 20 1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5",
+  execute: "m5 7 5 5-5 5m8 0h6",
+  fetch: `${CIRCLE}M3.5 12h17M12 3.5c-4.5 5-4.5 12 0 17 4.5-5 4.5-12 0-17`,
+  folder: "M3.5 5.5H9l2 2.5h9.5v10.5h-17z",
+  host: "M4 5h16v11H4zM9 20h6m-3-4v4",
+  image: "M4 5h16v14H4zm0 11.5 5-4.5 7 7m-2.5-2.5L16 14l4 3.5M15.5 9.3v.1",
+  info: `${CIRCLE}M12 11v5m0-8v.1`,
+  logo: "m4.5 5.5 6.5 6.5-6.5 6.5m9-13L20 12l-6.5 6.5",
+  logout: "M10 4H5v16h5m5-12 4 4-4 4m4-4H9.5",
+  other: "m12 3.5 7.5 4.2v8.6L12 20.5l-7.5-4.2V7.7zM4.5 7.7 12 12l7.5-4.3M12 12v8.5",
+  plus: "M12 5v14M5 12h14",
+  power: "M12 3.5V11M7.5 6.5a7.5 7.5 0 1 0 9 0",
+  progress: `${CIRCLE}M12 10.5a1.5 1.5 0 1 0 0 3 1.5 1.5 0 0 0 0-3z`,
+  question: `${CIRCLE}M9.5 9.8a2.5 2.5 0 1 1 3.7 2.2c-.8.4-1.2.9-1.2 1.6m0 2.8v.1`,
+  read: "M6 3.5h8l4.5 4.5v12.5H6zM9.5 12h5m-5 4h5",
+  reasoning: "M9.5 20.5h5M9.5 17c0-3-3.5-3.5-3.5-7.5a6 6 0 0 1 12 0c0 4-3.5 4.5-3.5 7.5z",
+  search: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zm5 11.5L20 20",
+  send: "M12 19V5m-6 6 6-6 6 6",
+  shield: "m12 3.5 7 2.5v6c0 4-3 7-7 8.5C8 19 5 16 5 12V6z",
+  stop: "M7 7h10v10H7z",
+};
+
+export type IconName = keyof typeof PATHS;
+
+/** Decoration, unless it has a label. */
+export function Icon({ name, label }: { name: IconName; label?: string }) {
+  return (
+    <svg class="icon" data-icon={name} viewBox="0 0 24 24" role="img" aria-label={label} aria-hidden={!label}>
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}

@@ -1,0 +1,20 @@
+import type { ComponentChildren } from "preact";
+import { navigate } from "../router";
+
+interface Props {
+  to: string;
+  class?: string;
+  label?: string;
+  current?: boolean;
+  children: ComponentChildren;
+}
+
+/** A link to a view of this page. */
+export function Link({ to, label, current, ...rest }: Props) {
+  const follow = (event: MouseEvent) => {
+    if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    navigate(to);
+  };
+  return <a href={to} onClick={follow} aria-label={label} aria-current={current ? "page" : undefined} {...rest} />;
+}
