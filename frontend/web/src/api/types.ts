@@ -4,13 +4,12 @@ import type { components } from "./schema";
 type Schemas = components["schemas"];
 
 export type AnswerBody = Schemas["AnswerBody"];
-export type Capabilities = Schemas["Capabilities"];
 export type Choice = Schemas["Choice"];
 export type ClientFrame = Schemas["ClientFrame"];
 export type Cursor = Schemas["Cursor"];
 export type Diff = Schemas["Diff"];
 export type Harness = Schemas["HarnessInfo"];
-export type Host = Schemas["HostInfo"];
+export type Host = Schemas["Host"];
 export type Image = Schemas["Image"];
 export type Ops = Schemas["Ops"];
 export type Page = Schemas["Page"];
@@ -20,7 +19,6 @@ export type Question = Schemas["Question"];
 export type ServerFrame = Schemas["ServerFrame"];
 export type Session = Schemas["Session"];
 export type Snapshot = Schemas["Snapshot"];
-export type Usage = Schemas["Usage"];
 
 export type Item = Page["items"][number];
 export type ItemOf<Kind extends Item["kind"]> = Extract<Item, { kind: Kind }>;

@@ -12,5 +12,5 @@ export interface ItemProps<Kind extends Item["kind"] = Item["kind"]> {
 export const itemRenderers = new Registry<ComponentType<ItemProps>>();
 
 export function registerItem<Kind extends Item["kind"]>(kind: Kind, renderer: ComponentType<ItemProps<Kind>>) {
-  return itemRenderers.register(kind, renderer as ComponentType<ItemProps>);
+  return itemRenderers.register(kind, renderer as unknown as ComponentType<ItemProps>);
 }

@@ -51,7 +51,7 @@ export function Composer({ session }: { session: Session }) {
         placeholder={t(session.state === "stopped" ? "composer.resume" : "composer.placeholder", {
           agent: harnessName(session),
         })}
-        takesImages={capabilities.images}
+        takesImages={capabilities?.images ?? false}
       >
         {inTurn && (
           <button type="button" class="button" disabled={stopping.busy} onClick={stop}>
@@ -59,7 +59,7 @@ export function Composer({ session }: { session: Session }) {
             {t("composer.stop")}
           </button>
         )}
-        {inTurn && capabilities.steer && (
+        {inTurn && capabilities?.steer && (
           <button
             type="button"
             class="button"

@@ -25,7 +25,11 @@ export class Conversation {
 
   watch(): void {
     this.refusal.value = undefined;
-    this.send({ type: "watch", session: this.id, cursor: this.awaitingSnapshot ? null : this.latest?.cursor });
+    this.send({
+      type: "watch",
+      session: this.id,
+      cursor: this.latest && !this.awaitingSnapshot ? this.latest.cursor : null,
+    });
   }
 
   receive(frame: Exclude<ServerFrame, { type: "sessions" }>): void {
