@@ -58,7 +58,8 @@ def resumes_after_the_agent_is_killed(trial: Trial) -> None:
     trial.hold_mid_answer()
     conversation = trial.view.facts.conversation
     trial.session.kill_agent()
-    expect_failure(trial, "crashed")
+    trial.finish("interrupted")
+    trial.expect(trial.view.state == "stopped" and trial.one(Notice).hint, "a stopped session, and the next step")
     expect_partial_answer(trial)
     expect_resumed(trial, earlier, conversation)
 

@@ -68,8 +68,8 @@ def shows_a_plan(trial: Trial) -> None:
 def counts_each_token_of_a_turn_once(trial: Trial) -> None:
     for _ in range(2):  # a running total would pass the first time
         usage = trial.turn("[[say counted]]").usage
-        total = trial.model.tokens_per_answer()
         trial.expect(usage and usage.input and usage.output, "input and output tokens")
+        total = trial.model.tokens_per_answer()
         trial.expect(usage and sum(filter(None, astuple(usage))) == total, f"usage that adds up to {total}")
     facts = trial.view.facts
     trial.expect(0 < (facts.context_used or 0) < (facts.context_size or 0), f"the use of the context, not {facts}")

@@ -1,0 +1,139 @@
+"""The conformance suite's Subject, over a host's public API."""
+
+import time
+from collections import Counter
+from contextlib import ExitStack, contextmanager, suppress
+
+import msgspec
+import psutil
+from msgspec.structs import replace
+
+from actors.session.frames import Cursor, Meta, Snapshot
+from gateway.shapes import Refused as RefusedFrame
+from gateway.shapes import ServerFrame, Watch
+from tests.support.agents import without_credentials
+from tests.support.host import Host
+from tests.support.waiting import PATIENCE
+from wrappers.conformance import Refused, View
+from wrappers.timeline.items import Item
+from wrappers.timeline.operations import Append, Put, Remove
+
+
+class ApiSubject:
+    """``host`` is the one that the client talks to, and ``host_name`` the one that runs the agent, if another."""
+
+    def __init__(self, harness, host, model, host_name=None):
+        self.harness, self.host, self.model, self.host_name = harness, host, model, host_name
+        self.folder = host.project
+        self.sessions = []
+
+    def start(self):
+        self.sessions.append(ApiSession(self.host, self.host.run(self.harness.id, host=self.host_name)))
+        return self.sessions[-1]
+
+    def disconnect(self):
+        for session in self.sessions:
+            session.disconnect()
+
+    @contextmanager
+    def host_killed(self):
+        self.host.kill()
+        try:
+            yield
+        finally:
+            self.disconnect()
+            self.host.start()
+
+    @contextmanager
+    def logged_out(self):
+        with Host(self.host.home.with_name("logged-out"), without_credentials(self.host.environment)) as host:
+            subject = ApiSubject(self.harness, host, self.model)
+            try:
+                yield subject
+            finally:
+                subject.disconnect()
+
+
+class ApiSession:
+    """Follows a session on the WebSocket, from its cursor after a disconnection, and acts on it over HTTP."""
+
+    def __init__(self, host, id):
+        self.host, self.id = host, id
+        self.connection = ExitStack()
+        self.socket = self.cursor = self.summary = None
+        self.items, self.appends = {}, Counter()
+
+    def send(self, text, *, images=(), steer=False):
+        self._post("prompts", {"text": text, "images": images, "steer": steer})
+
+    def answer(self, request, answer):
+        self._post("answer", {**msgspec.to_builtins(answer), "request": request})
+
+    def stop(self):
+        self._post("stop", {})
+
+    def close(self):
+        self._post("close", {})
+
+    def kill_agent(self):
+        for process in psutil.Process(self.summary.pid).children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+    def stored_items(self):
+        return msgspec.convert(self.host.items(self.id), list[Item])
+
+    def watch(self, until):
+        if self.socket is None:
+            self.socket = self.connection.enter_context(self.host.socket(max_queue=None))
+            self.socket.send(msgspec.json.encode(Watch(self.id, self.cursor)).decode())
+        deadline = time.monotonic() + PATIENCE
+        with suppress(TimeoutError):
+            while not (self.summary and until(self._view())):
+                self._apply(self.socket.recv(max(0, deadline - time.monotonic())))
+        return self._view()
+
+    def disconnect(self):
+        self.connection.close()
+        self.socket = None
+
+    def _view(self):
+        summary, items = self.summary, [item for _, item in sorted(self.items.items())]
+        queued, unknown = len(summary.queue), summary.unknown_records
+        return View(summary.state, items, summary.agent, summary.pid, queued, unknown, self.appends)
+
+    def _apply(self, data):
+        frame = msgspec.json.decode(data, type=ServerFrame)
+        if isinstance(frame, RefusedFrame):  # the watch resumes by itself
+            return
+        if isinstance(frame, Snapshot):
+            self._load(frame)
+        else:
+            assert Cursor(frame.epoch, frame.seq - len(frame.ops)) == self.cursor, "operations were lost or repeated"
+            for operation in frame.ops:
+                self._perform(operation)
+        self.cursor = Cursor(frame.epoch, frame.seq)
+
+    def _load(self, snapshot):
+        page = snapshot.page
+        earlier = [item for item in self.stored_items() if item.id < page.items[0].id] if page.more else []
+        self.summary = snapshot.summary
+        self.items = {item.id: item for item in (*earlier, *snapshot.open, *page.items)}
+
+    def _perform(self, operation):
+        match operation:
+            case Put(item):
+                self.items[item.id] = item
+            case Append(id, text):
+                self.items[id] = replace(self.items[id], text=self.items[id].text + text)
+                self.appends[id] += 1
+            case Remove(id):
+                del self.items[id]
+            case Meta(summary):
+                self.summary = summary
+
+    def _post(self, action, body):
+        response = self.host.api.post(f"/sessions/{self.id}/{action}", json=msgspec.to_builtins(body))
+        if response.is_client_error:
+            raise Refused(response.json()["reason"])
+        assert response.is_success, response.text

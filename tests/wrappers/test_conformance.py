@@ -1,0 +1,61 @@
+"""Runs the conformance suite on every harness that we have the agent of. Select with ``-k "codex and steers"``."""
+
+import dataclasses
+from contextlib import contextmanager
+
+import pytest
+from msgspec.structs import replace
+
+from tests.model.server import ScriptedModel
+from tests.support.agents import agent_environment
+from tests.support.host import Host
+from tests.support.subject import ApiSubject
+from wrappers.conformance import CHECKS, Nonconformity, Trial
+from wrappers.registry import harnesses
+from wrappers.timeline.facts import Capabilities
+
+HARNESSES = harnesses({})
+HAS_MODEL = {"demo": False, "claude": True, "codex": True, "opencode": True, "gemini": True}
+CASES = [
+    pytest.param(id, check, id=f"{id}-{check.name}", marks=pytest.mark.xdist_group(id))
+    for id, has_model in HAS_MODEL.items()
+    for check in CHECKS
+    if check.applies(HARNESSES[id], has_model)
+]
+
+
+@contextmanager
+def trial_of(harness, folder):
+    with ScriptedModel() as model, Host(folder, agent_environment(folder / "home", model.port)) as host:
+        subject = ApiSubject(harness, host, model if HAS_MODEL[harness.id] else None)
+        try:
+            yield Trial(subject)
+        finally:
+            subject.disconnect()
+
+
+@pytest.fixture(scope="module")
+def trial(request, tmp_path_factory):
+    with trial_of(HARNESSES[request.param], tmp_path_factory.mktemp(request.param)) as trial:
+        yield trial
+
+
+@pytest.mark.parametrize(("trial", "check"), CASES, indirect=["trial"])
+def test_conforms(trial, check):
+    check.run(trial)
+
+
+def test_every_harness_that_claims_a_tested_version_is_run():
+    assert {id for id, harness in HARNESSES.items() if harness.tested_version} <= set(HAS_MODEL)
+
+
+def test_every_capability_has_a_check():
+    assert {name for check in CHECKS for name in check.needs} == set(Capabilities.__struct_fields__)
+
+
+def test_a_capability_that_is_only_claimed_fails(tmp_path):
+    demo = HARNESSES["demo"]
+    boastful = dataclasses.replace(demo, capabilities=replace(demo.capabilities, usage=True))
+    [check] = [check for check in CHECKS if "usage" in check.needs]
+    with trial_of(boastful, tmp_path) as trial, pytest.raises(Nonconformity, match="input and output tokens"):
+        check.run(trial)
