@@ -10,6 +10,7 @@ from wrappers.prompt import Identifier, Image
 from wrappers.timeline.items import Answer
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
+HostName = Annotated[str, Meta(pattern=r"^[^/]+$", max_length=63)]
 
 
 class Body(Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,7 +44,7 @@ class NewSession(Body, frozen=True):
     cwd: str
     prompt: PromptBody | None = None
     id: Identifier | None = None
-    host: Name | None = None
+    host: HostName | None = None
     model: Name | None = None
     title: Name | None = None
 
@@ -51,7 +52,7 @@ class NewSession(Body, frozen=True):
 class AnswerBody(Answer, frozen=True, forbid_unknown_fields=True):
     """``request`` is the id of a request item. It may be left out when only one is open."""
 
-    request: int | None = None
+    request: Annotated[int, Meta(ge=0, le=2**31)] | None = None
 
 
 class LoginLink(Struct, frozen=True):

@@ -1,5 +1,7 @@
 """The descriptor of a harness: all that the rest of Outrider knows about one kind of agent."""
 
+import os
+import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -53,6 +55,10 @@ class Harness:
     tested_version: str | None = None
     notice: str | None = None
     """Shown the first time that the harness is used on a host."""
+
+    def locate(self, environment: Mapping[str, str]) -> str | None:
+        found = shutil.which(os.path.expanduser(self.program), path=environment.get("PATH"))
+        return found and os.path.abspath(found)
 
     def wrapper_class(self) -> "type[Wrapper[Any]]":
         from pkgutil import resolve_name

@@ -20,7 +20,7 @@ State = TypeVar("State", bound=msgspec.Struct)
 
 log = logging.getLogger(__name__)
 _decode = msgspec.json.Decoder(dict[str, Any]).decode
-_WRONG_SHAPE = (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError)
+WRONG_SHAPE = (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError)
 _ESCAPE = re.compile(r"\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)|\\.", re.IGNORECASE)
 
 
@@ -82,9 +82,8 @@ class Wrapper(ABC, Generic[State]):
                 record = mended
             try:
                 self.receive(record)
-            except _WRONG_SHAPE:
-                log.debug("%s sent a record of an unexpected shape", self.harness.id, exc_info=True)
-                self.timeline.count_unknown(f"malformed {record.get('method') or record.get('type')}")
+            except WRONG_SHAPE:
+                self.note_malformed(record.get("method") or record.get("type"))
 
     @abstractmethod
     def receive(self, record: Json) -> None:
@@ -117,8 +116,14 @@ class Wrapper(ABC, Generic[State]):
     def note_refused(self, name: str) -> None:
         """Show that a request of an unknown kind was refused."""
         self.timeline.count_unknown(name)
-        text = f"{self.harness.name} asked for something that Outrider does not support ({name[:100]}), and was refused."
+        text = (
+            f"{self.harness.name} asked for something that Outrider does not support ({name[:100]}), and was refused."
+        )
         self.timeline.add(Notice("request_refused", text, level="warning"))
+
+    def note_malformed(self, name: object) -> None:
+        log.debug("%s sent a record of an unexpected shape", self.harness.id, exc_info=True)
+        self.timeline.count_unknown(f"malformed {name}")
 
     def _mend(self, line: bytes) -> Json | None:
         """JavaScript agents cut long output between the halves of a surrogate pair, which is not valid text."""

@@ -1,5 +1,8 @@
 """What a watcher of a session receives. A session encodes each frame once, and gateways pass the bytes on."""
 
+from typing import Annotated
+
+import msgspec
 from msgspec import Struct
 
 from actors.session.summary import Session
@@ -11,7 +14,7 @@ class Cursor(Struct, frozen=True):
     """A place in a session's operations. Numbers of different epochs cannot be compared."""
 
     epoch: str
-    seq: int
+    seq: Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 
 
 class Meta(Struct, frozen=True, tag_field="op", tag="meta"):

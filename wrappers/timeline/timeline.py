@@ -40,6 +40,8 @@ class Timeline:
         self.secrets: tuple[str, ...] = ()
         self.unsaved: dict[int, Item | None] = {}
         """Closed or removed since the owner last cleared this."""
+        self.changed = False
+        """Whether turns, requests, facts or counts have changed since the owner last reset this."""
         self._operations: list[ItemOperation] = []
         self._pieces: dict[str, list[str]] = {}  # appended text, joined only when the whole is needed
         self._streak: list[str] = []  # consecutive appends to one item, sent as one operation
@@ -64,6 +66,8 @@ class Timeline:
             self._pieces.pop(key, None)
         else:
             self._number(item)
+        if type(item) is Request:
+            self.changed = True
         if item.status == "open":
             self.state.open[key] = item
             if lasting:
@@ -108,8 +112,13 @@ class Timeline:
         """Take back the item open under ``key``, if there is one."""
         if item := self.state.open.get(key):
             self._forget(key)
-            self.unsaved[item.id] = None
-            self._emit(Remove(item.id))
+            self.retract(item.id)
+
+    def retract(self, item_id: int) -> None:
+        """Take back a closed item."""
+        self.changed = True
+        self.unsaved[item_id] = None
+        self._emit(Remove(item_id))
 
     def revise(self, item: Item) -> None:
         """Replace a closed item, which keeps its id."""
@@ -133,6 +142,7 @@ class Timeline:
     def begin_turn(self) -> None:
         """Open a turn unless one is open. The session calls this for a prompt, a wrapper when the agent starts one."""
         if not self.in_turn:
+            self.changed = True
             self.state.turns += 1
             self.state.turn_started = self.now
             self.state.failure = None
@@ -140,7 +150,8 @@ class Timeline:
     def end_turn(
         self, outcome: Outcome, *, usage: Usage | None = None, failure: Failure | None = None, final: bool = False
     ) -> None:
-        """Close the turn and whatever it left open. Every exit comes through here; ``final`` means the agent is gone."""
+        """Close the turn and whatever it left open. Every exit comes here. ``final``: the agent is gone."""
+        self.changed = True
         for key, item in list(self.state.open.items()):
             if final or outcome == "interrupted" or key not in self.state.lasting:
                 self.update(key, status=_status_when_abandoned(item, outcome))
@@ -159,7 +170,8 @@ class Timeline:
 
     def learn(self, **facts: Any) -> None:
         """Record fields of ``Facts``."""
-        self.state.facts = replace(self.state.facts, **facts)
+        known, self.state.facts = self.state.facts, replace(self.state.facts, **facts)
+        self.changed |= known != self.state.facts
 
     def count_unknown(self, name: str) -> None:
         counts = self.state.unknown
@@ -167,6 +179,7 @@ class Timeline:
         if name not in counts and len(counts) >= MAX_UNKNOWN_NAMES:
             name = "(other)"
         counts[name] = counts.get(name, 0) + 1
+        self.changed = True
 
     def take_operations(self) -> list[ItemOperation]:
         self._end_streak()

@@ -1,0 +1,1 @@
+"""The journal actor: the one writer of a host's database."""

@@ -1,0 +1,125 @@
+"""Stores checkpoints, and reads them back. It asks no other actor, so any actor may wait for it."""
+
+import sqlite3
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from actors.journal.messages import (
+    Checkpoint,
+    ListSessions,
+    ListUnfinished,
+    LoadPrompt,
+    LoadSession,
+    ReadItems,
+    SessionSaved,
+    Stored,
+    StoredPage,
+    WasUsed,
+)
+from actors.journal.schema import connect
+from actors.session.summary import Session
+from bus.actor import Actor, handler
+from bus.messages import Refusal
+from bus.supervisor import Cell
+from wrappers.prompt import Prompt
+
+ID_BITS = 32
+ID_LIMIT = (1 << ID_BITS) - 1
+PAGE_BYTES = 1024 * 1024
+ROWS_AT_ONCE = 128
+
+
+class Journal(Actor):
+    def __init__(self, cell: Cell, path: Path) -> None:
+        super().__init__(cell)
+        self._path = path
+        self._database: sqlite3.Connection
+
+    def started(self) -> None:
+        self._database = connect(self._path)
+
+    def stopped(self) -> None:
+        self._database.close()
+
+    @handler
+    def checkpoint(self, message: Checkpoint) -> None:
+        summary = msgspec.json.encode(message.summary)
+        try:
+            with self._database:
+                number, summary_before = self._save_session(message, summary)
+                self._save_items(number << ID_BITS, message)
+                prompts = [(number, prompt.id, msgspec.json.encode(prompt)) for prompt in message.prompts]
+                self._database.executemany("INSERT INTO prompts VALUES (?, ?, ?)", prompts)
+        except sqlite3.OperationalError as error:
+            raise Refusal("storage", f"The journal could not be written: {error}.") from None
+        if summary != summary_before:
+            self.node.publish(self.address, SessionSaved(message.summary))
+
+    def _save_session(self, message: Checkpoint, summary: bytes) -> tuple[int, bytes | None]:
+        session = message.summary
+        query = "SELECT number, revision, summary FROM sessions WHERE id = ?"
+        number, revision, before = self._database.execute(query, [session.id]).fetchone() or (None, 0, None)
+        if message.revision != revision + 1:
+            raise Refusal("storage", f"Checkpoint {message.revision} does not follow {revision}.")
+        row = (number, session.id, session.harness, message.unfinished, message.revision, summary, message.record)
+        return self._database.execute("REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0, before
+
+    def _save_items(self, base: int, message: Checkpoint) -> None:
+        values: list[int | bytes] = [0] * (2 * len(message.item_ids))
+        values[::2] = [base + item_id for item_id in message.item_ids]
+        values[1::2] = message.items.split(b"\n")[:-1]
+        # sqlite3 gives up the interpreter lock for each statement, and getting it back costs more than a row does.
+        for start in range(0, len(values), 2 * ROWS_AT_ONCE):
+            some = values[start : start + 2 * ROWS_AT_ONCE]
+            self._database.execute("REPLACE INTO items VALUES " + ",".join(["(?,?)"] * (len(some) // 2)), some)
+        self._database.executemany(
+            "DELETE FROM items WHERE key = ?", [(base + item_id,) for item_id in message.removed]
+        )
+
+    @handler
+    def load_session(self, message: LoadSession) -> Stored | None:
+        row = self._database.execute("SELECT revision, record FROM sessions WHERE id = ?", [message.session]).fetchone()
+        return Stored(*row) if row else None
+
+    @handler
+    def load_prompt(self, message: LoadPrompt) -> Prompt | None:
+        query = "SELECT prompt FROM prompts JOIN sessions ON session = number WHERE sessions.id = ? AND prompts.id = ?"
+        row = self._database.execute(query, [message.session, message.prompt]).fetchone()
+        return msgspec.json.decode(row[0], type=Prompt) if row else None
+
+    @handler
+    def read_items(self, message: ReadItems) -> StoredPage:
+        [number] = self._database.execute("SELECT number FROM sessions WHERE id = ?", [message.session]).fetchone()
+        base, backwards = number << ID_BITS, message.after is None
+        low = base + min(message.after or 0, ID_LIMIT)
+        high = base + min(ID_LIMIT if message.before is None else message.before, ID_LIMIT)
+        query = f"SELECT key, item FROM items WHERE key > ? AND key < ? ORDER BY key {'DESC' if backwards else 'ASC'}"
+        rows: list[tuple[int, bytes]] = []
+        size, more = 0, False
+        for row in (cursor := self._database.execute(query, [low, high])):
+            if more := len(rows) == message.limit or size > PAGE_BYTES:
+                break
+            rows.append(row)
+            size += len(row[1])
+        cursor.close()
+        rows.sort()
+        page = msgspec.json.encode({"items": [msgspec.Raw(item) for _, item in rows], "more": more})
+        return StoredPage(page, rows[0][0] - base if rows else None)
+
+    @handler
+    def list_sessions(self, message: ListSessions) -> list[Session]:
+        decode = msgspec.json.Decoder(Session).decode
+        rows = self._database.execute("SELECT summary FROM sessions")
+        return [replace(decode(summary), host=self.node.name) for [summary] in rows]  # the host may have been renamed
+
+    @handler
+    def list_unfinished(self, message: ListUnfinished) -> list[str]:
+        return [session for [session] in self._database.execute("SELECT id FROM sessions WHERE unfinished")]
+
+    @handler
+    def was_used(self, message: WasUsed) -> bool:
+        return bool(
+            self._database.execute("SELECT 1 FROM sessions WHERE harness = ? LIMIT 1", [message.harness]).fetchone()
+        )

@@ -1,0 +1,73 @@
+"""What the journal is asked, and what it publishes."""
+
+from msgspec import Struct
+
+from actors.session.summary import Session
+from bus.messages import Ask, Message
+from wrappers.prompt import Prompt
+
+JOURNAL = "journal"
+
+
+class Checkpoint(Ask[None], frozen=True):
+    """Stored whole or not at all, and only directly on top of the revision before it.
+
+    ``items`` has a line of JSON for each of ``item_ids``.
+    """
+
+    summary: Session
+    revision: int
+    record: bytes
+    unfinished: bool
+    item_ids: list[int]
+    items: bytes
+    removed: list[int]
+    prompts: list[Prompt]
+
+
+class Stored(Struct, frozen=True):
+    revision: int
+    record: bytes
+
+
+class LoadSession(Ask[Stored | None], frozen=True):
+    session: str
+
+
+class LoadPrompt(Ask[Prompt | None], frozen=True):
+    session: str
+    prompt: str
+
+
+class StoredPage(Struct, frozen=True):
+    """A ``Page`` as JSON, and the id of its first item."""
+
+    json: bytes
+    first: int | None
+
+
+class ReadItems(Ask[StoredPage], frozen=True):
+    """Read forwards from ``after`` if it is given, and otherwise backwards from ``before`` or the end."""
+
+    session: str
+    limit: int
+    before: int | None = None
+    after: int | None = None
+
+
+class ListSessions(Ask[list[Session]], frozen=True):
+    pass
+
+
+class ListUnfinished(Ask[list[str]], frozen=True):
+    """The sessions that have an agent, or a prompt that waits for one."""
+
+
+class WasUsed(Ask[bool], frozen=True):
+    harness: str
+
+
+class SessionSaved(Message, frozen=True):
+    """Published when a stored summary changes, before the checkpoint is acknowledged."""
+
+    session: Session

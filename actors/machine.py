@@ -1,0 +1,37 @@
+"""What the actors of one host share: where things are, and which agents can run."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from actors.spool_watcher import SpoolWatcher
+from bus.messages import Refusal
+from wrappers.failures import explain
+from wrappers.harness import Harness
+
+
+@dataclass(frozen=True)
+class Machine:
+    runs: Path
+    """Holds a folder for each agent process."""
+    harnesses: Mapping[str, Harness]
+    environment: Mapping[str, str]
+    """What agents inherit."""
+    watcher: SpoolWatcher
+
+    def harness(self, harness_id: str) -> Harness:
+        if harness := self.harnesses.get(harness_id):
+            return harness
+        raise Refusal("unknown_harness", f"There is no harness {harness_id!r}. Known: {', '.join(self.harnesses)}.")
+
+    def check_can_start(self, harness_id: str, cwd: str) -> None:
+        harness = self.harness(harness_id)
+        if not os.path.isdir(cwd):
+            problem = "is not a folder" if os.path.exists(cwd) else "does not exist"
+            raise Refusal("no_folder", f"The folder {cwd} {problem}.")
+        if not os.access(cwd, os.X_OK):
+            raise Refusal("no_folder", f"The folder {cwd} may not be entered.")
+        if not harness.locate(self.environment):
+            failure = explain(harness, "not_installed")
+            raise Refusal(failure.code, f"{failure.text} {failure.hint}")

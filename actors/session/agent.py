@@ -1,0 +1,196 @@
+"""A session's living agent: its process and its wrapper, joined by the spool and by effects."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any, Protocol
+
+import msgspec
+
+from actors.machine import Machine
+from actors.session.record import Run
+from wrappers.effects import GiveUp, HttpCall, HttpListen, WriteLine
+from wrappers.harness import Harness, Launch
+from wrappers.process.agent import AgentProcess
+from wrappers.process.courier import TornLine
+from wrappers.process.spool import MAX_LINE
+from wrappers.timeline.items import Notice
+from wrappers.timeline.timeline import REDACTED, Timeline
+from wrappers.wrapper import WRONG_SHAPE
+
+if TYPE_CHECKING:
+    from wrappers.process.http_side import HttpClient
+
+
+class Owner(Protocol):
+    """The session. Any thread may call these."""
+
+    def output_waits(self) -> None: ...
+
+    def input_came(self, apply: Callable[[], None], save: bool) -> None:
+        """Run ``apply`` in the session, which then settles."""
+
+
+class Agent:
+    def __init__(
+        self, owner: Owner, machine: Machine, harness: Harness, run: Run, process: AgentProcess, timeline: Timeline
+    ) -> None:
+        self.run = run
+        self.process = process
+        self.gone = False
+        """The process has ended; its last output may still be unread."""
+        self._owner = owner
+        self._machine = machine
+        self._launch = self._plan_launch(harness)
+        self._secrets = [secret.encode() for secret in self._launch.secrets]
+        timeline.secrets = self._launch.secrets
+        wrapper_class = harness.wrapper_class()
+        state = msgspec.json.decode(run.wrapper_state, type=wrapper_class.state_type)
+        self.wrapper = wrapper_class(harness, run.start, timeline, state)
+        self._watch: int | None = None
+        self._courier_out = False
+        self._lines_delivered = 0
+        self._http: HttpClient | None = None
+        self._listening = False
+        self._calls_made = 0
+
+    def _plan_launch(self, harness: Harness) -> Launch:
+        """The plan holds secrets, so it stays in the run's private folder and out of the journal."""
+        path = self.process.folder / "launch.json"
+        if self.process.was_started():
+            with suppress(FileNotFoundError, msgspec.DecodeError):  # lost to a power cut, as was the agent
+                return msgspec.json.decode(path.read_bytes(), type=Launch)
+            return Launch()
+        launch = harness.launch(self.run.start, self._machine.environment)
+        path.write_bytes(msgspec.json.encode(launch))
+        return launch
+
+    # Output
+
+    def read(self) -> None:
+        """Reduce the next part of the spool."""
+        spool = self.process.spool
+        if lines := spool.read():
+            self.wrapper.feed(self.redact(lines).split(b"\n"))
+        self.run.offset = spool.offset
+        if spool.dropped:
+            spool.dropped = 0
+            text = f"The agent wrote a record of over {MAX_LINE >> 20} MiB, which was passed over."
+            self.wrapper.timeline.add(Notice("record_too_long", text, level="warning"))
+
+    def redact(self, output: bytes) -> bytes:
+        for secret in self._secrets:
+            output = output.replace(secret, REDACTED.encode())
+        return output
+
+    # Effects
+
+    def stage_effects(self) -> bool:
+        """Note the wrapper's effects in the run, to be saved with it. Return whether there were any."""
+        run, effects = self.run, self.wrapper.effects
+        self.wrapper.effects = []
+        for effect in effects:
+            match effect:
+                case WriteLine():
+                    run.lines += 1
+                    self.process.courier.stage(run.lines, effect.line)
+                case HttpCall():
+                    run.last_call += 1
+                    run.calls[run.last_call] = effect
+                case HttpListen():
+                    run.listen = effect
+                case GiveUp():
+                    run.ending = run.ending or "gave_up"
+        return bool(effects)
+
+    def freeze(self) -> None:
+        """Put the wrapper's state into the run."""
+        self.run.wrapper_state = msgspec.Raw(msgspec.json.encode(self.wrapper.state))
+
+    def perform(self) -> None:
+        """Do whatever the saved run says is still to do. This is also all that recovery needs."""
+        if self._watch is None:
+            self._attach()
+        if self.gone or self.run.ending:
+            return
+        if self._lines_delivered < self.run.lines and not self._courier_out:
+            self._dispatch_lines()
+        if self.run.listen and not self._listening:
+            self._listening = True
+            self._client().listen(self.run.listen, self._http_connected, self._http_event)
+        for number, call in self.run.calls.items():
+            if number > self._calls_made:
+                self._calls_made = number
+                self._client().call(call, partial(self._http_replied, number))
+
+    def detach(self) -> None:
+        if self._watch is not None:
+            self._machine.watcher.unwatch(self._watch)
+        if self._http:
+            self._http.close()
+        self.process.detach()
+
+    def _attach(self) -> None:
+        process, start = self.process, self.run.start
+        self._watch = self._machine.watcher.watch(process.spool.path, self._owner.output_waits)
+        if not process.was_started() and not self.run.offset and not self.run.ending:
+            program = self.wrapper.harness.locate(self._machine.environment) or self.wrapper.harness.program
+            environment = {**self._machine.environment, **self._launch.environment}
+            try:
+                process.start([program, *self._launch.arguments], start.cwd, environment)
+            except OSError as error:
+                process.record_failure_to_start(os.fsencode(str(error)))
+        process.when_ended(lambda: self._owner.input_came(self._mark_gone, save=False))
+        self._owner.output_waits()
+
+    def _mark_gone(self) -> None:
+        self.gone = True
+
+    def _dispatch_lines(self) -> None:
+        def returned() -> None:
+            self._courier_out = False
+
+        courier = self.process.courier
+        try:
+            self._courier_out = courier.dispatch(self.run.lines, lambda: self._owner.input_came(returned, save=False))
+        except TornLine:
+            if self.process.is_alive():  # otherwise the line was torn by the agent's end, which is handled as that
+                self.run.ending = "torn_line"
+            return
+        if not self._courier_out and courier.receipt(self.run.lines) == "delivered":
+            self._lines_delivered = self.run.lines
+            self.run.handed.clear()
+
+    # The HTTP side
+
+    def _client(self) -> "HttpClient":
+        from wrappers.process.http_side import HttpClient
+
+        assert self._launch.http
+        self._http = self._http or HttpClient(self._launch.http)
+        return self._http
+
+    def _http_connected(self) -> None:
+        self._from_http(self.wrapper.http_connected)
+
+    def _http_event(self, event: bytes) -> None:
+        self._from_http(lambda: self.wrapper.http_event(self._decode(event)))
+
+    def _http_replied(self, number: int, status: int, body: bytes) -> None:
+        self._from_http(lambda: self.wrapper.http_reply(self.run.calls.pop(number).purpose, status, self._decode(body)))
+
+    def _from_http(self, apply: Callable[[], None]) -> None:
+        def guarded() -> None:
+            try:
+                if not self.gone:
+                    apply()
+            except WRONG_SHAPE:
+                self.wrapper.note_malformed("HTTP record")
+
+        self._owner.input_came(guarded, save=True)
+
+    def _decode(self, body: bytes) -> Any:
+        with suppress(ValueError):
+            return msgspec.json.decode(self.redact(body))
+        return None

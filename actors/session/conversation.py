@@ -1,0 +1,177 @@
+"""The rules of a session, whichever agent it has: its state, its queue and its requests."""
+
+import os
+import secrets
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from actors.session.agent import Agent
+from actors.session.answers import check_answer, choose_request, settled
+from actors.session.record import Record
+from actors.session.summary import Queued, Session, State
+from bus.messages import Refusal
+from wrappers.process.courier import Receipt
+from wrappers.prompt import Prompt
+from wrappers.timeline.items import Answer, Failure, Request, User
+from wrappers.timeline.timeline import Timeline
+from wrappers.wrapper import InvalidAnswer
+
+MAX_QUEUE = 1_000
+TITLE_LENGTH, PREVIEW_LENGTH = 60, 200
+
+
+class Conversation:
+    """Changes the record and the timeline. Saving them, and all that must wait for that, is the actor's job."""
+
+    def __init__(self, record: Record, load_prompt: Callable[[str], Prompt | None]) -> None:
+        self.record = record
+        self.timeline = Timeline(record.timeline)
+        self.unsaved_prompts: dict[str, Prompt] = {}
+        self._load_prompt = load_prompt
+
+    def summary(self, session: str, host: str, pid: int | None) -> Session:
+        record, state = self.record, self.timeline.state
+        requests = tuple(request.id for request in self.timeline.requests().values())
+        return Session(
+            id=session,
+            host=host,
+            harness=record.harness,
+            cwd=record.cwd,
+            title=record.title or os.path.basename(record.cwd) or record.cwd,
+            state="requires_action" if requests else self._state(),
+            created=record.created,
+            updated=record.updated,
+            turns=state.turns,
+            requested_model=record.model,
+            agent=state.facts,
+            pid=pid,
+            queue=tuple(record.queue),
+            requests=requests,
+            failure=state.failure,
+            unknown_records=dict(state.unknown),
+        )
+
+    def _state(self) -> State:
+        facts = self.timeline.facts
+        if self.timeline.in_turn or self.record.queue or (self.record.run and (facts.busy or not facts.ready)):
+            return "running"
+        if self.timeline.state.failure:
+            return "failed"
+        return "idle" if self.record.run else "stopped"
+
+    # Prompts
+
+    def prompt(self, prompt_id: str) -> Prompt | None:
+        return self.unsaved_prompts.get(prompt_id) or self._load_prompt(prompt_id)
+
+    def is_repeat(self, prompt: Prompt) -> bool:
+        known = self.prompt(prompt.id)
+        if known and known != prompt:
+            raise Refusal("conflict", f"Another prompt was already sent under the id {prompt.id}.")
+        return bool(known)
+
+    def enqueue(self, prompt: Prompt, *, first: bool = False) -> None:
+        self._check(prompt)
+        if len(self.record.queue) >= MAX_QUEUE and not first:
+            raise Refusal("queue_full", f"{MAX_QUEUE} prompts already wait in this session.")
+        self.unsaved_prompts[prompt.id] = prompt
+        self.record.queue.insert(0 if first else len(self.record.queue), _queued(prompt))
+        self.record.title = self.record.title or _first_words(prompt.text, TITLE_LENGTH)
+        self.timeline.state.failure = None
+
+    def steer(self, agent: Agent, prompt: Prompt) -> None:
+        if not self.timeline.facts.capabilities.steer:
+            raise Refusal(
+                "unsupported", f"{agent.wrapper.harness.name} cannot be steered. Send without steering to queue it."
+            )
+        self._check(prompt)
+        self.unsaved_prompts[prompt.id] = prompt
+        self._hand_over(agent, prompt, steered=True)
+
+    def next_is_due(self) -> bool:
+        return bool(self.record.queue) and self.timeline.facts.ready and not self.timeline.in_turn
+
+    def run_next(self, agent: Agent) -> None:
+        prompt = self._dequeue()
+        try:
+            self._check(prompt)  # an agent may say only now what it cannot take
+        except Refusal as refusal:
+            self.timeline.add(_user_item(prompt, delivery="not_sent"))
+            self.timeline.end_turn("failed", failure=Failure(refusal.code, refusal.reason))
+        else:
+            self.timeline.begin_turn()
+            self._hand_over(agent, prompt, steered=False)
+
+    def hand_back_queue(self) -> None:
+        """Empty the queue onto the timeline, from where the person can send each prompt again."""
+        while self.record.queue:
+            self.timeline.add(_user_item(self._dequeue(), delivery="not_sent"))
+
+    def _check(self, prompt: Prompt) -> None:
+        if not prompt.text.strip() and not prompt.images:
+            raise Refusal("empty_prompt", "The prompt is empty.")
+        facts = self.timeline.facts
+        if prompt.images and facts.ready and not facts.capabilities.images:
+            raise Refusal("unsupported", "This agent takes no images.")
+
+    def _dequeue(self) -> Prompt:
+        prompt = self.prompt(self.record.queue.pop(0).id)
+        assert prompt
+        return prompt
+
+    def _hand_over(self, agent: Agent, prompt: Prompt, *, steered: bool) -> None:
+        item = _user_item(prompt, steered=steered)
+        self.timeline.add(item)
+        (agent.wrapper.steer if steered else agent.wrapper.prompt)(prompt)
+        agent.stage_effects()
+        agent.run.handed[agent.run.lines] = replace(item, text="")
+
+    # Requests
+
+    def respond(self, agent: Agent | None, wanted: int | None, answer: Answer) -> Request:
+        requests = self.timeline.requests()
+        key = choose_request(requests, wanted)
+        check_answer(requests[key], answer)
+        assert agent  # requests close with their run
+        try:
+            agent.wrapper.respond(key, answer)
+        except InvalidAnswer as error:
+            raise Refusal("bad_answer", str(error)) from None
+        request = settled(requests[key], answer)
+        self.timeline.put(key, request)
+        if answer.reason.strip() and not self.timeline.facts.capabilities.deny_reason:
+            self.enqueue(Prompt(secrets.token_hex(8), answer.reason), first=True)
+        return request
+
+    # Prompts that an ended agent may not have got
+
+    def account_for(self, item: User, receipt: Receipt, *, may_retry: bool) -> None:
+        prompt = self.prompt(item.prompt_id)
+        if receipt == "delivered" or not prompt:
+            return
+        if receipt == "waiting" and may_retry and self.grant_second_try(prompt.id):
+            self.timeline.retract(item.id)
+            self.record.queue.insert(0, _queued(prompt))
+        else:
+            self.timeline.revise(
+                replace(item, text=prompt.text, delivery="not_sent" if receipt == "waiting" else "unknown")
+            )
+
+    def grant_second_try(self, prompt_id: str) -> bool:
+        """A prompt that certainly reached no agent gets a new one, once."""
+        granted, self.record.second_try = self.record.second_try != prompt_id, prompt_id
+        return granted
+
+
+def _user_item(prompt: Prompt, **fields: object) -> User:
+    return replace(User(prompt.text, prompt.id, tuple(image.media_type for image in prompt.images)), **fields)
+
+
+def _queued(prompt: Prompt) -> Queued:
+    return Queued(prompt.id, _first_words(prompt.text, PREVIEW_LENGTH))
+
+
+def _first_words(text: str, length: int) -> str:
+    words = " ".join(text.lstrip()[: 4 * length].split())
+    return words if len(words) <= length else words[: length - 1].rstrip() + "…"

@@ -1,0 +1,59 @@
+"""Closes all that an agent left open when it ended, however it ended."""
+
+import signal
+
+import psutil
+
+from actors.session.conversation import Conversation
+from actors.session.record import Ending
+from wrappers.failures import explain
+from wrappers.harness import Harness
+from wrappers.process.agent import AgentProcess
+from wrappers.timeline.items import Notice
+
+SIGNALLED = 128
+ASKED_TO_END = {
+    None,
+    *(SIGNALLED + number for number in (signal.SIGHUP, signal.SIGINT, signal.SIGKILL, signal.SIGTERM)),
+}
+WHY_WE_ENDED_IT: dict[Ending, str] = {
+    "ignored_stop": "The agent did not react to Stop, so it was ended.",
+    "torn_line": "A message to the agent was cut short, so the agent was ended.",
+    "unreadable": "This version or configuration of Outrider cannot carry on with the running agent, so it was ended.",
+}
+
+
+def end_run(conversation: Conversation, process: AgentProcess, stderr: str, watched: Harness | None) -> None:
+    """``watched`` is the harness of an agent that ended while the session was attached to it."""
+    record, timeline = conversation.record, conversation.timeline
+    run = record.run
+    assert run
+    status, was_ready = process.exit_status(), timeline.facts.ready
+    unfinished = timeline.in_turn or not was_ready
+    crashed = bool(watched) and not run.ending and status not in ASKED_TO_END and (status != 0 or unfinished)
+    lost = not run.ending and not crashed
+    report = f"{_describe(status)}\n{stderr}".strip()
+
+    for line, item in sorted(run.handed.items(), reverse=True):
+        rebooted = psutil.boot_time() * 1000 > item.time  # receipts are not flushed to disk
+        conversation.account_for(item, "claimed" if rebooted else process.courier.receipt(line), may_retry=lost)
+    if watched and crashed:
+        timeline.end_turn("failed", failure=explain(watched, "crashed", report), final=True)
+    else:
+        if text := WHY_WE_ENDED_IT.get(run.ending) if run.ending else f"The agent has ended. {report}":
+            timeline.add(Notice("agent_ended", text, "Send a prompt to resume.", "warning"))
+        timeline.end_turn("interrupted", final=True)
+    if run.ending == "closed":
+        timeline.state.failure = None
+    if record.queue and not was_ready and not (lost and conversation.grant_second_try(record.queue[0].id)):
+        conversation.hand_back_queue()  # another start would end the same way
+    timeline.learn(ready=False, busy=False)
+    record.run = None
+
+
+def _describe(status: int | None) -> str:
+    if status is None:
+        return "It left no exit status."
+    if status - SIGNALLED in list(signal.Signals):
+        return f"It was killed by {signal.Signals(status - SIGNALLED).name}."
+    return f"Its exit status was {status}."

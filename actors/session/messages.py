@@ -1,0 +1,87 @@
+"""What a session is asked, and what it publishes."""
+
+from msgspec import Struct
+
+from actors.session.frames import Cursor
+from actors.session.summary import Session
+from bus.address import Address
+from bus.messages import Ask, Message
+from wrappers.prompt import Image, Prompt
+from wrappers.timeline.items import Answer, Request
+
+SESSION = "session"
+
+
+def session_address(host: str, session: str) -> Address:
+    return f"{host}/{SESSION}/{session}"
+
+
+class Create(Ask[Session], frozen=True):
+    """The only message that a session takes before it exists. Repeating it changes nothing."""
+
+    harness: str
+    cwd: str
+    prompt: Prompt | None = None
+    model: str | None = None
+    title: str | None = None
+
+
+class Wake(Message, frozen=True):
+    """Does nothing but start the actor, which reattaches to its agent."""
+
+
+class Describe(Ask[Session], frozen=True):
+    pass
+
+
+class Send(Ask[Session], frozen=True):
+    """Acknowledged once the prompt is on disk. Repeating it changes nothing."""
+
+    prompt: Prompt
+    steer: bool = False
+
+
+class Respond(Ask[Request], frozen=True):
+    answer: Answer
+    request: int | None = None
+
+
+class Interrupt(Ask[Session], frozen=True):
+    pass
+
+
+class Close(Ask[Session], frozen=True):
+    pass
+
+
+class ReadPage(Ask[bytes], frozen=True):
+    """Answered with a ``Page`` as JSON."""
+
+    limit: int
+    before: int | None = None
+    after: int | None = None
+
+
+class ReadImage(Ask[Image], frozen=True):
+    prompt: str
+    index: int
+
+
+class CaughtUp(Struct, frozen=True):
+    """The frames that bring a watcher to ``cursor``. Batches published after this reply follow from there."""
+
+    frames: list[bytes]
+    cursor: Cursor
+
+
+class CatchUp(Ask[CaughtUp], frozen=True):
+    cursor: Cursor | None
+
+
+class Batch(Message, frozen=True):
+    """An ``Ops`` frame as JSON, which leads from ``start`` to ``end`` in ``epoch``."""
+
+    epoch: str
+    start: int
+    end: int
+    frame: bytes

@@ -1,0 +1,45 @@
+"""What a checkpoint holds besides items: all that a session needs to carry on."""
+
+from typing import Literal
+
+from msgspec import Raw, Struct, field
+
+from actors.session.summary import Queued
+from wrappers.effects import HttpCall, HttpListen
+from wrappers.harness import Start
+from wrappers.timeline.items import User
+from wrappers.timeline.timeline import TimelineState
+
+Ending = Literal["closed", "gave_up", "ignored_stop", "torn_line", "unreadable"]
+
+
+class Run(Struct):
+    """One process of the session's agent."""
+
+    number: int
+    start: Start
+    wrapper_version: int
+    wrapper_state: Raw = Raw(b"{}")
+    offset: int = 0  # how much of the spool the timeline reflects
+    lines: int = 0  # lines for the agent up to this number may be delivered
+    handed: dict[int, User] = {}  # the prompt, less its text, in each line that has no receipt yet
+    last_call: int = 0
+    calls: dict[int, HttpCall] = {}  # those without a result
+    listen: HttpListen | None = None
+    ending: Ending | None = None  # why we end the agent, saved before we do
+
+
+class Record(Struct):
+    harness: str
+    cwd: str
+    title: str | None
+    model: str | None
+    created: int
+    updated: int
+    epoch: str
+    seq: int = 0
+    timeline: TimelineState = field(default_factory=TimelineState)
+    queue: list[Queued] = []
+    runs: int = 0
+    run: Run | None = None
+    second_try: str | None = None  # the last prompt that was given a new agent because the first was lost

@@ -1,0 +1,178 @@
+"""The two kinds of actor: on a thread of its own, and on the node's event loop."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import Future
+from time import monotonic
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+import pykka
+
+from bus.address import Address
+from bus.codec import Envelope
+from bus.mailbox import Letter, Mailbox
+from bus.messages import Ask, Message, Refusal, Result
+from bus.requests import DEFAULT_TIMEOUT
+
+if TYPE_CHECKING:
+    from bus.supervisor import Cell
+
+log = logging.getLogger(__name__)
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def handler(method: Method) -> Method:
+    """Make a method handle the type of its ``message`` parameter. What it returns is the reply to an ask."""
+    method.handles = method.__annotations__["message"]  # type: ignore[attr-defined]
+    return method
+
+
+class Actor(pykka.ThreadingActor):
+    """A supervised actor with a thread of its own.
+
+    A ``Refusal`` from a handler goes back to the asker. Any other exception ends this instance, and the
+    supervisor starts another on the same mailbox.
+    """
+
+    use_daemon_thread = True
+    handlers: ClassVar[dict[type, Callable[[Any, Any], Any]]]
+
+    def __init_subclass__(cls) -> None:
+        members = (member for base in reversed(cls.__mro__) for member in vars(base).values())
+        cls.handlers = {member.handles: member for member in members if hasattr(member, "handles")}
+
+    def __init__(self, cell: "Cell") -> None:
+        self.cell = cell
+        self.node = cell.node
+        self.address = cell.address
+        self.mailbox = cell.mailbox
+        self.envelope: Envelope | None = None
+        """The one in hand, until it is answered."""
+        self._failure: BaseException | None = None
+        super().__init__()
+
+    # Hooks
+
+    def started(self) -> None:
+        """Runs before the first message, also after a restart."""
+
+    def handled(self) -> None:
+        """Runs after ``started`` and after each message or callback."""
+
+    def stopped(self) -> None:
+        """Runs last, after a stop or a crash, even if ``started`` did not finish."""
+
+    # Talking
+
+    @property
+    def sender(self) -> Address:
+        """Of the message in hand."""
+        assert self.envelope
+        return self.envelope.sender
+
+    def tell(self, to: Address, message: Message) -> None:
+        self.node.send(Envelope(to, self.address, message))
+
+    def ask(
+        self,
+        to: Address,
+        message: Ask[Result],
+        then: Callable[[Future[Result]], None],
+        timeout: float = DEFAULT_TIMEOUT,
+    ) -> None:
+        """Ask without waiting. ``then`` runs in this actor, in order with its other messages."""
+        self.node.ask(self.address, to, message, timeout, lambda done: self.soon(lambda: then(done)))
+
+    def call(self, to: Address, message: Ask[Result], timeout: float = DEFAULT_TIMEOUT) -> Result:
+        """Ask and wait. Only for an actor that asks nobody itself, so that no cycle can form."""
+        return self.node.ask(self.address, to, message, timeout).result()
+
+    def defer(self) -> Envelope:
+        """Take the ask in hand, to answer later with ``node.reply`` or ``node.refuse``."""
+        envelope, self.envelope = self.envelope, None
+        assert envelope
+        return envelope
+
+    def soon(self, callback: Callable[[], None]) -> None:
+        """Run ``callback`` in this actor, unless it has ended by then. Any thread may call this."""
+        self.mailbox.post(Letter(callback, self))
+
+    def later(self, seconds: float, callback: Callable[[], None]) -> None:
+        self.node.on_loop(self.node.loop.call_later, seconds, self.soon, callback)
+
+    # pykka's side
+
+    def _create_actor_inbox(self) -> Mailbox:  # type: ignore[override]
+        return self.mailbox
+
+    def on_start(self) -> None:
+        self._guarded(self.started)
+
+    def on_receive(self, message: Letter) -> None:
+        began = monotonic()
+        content = message.content
+        if isinstance(content, Envelope):
+            self._guarded(lambda: self._handle(content, began - message.arrived))
+        elif message.owner is self:
+            self._guarded(content)
+        self.mailbox.handled += 1
+        self.mailbox.busy_seconds += monotonic() - began
+
+    def on_stop(self) -> None:
+        try:
+            self.stopped()
+        finally:
+            self.node.on_loop(self.cell.ended, self._failure)
+
+    def _guarded(self, work: Callable[[], None]) -> None:
+        try:
+            work()
+            self.handled()
+        except BaseException as error:  # left to pykka, SystemExit would stop every actor
+            log.exception("%s crashed", self.address)
+            self._failure = error
+            if self.envelope:
+                self.node.refuse(self.defer(), Refusal("crashed", f"{self.address} crashed and restarts: {error}"))
+            self._stop()
+
+    def _handle(self, envelope: Envelope, waited: float) -> None:
+        method = self.handlers.get(type(envelope.message))
+        if method is None:
+            kind = type(envelope.message).__name__
+            return self.node.bounce(envelope, Refusal("unhandled", f"{self.address} does not take {kind}"))
+        if envelope.request and waited > envelope.timeout:  # the asker has been told that it failed
+            return self.node.bounce(envelope, Refusal("timeout", f"{self.address} was too busy to answer in time"))
+        self.envelope = envelope
+        try:
+            result = method(self, envelope.message)
+        except Refusal as refusal:
+            return self.node.refuse(self.defer(), refusal)
+        if self.envelope:
+            self.node.reply(self.defer(), result)
+        return None
+
+
+class LoopActor(Actor):
+    """An actor that runs on the node's event loop, beside the sockets it serves. It must never block."""
+
+    _pumping = False
+
+    def soon(self, callback: Callable[[], None]) -> None:
+        self.node.on_loop(super().soon, callback)
+
+    def call(self, to: Address, message: Ask[Result], timeout: float = DEFAULT_TIMEOUT) -> Result:
+        raise RuntimeError("waiting here would stop the loop that carries the reply")
+
+    def _start_actor_loop(self) -> None:
+        self.mailbox.on_arrival = None
+        self.on_start()
+        self.mailbox.on_arrival = self._pump
+        self._pump()
+
+    def _pump(self) -> None:
+        if self._pumping:
+            return
+        self._pumping = True
+        while self.mailbox and not self.actor_stopped.is_set():
+            self._handle_receive(self.mailbox.get().message)
+        self._pumping = False

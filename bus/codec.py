@@ -1,0 +1,57 @@
+"""Envelopes as CBOR. A frame is validated here, once, as it enters."""
+
+from collections import defaultdict
+from typing import Any, NoReturn
+
+import cbor2
+import msgspec
+
+from bus.address import Address
+from bus.messages import KINDS, Message
+
+MAX_DEPTH = 32
+_AS_THEY_ARE = (bytes,)
+_Fields = tuple[Address, Address, int, float, str, dict[str, Any]]
+
+
+class Envelope(msgspec.Struct, frozen=True, gc=False):
+    """``request`` pairs an ask with its reply, and is 0 in a tell. ``timeout`` is relative, as clocks differ."""
+
+    to: Address
+    sender: Address
+    message: Message
+    request: int = 0
+    timeout: float = 0.0
+
+
+class BadFrame(ValueError):
+    """The bytes are not an envelope of a known kind."""
+
+
+def encode(envelope: Envelope) -> bytes:
+    message = envelope.message
+    body = msgspec.to_builtins(message, builtin_types=_AS_THEY_ARE)
+    return cbor2.dumps((envelope.to, envelope.sender, envelope.request, envelope.timeout, type(message).__name__, body))
+
+
+def decode(frame: bytes) -> Envelope:
+    try:
+        fields = cbor2.loads(frame, semantic_decoders=_EveryTag(), max_depth=MAX_DEPTH)
+        to, sender, request, timeout, kind, body = msgspec.convert(fields, _Fields)
+        return Envelope(to, sender, typed(body, KINDS[kind]), request, timeout)
+    except (cbor2.CBORDecodeError, msgspec.ValidationError, KeyError) as error:
+        raise BadFrame(f"{type(error).__name__}: {error}"[:200]) from None
+
+
+def typed(value: Any, kind: Any) -> Any:
+    return msgspec.convert(value, kind, builtin_types=_AS_THEY_ARE)
+
+
+class _EveryTag(defaultdict[int, Any]):
+    """Overrides all of cbor2's tag decoders, which would build regular expressions, MIME messages and cycles."""
+
+    def __missing__(self, tag: int) -> Any:
+        def refuse(*_: object) -> NoReturn:
+            raise cbor2.CBORDecodeError(f"tag {tag} is not allowed")
+
+        return refuse

@@ -1,0 +1,48 @@
+"""The base types of all messages."""
+
+from functools import cache
+from typing import Any, Generic, TypeVar, get_args
+
+from msgspec import Struct
+
+Result = TypeVar("Result")
+
+KINDS: dict[str, type["Message"]] = {}
+"""Every message type by its name, which is its kind on the wire."""
+
+
+class Message(Struct, frozen=True):
+    """Something to tell an actor."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if KINDS.setdefault(cls.__name__, cls) is not cls:
+            raise TypeError(f"two message types are called {cls.__name__}")
+
+
+class Ask(Message, Generic[Result], frozen=True):
+    """A message that gets a ``Result`` or a refusal."""
+
+
+class Reply(Message, frozen=True):
+    result: Any
+
+
+class RefusedReply(Message, frozen=True):
+    code: str
+    reason: str
+
+
+class Refusal(Exception):
+    """An action was not taken. It concerns that action only, and crashes no actor."""
+
+    def __init__(self, code: str, reason: str) -> None:
+        super().__init__(reason)
+        self.code = code
+        self.reason = reason
+
+
+@cache
+def result_type(kind: type) -> Any:
+    """Return ``X`` for a subclass of ``Ask[X]``."""
+    return get_args(kind.__orig_bases__[0])[0]  # type: ignore[attr-defined]

@@ -1,0 +1,3 @@
+from frontend.cli.main import main
+
+main(prog_name="outrider")

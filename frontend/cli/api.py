@@ -1,0 +1,125 @@
+"""Calls a host's HTTP API: over its Unix socket, or over the network with a token."""
+
+import json
+import os
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import wraps
+from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from typing import Any
+from urllib.parse import quote, urlencode, urlsplit
+
+import click
+
+from frontend.cli.output import plain
+from gateway.home import TOKEN_VARIABLE, Home
+from gateway.version import MAX_BODY, PREFIX
+
+Json = dict[str, Any]
+TIMEOUT = 90.0
+PAGE = 2_000
+
+
+class Failure(click.ClickException):
+    """Ends the command with status 1."""
+
+    def __init__(self, reason: str, code: str = "") -> None:
+        super().__init__(plain(reason))
+        self.code = code
+
+
+class Unreachable(Failure):
+    pass
+
+
+class Api:
+    def __init__(self, url: str | None) -> None:
+        self.url = url and url.rstrip("/")
+        self._parts = urlsplit(self.url or "http://localhost")
+        if self._parts.scheme not in ("http", "https") or not self._parts.hostname:
+            raise click.BadParameter(f"{url!r} is not a URL such as http://127.0.0.1:7433", param_hint="--url")
+        token = os.environ.get(TOKEN_VARIABLE, "").strip()
+        if url and not (token.isascii() and token.isprintable() and token):
+            raise Failure(
+                f"--url needs a token in ${TOKEN_VARIABLE}. `outrider token create NAME` on that host makes one."
+            )
+        self.headers = {"authorization": f"Bearer {token}"} if url else {}
+
+    def get(self, path: str, **query: object) -> Any:
+        given = {name: value for name, value in query.items() if value is not None}
+        return self.request("GET", f"{path}?{urlencode(given, errors='replace')}")
+
+    def post(self, path: str, **body: object) -> Any:
+        try:
+            return self.request("POST", path, json.dumps(body, ensure_ascii=False).encode())
+        except UnicodeEncodeError:
+            raise Failure("A text or a folder's name is not valid UTF-8, which agents need.") from None
+
+    def session_path(self, reference: str) -> str:
+        if "/" in reference or not reference:
+            reference = self.get("/find", session=reference)["id"]
+        return f"/sessions/{quote(reference, errors='replace')}"
+
+    def items_after(self, path: str, after: int) -> Iterator[Json]:
+        more = True
+        while more:
+            page = self.get(f"{path}/items", after=after, limit=PAGE)
+            yield from page["items"]
+            more = page["more"]
+            after = page["items"][-1]["id"] if more else after
+
+    def request(self, method: str, path: str, body: bytes | None = None) -> Any:
+        if body and len(body) > MAX_BODY:  # the host would close the connection while we still write
+            raise Failure(f"This is larger than the limit of {MAX_BODY >> 20} MiB for a request.", "too_large")
+        with closing(self._connect()) as connection:
+            try:
+                headers = {**self.headers, "content-type": "application/json"}
+                connection.request(method, self._parts.path + PREFIX + path, body, headers)
+                response = connection.getresponse()
+                content = response.read()
+            except (OSError, HTTPException) as error:
+                raise Unreachable(f"The host did not answer: {error}", "cut") from None
+        if response.getheader("content-type") != "application/json":
+            raise Unreachable(
+                f"{self.url} answered {response.status} {response.reason}, and not as an Outrider host does."
+            )
+        result = json.loads(content)
+        if response.status != 200:
+            raise Failure(result["reason"], result["code"])
+        return result
+
+    def _connect(self) -> HTTPConnection:
+        try:
+            connection = (HTTPSConnection if self._parts.scheme == "https" else HTTPConnection)(
+                self._parts.netloc, timeout=TIMEOUT
+            )
+            if self.url:
+                connection.connect()
+            else:
+                connection.sock = self.local_socket()
+        except (OSError, HTTPException) as error:
+            raise Unreachable(f"{self.url} cannot be reached: {error}") from None
+        return connection
+
+    def local_socket(self) -> socket.socket:
+        home, local = Home.find(), socket.socket(socket.AF_UNIX)
+        local.settimeout(TIMEOUT)
+        try:
+            local.connect(str(home.socket.resolve()))
+        except OSError as error:
+            local.close()
+            cause = "" if isinstance(error, FileNotFoundError | ConnectionRefusedError) else f" ({error})"
+            raise Unreachable(f"No host runs on {home.path}{cause}. Start one with `outrider serve`.") from None
+        return local
+
+
+def with_api(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the API as its first argument. ``--url`` may stand before or after the command's name."""
+
+    @click.option("--url", metavar="URL", help=f"Use this host, with ${TOKEN_VARIABLE}, and not the local one.")
+    @wraps(command)
+    def call(url: str | None, **options: object) -> None:
+        command(Api(url or click.get_current_context().find_root().params["url"]), **options)
+
+    return call

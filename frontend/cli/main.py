@@ -1,0 +1,39 @@
+"""The ``outrider`` command. A subcommand's module is imported only when it runs, so that each starts quickly."""
+
+from importlib import import_module
+
+import click
+
+from gateway.version import VERSION
+
+MODULE_OF = {
+    **dict.fromkeys(["serve", "url"], "serve"),
+    "run": "run",
+    **dict.fromkeys(["ls", "send", "wait", "stop", "close"], "sessions"),
+    "log": "log",
+    **dict.fromkeys(["approve", "deny", "answer"], "answers"),
+    "token": "tokens",
+    "actors": "actors",
+    "doctor": "doctor",
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(MODULE_OF)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in MODULE_OF:
+            return None
+        command: click.Command = getattr(import_module(f"frontend.cli.{MODULE_OF[cmd_name]}"), cmd_name)
+        return command
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="outrider")
+@click.option("--url", metavar="URL", help="Use this host, with $OUTRIDER_TOKEN, and not the local one.")
+def main(url: str | None) -> None:
+    """Run coding agents in sessions that survive anything.
+
+    SESSION is an id, a unique prefix of one, or a title.
+    """

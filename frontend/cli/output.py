@@ -1,0 +1,39 @@
+"""Prints data. Whatever came from a person or an agent stays text: it cannot move the cursor or retitle a window."""
+
+import json
+import re
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def plain(text: str) -> str:
+    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    return plain(text).replace("\n", "\\n").replace("\t", " ")
+
+
+def as_json_text(value: object) -> str:
+    return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", json.dumps(value, ensure_ascii=False))
+
+
+def show(value: object, as_json: bool, text: str) -> None:
+    if line := as_json_text(value) if as_json else plain(text):
+        sys.stdout.write(line + "\n")
+
+
+def show_table(rows: Sequence[dict[str, Any]], as_json: bool, columns: Sequence[str]) -> None:
+    if as_json:
+        return show(rows, True, "")
+    cells = [[column.upper() for column in columns]]
+    cells += [["" if row[column] is None else one_line(str(row[column])) for column in columns] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return show(None, False, "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in cells))

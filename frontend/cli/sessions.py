@@ -1,0 +1,126 @@
+"""``outrider ls``, ``send``, ``wait``, ``stop`` and ``close``."""
+
+import base64
+import math
+import os
+import sys
+import time
+from pathlib import Path
+
+import click
+
+from frontend.cli.api import Api, Failure, Json, Unreachable, with_api
+from frontend.cli.output import json_option, plain, show, show_table
+
+LONG_POLL = 60.0
+RETRY_SECONDS = 0.25
+RESEND_SECONDS = 10.0
+
+image_option = click.option(
+    "--image",
+    "images",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Attach a PNG, JPEG, GIF or WebP image. May be repeated.",
+)
+
+
+def prompt_body(text: str, images: tuple[Path, ...]) -> Json:
+    """The id lets a prompt be sent again without running twice."""
+    if text == "-":
+        try:
+            text = sys.stdin.buffer.read().decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise Failure(f"Standard input is not UTF-8 text (byte {error.start}).") from None
+    return {"id": os.urandom(8).hex(), "text": text, "images": [_image(path) for path in images]}
+
+
+def post_once(api: Api, path: str, **body: object) -> Json:
+    """Post a body that carries its own id. If the host dies before it answers, ask again when it is back."""
+    deadline = time.monotonic() + RESEND_SECONDS
+    outcome_unknown = False
+    while True:
+        try:
+            result: Json = api.post(path, **body)
+            return result
+        except Unreachable as error:
+            outcome_unknown |= error.code == "cut"
+            if not outcome_unknown:
+                raise
+            if time.monotonic() > deadline:
+                raise Failure(
+                    "The host went away before it answered. Check `outrider log` before you send again."
+                ) from None
+            time.sleep(RETRY_SECONDS)
+
+
+@click.command()
+@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Only the N latest.")
+@json_option
+@with_api
+def ls(api: Api, limit: int | None, as_json: bool) -> None:
+    """List sessions, the latest first."""
+    show_table(api.get("/sessions", limit=limit), as_json, ["id", "harness", "host", "cwd", "title", "state"])
+
+
+@click.command()
+@click.argument("session")
+@click.argument("text")
+@click.option("--steer", is_flag=True, help="Add it to the running turn, and do not wait for its end.")
+@image_option
+@json_option
+@with_api
+def send(api: Api, session: str, text: str, steer: bool, images: tuple[Path, ...], as_json: bool) -> None:
+    """Send a prompt. It waits for a running turn, and resumes a stopped session.
+
+    TEXT - reads standard input.
+    """
+    show(post_once(api, f"{api.session_path(session)}/prompts", **prompt_body(text, images), steer=steer), as_json, "")
+
+
+@click.command()
+@click.argument("session")
+@click.option("--timeout", type=click.FloatRange(min=0), metavar="S", help="Fail after S seconds.")
+@json_option
+@with_api
+def wait(api: Api, session: str, timeout: float | None, as_json: bool) -> None:
+    """Wait until nothing is running or about to, and print the state."""
+    deadline = time.monotonic() + (math.inf if timeout is None else timeout)
+    summary = api.get(f"{api.session_path(session)}/wait", timeout=0)
+    while summary["state"] == "running":
+        if (left := deadline - time.monotonic()) <= 0:
+            raise Failure(f"The session is still running after {timeout:g} s.")
+        try:
+            summary = api.get(f"/sessions/{summary['id']}/wait", timeout=f"{min(left, LONG_POLL):.3f}")
+        except Unreachable:  # the agent works on while its host restarts
+            time.sleep(RETRY_SECONDS)
+    show(summary, as_json, summary["state"])
+    if summary["state"] == "failed" and not as_json:
+        click.echo(plain("{text} {hint}".format_map(summary["failure"])), err=True)
+
+
+@click.command()
+@click.argument("session")
+@json_option
+@with_api
+def stop(api: Api, session: str, as_json: bool) -> None:
+    """Interrupt the turn. Queued prompts are not sent; `log` shows them."""
+    show(api.post(f"{api.session_path(session)}/stop"), as_json, "")
+
+
+@click.command()
+@click.argument("session")
+@json_option
+@with_api
+def close(api: Api, session: str, as_json: bool) -> None:
+    """End the agent and all its descendants. A prompt resumes the session."""
+    show(api.post(f"{api.session_path(session)}/close"), as_json, "")
+
+
+def _image(path: Path) -> Json:
+    media_type = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}.get(
+        path.suffix.lower()
+    )
+    if media_type is None:
+        raise Failure(f"{path} is not named as a PNG, JPEG, GIF or WebP image.")
+    return {"media_type": f"image/{media_type}", "data": base64.b64encode(path.read_bytes()).decode()}

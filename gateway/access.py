@@ -1,0 +1,85 @@
+"""Who is calling, and from where."""
+
+import os
+from dataclasses import dataclass
+from ipaddress import ip_address
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from starlette.requests import HTTPConnection
+
+from bus.messages import Refusal
+from gateway.logins import Logins
+from gateway.shapes import Login
+from wrappers.process.agent import RUN_VARIABLE
+
+PEER_PID = "peer_pid"
+"""In a connection's state, if it came over the Unix socket."""
+
+
+@dataclass(frozen=True)
+class Caller:
+    """The person, unless ``agent`` names the session in whose process tree the caller runs."""
+
+    login: Login | None = None
+    agent: str | None = None
+
+
+class Gatekeeper:
+    def __init__(self, logins: Logins, url: str, names: set[str]) -> None:
+        """``url`` is where people reach this host, and ``names`` are other names that it goes by."""
+        self.logins = logins
+        self.url = url
+        self._names = {"localhost", urlsplit(url).hostname, *(name.lower() for name in names)}
+
+    def login_link(self) -> str:
+        return f"{self.url}/login?code={self.logins.new_code()}"
+
+    def cookie_name(self, connection: HTTPConnection) -> str:
+        """Browsers share cookies between ports, and two hosts may run on one machine."""
+        return f"outrider_{urlsplit('//' + connection.headers.get('host', '')).port or 0}"
+
+    def check_source(self, connection: HTTPConnection) -> None:
+        """Refuse another site's page, and another site's name that was pointed at this address."""
+        if PEER_PID in connection.scope["state"]:
+            return
+        host = connection.headers.get("host", "")
+        if not self._is_ours(host):
+            raise Refusal(
+                "forbidden", f"This host is not known as {host!r}. To use that name, set `url` in config.toml."
+            )
+        origin = connection.headers.get("origin")
+        if origin not in (None, self.url, f"{'https' if connection.url.is_secure else 'http'}://{host}"):
+            raise Refusal("forbidden", f"Pages of {origin!r} may not use this host.")
+
+    def identify(self, connection: HTTPConnection) -> Caller:
+        if PEER_PID in (state := connection.scope["state"]):
+            return _local_caller(state[PEER_PID])
+        scheme, _, token = connection.headers.get("authorization", "").partition(" ")
+        secret = (
+            token.strip() if scheme.lower() == "bearer" else connection.cookies.get(self.cookie_name(connection), "")
+        )
+        if login := self.logins.find(secret):
+            return Caller(login)
+        raise Refusal("unauthorized", "Log in: `outrider url` prints a link, and `outrider token create` a token.")
+
+    def _is_ours(self, host: str) -> bool:
+        try:
+            parts = urlsplit(f"//{host}")
+            name, _ = parts.hostname, parts.port
+            return name in self._names or ip_address(name or "") is not None  # an address cannot be rebound
+        except ValueError:
+            return False
+
+
+def _local_caller(pid: int) -> Caller:
+    import psutil
+
+    from wrappers.process.tree import run_of
+
+    try:
+        run = run_of(pid) if pid else None  # 0: the caller is outside our pid namespace, so in no tree of ours
+    except psutil.NoSuchProcess:
+        raise Refusal("forbidden", "The process that connected has ended, so it cannot be identified.") from None
+    # A host that an agent started for its own work belongs to that agent.
+    return Caller() if run in (None, os.environ.get(RUN_VARIABLE)) else Caller(agent=Path(run or "").stem)

@@ -1,0 +1,124 @@
+"""Reads ``config.toml``."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+from urllib.parse import urlsplit
+
+import msgspec
+from msgspec import Meta, Struct
+
+from gateway.home import StartupError
+
+HOST_NAME = re.compile(r"\w[\w.-]{0,62}")
+HARNESS_ID = re.compile(r"[a-z0-9][a-z0-9._-]{0,62}")
+
+
+class Listen(NamedTuple):
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+class OwnHarness(Struct, frozen=True, forbid_unknown_fields=True):
+    """An ACP agent that the person adds."""
+
+    command: Annotated[list[Annotated[str, Meta(min_length=1)]], Meta(min_length=1)]
+    name: str | None = None
+
+
+class Config(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str | None = None
+    listen: str | None = None
+    url: str | None = None
+    harnesses: dict[str, OwnHarness] = {}
+
+
+class _BadSetting(Exception):
+    def __init__(self, keys: list[str], problem: str) -> None:
+        super().__init__(problem)
+        self.keys = keys
+
+
+def parse_listen(text: str) -> Listen:
+    """Read ``HOST:PORT``, or a port alone, which is on loopback."""
+    host, _, port = text.strip().rpartition(":")
+    if not (port.isascii() and port.isdigit() and int(port) < 65536) or "/" in host:
+        raise ValueError(f"{text!r} is not an address such as 127.0.0.1:7433")
+    return Listen(host.strip("[]") or "127.0.0.1", int(port))
+
+
+def check_name(name: str) -> str:
+    if not HOST_NAME.fullmatch(name) or name == "auto":
+        raise ValueError(f"{name!r} cannot name a host: use up to 63 letters, digits, dots and dashes, and not 'auto'")
+    return name
+
+
+def check_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/") or parts.query:
+        raise ValueError(f"{url!r} is not an origin such as https://outrider.example.org")
+    return f"{parts.scheme}://{parts.netloc.lower()}"
+
+
+CHECKS = {"name": check_name, "listen": parse_listen, "url": check_url}
+
+
+def load_config(path: Path) -> Config:
+    try:
+        text = path.read_text("utf-8-sig")
+    except FileNotFoundError:
+        return Config()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise StartupError(f"{path}, line {line}: this is not UTF-8. Save the file as UTF-8.") from None
+    except OSError as error:
+        raise StartupError(f"{path} cannot be read: {error.strerror}.") from None
+    import tomllib
+
+    try:
+        return _validate(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise StartupError(
+            f"{path}: {str(error).replace('end of document', f'line {len(text.splitlines())}')}"
+        ) from None
+    except _BadSetting as bad:
+        raise StartupError(f"{path}, line {_line_of(text, bad.keys)}: {'.'.join(bad.keys)}: {bad}") from None
+
+
+def _validate(settings: dict[str, Any]) -> Config:
+    own = settings.get("harnesses")
+    for harness_id, entry in own.items() if isinstance(own, dict) else ():  # msgspec's errors do not name a map's key
+        if not HARNESS_ID.fullmatch(harness_id):
+            raise _BadSetting(["harnesses", harness_id], "an id has lower-case letters, digits, dots and dashes")
+        _convert(entry, OwnHarness, ["harnesses", harness_id])
+    config: Config = _convert(settings, Config, [])
+    for key, check in CHECKS.items():
+        try:
+            if key in settings:
+                check(settings[key])
+        except ValueError as error:
+            raise _BadSetting([key], str(error)) from None
+    return config
+
+
+def _convert(value: Any, kind: Any, keys: list[str]) -> Any:
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).partition(" - at `$")
+        keys = [*keys, *re.findall(r"\.(\w+)", place)]
+        if unknown := re.search(r"unknown field `(.*)`", problem):
+            raise _BadSetting([*keys, unknown[1]], "there is no such setting") from None
+        raise _BadSetting(keys, problem) from None
+
+
+def _line_of(text: str, keys: list[str]) -> int:
+    """tomllib keeps no positions, so look for each key in turn, from where the one before it stands."""
+    lines, at = [line.partition("#")[0] for line in text.split("\n")], 0
+    for key in keys:
+        as_key = re.compile(rf"""(^|[\[.{{,])\s*["']?{re.escape(key)}["']?\s*[=.\]]""")
+        at = next((n for n in range(at, len(lines)) if as_key.search(lines[n])), at)
+    return at + 1

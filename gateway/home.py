@@ -1,0 +1,56 @@
+"""Where a host keeps its state. The CLI imports this too, so it imports little."""
+
+import os
+from pathlib import Path
+
+HOME_VARIABLE, TOKEN_VARIABLE = "OUTRIDER_HOME", "OUTRIDER_TOKEN"
+
+
+class StartupError(Exception):
+    """A host cannot start, for a reason that the person can mend."""
+
+
+class Home:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.config = path / "config.toml"
+        self.lock = path / "host.lock"
+        self.socket = path / "host.sock"
+        self.journal = path / "journal.db"
+        self.logins = path / "logins.json"
+        self.runs = path / "runs"
+
+    @classmethod
+    def find(cls) -> "Home":
+        if chosen := os.environ.get(HOME_VARIABLE):
+            return cls(Path(chosen).expanduser().resolve())
+        from platformdirs import user_state_path
+
+        return cls(user_state_path("outrider").resolve())
+
+    def claim(self) -> int:
+        """Make the home, and become its only host for as long as the returned descriptor is open."""
+        import fcntl
+
+        try:
+            self.runs.mkdir(parents=True, exist_ok=True)
+            self.path.chmod(0o700)
+            descriptor = os.open(self.lock, os.O_RDWR | os.O_CREAT, 0o600)
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise StartupError(f"Another host (pid {self.lock.read_text()}) already runs on {self.path}.") from None
+        except OSError as error:
+            raise StartupError(f"The home {self.path} cannot be used: {error.strerror}.") from None
+        os.ftruncate(descriptor, 0)
+        os.write(descriptor, str(os.getpid()).encode())
+        return descriptor
+
+
+def write_private(path: Path, content: bytes) -> None:
+    """Replace a file whole or not at all, readable by its owner only."""
+    draft = path.with_suffix(".new")
+    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

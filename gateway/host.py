@@ -1,0 +1,114 @@
+"""Puts a host together, and runs it."""
+
+import asyncio
+import gc
+import os
+import re
+import resource
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from ipaddress import ip_address
+from pathlib import Path
+
+import uvloop
+
+from actors.host import HOST, HarnessInfo, HostActor, describe_harness
+from actors.journal.actor import Journal
+from actors.journal.messages import JOURNAL
+from actors.journal.schema import UnusableDatabase, migrate
+from actors.machine import Machine
+from actors.session.actor import SessionActor
+from actors.session.messages import SESSION
+from actors.spool_watcher import SpoolWatcher
+from bus.node import Node
+from bus.supervisor import Policy
+from gateway.access import Gatekeeper
+from gateway.actor import GatewayActor
+from gateway.app import App
+from gateway.config import Config, Listen, check_url, parse_listen
+from gateway.home import HOME_VARIABLE, TOKEN_VARIABLE, Home, StartupError
+from gateway.logins import Logins
+from gateway.server import Server, listen_locally, listen_tcp
+from gateway.services import GATEWAY, Services
+from wrappers.harness import Harness
+from wrappers.registry import harnesses
+
+SHARED_BY_SESSIONS = Policy(capacity=20_000)
+"""For actors that every session may write to at once."""
+OPEN_FILES = 16_384
+
+
+def run_host(home: Home, config: Config, page: Path, announce: Callable[[str, str], None]) -> None:
+    """Serve until a signal comes. ``announce`` gets the host's name and a login link. Agents go on running."""
+    home.claim()
+    try:
+        migrate(home.journal)
+    except UnusableDatabase as error:
+        raise StartupError(str(error)) from None
+    _raise_file_limit()
+    with (
+        listen_tcp(parse_listen(config.listen) if config.listen else None) as tcp,
+        listen_locally(home.socket) as local,
+    ):
+        uvloop.run(_serve(home, config, page, [tcp, local], announce))
+
+
+async def _serve(
+    home: Home, config: Config, page: Path, listeners: list[socket.socket], announce: Callable[[str, str], None]
+) -> None:
+    gatekeeper = _gatekeeper(home, config, Listen(*listeners[0].getsockname()[:2]))
+    node = Node(config.name or _default_name())
+    services = Services(node, gatekeeper)
+    machine = _machine(home, config)
+    supervisor = node.supervisor
+    supervisor.start(JOURNAL, lambda cell: Journal.start(cell, home.journal), SHARED_BY_SESSIONS)
+    supervisor.start(GATEWAY, lambda cell: GatewayActor.start(cell, services), SHARED_BY_SESSIONS)
+    supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
+    supervisor.start(HOST, lambda cell: HostActor.start(cell, machine))
+
+    stopping = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        node.loop.add_signal_handler(number, stopping.set)
+    announce(node.name, gatekeeper.login_link())
+    gc.freeze()  # a full collection would otherwise walk every imported module, while tokens wait
+    try:
+        await Server(App(services, page), stopping).serve(listeners)
+    finally:
+        await node.close()
+
+
+def survey_harnesses(config: Config) -> list[HarnessInfo]:
+    """What a host would offer, were it started from here."""
+    return [describe_harness(harness, os.environ) for harness in _harnesses(config).values()]
+
+
+def _harnesses(config: Config) -> dict[str, Harness]:
+    return harnesses({key: (entry.name or key, entry.command) for key, entry in config.harnesses.items()})
+
+
+def _machine(home: Home, config: Config) -> Machine:
+    environment = {name: value for name, value in os.environ.items() if name != TOKEN_VARIABLE}
+    return Machine(home.runs, _harnesses(config), environment | {HOME_VARIABLE: str(home.path)}, SpoolWatcher())
+
+
+def _gatekeeper(home: Home, config: Config, bound: Listen) -> Gatekeeper:
+    address = ip_address(bound.host)
+    names = set() if address.is_loopback else {socket.gethostname(), f"{socket.gethostname()}.local"}
+    if config.listen:
+        names.add(parse_listen(config.listen).host)
+    reachable = Listen("localhost", bound.port) if address.is_unspecified else bound
+    return Gatekeeper(Logins(home.logins), check_url(config.url or f"http://{reachable}"), names)
+
+
+def _default_name() -> str:
+    return re.sub(r"[^\w-]", "", socket.gethostname().partition(".")[0]).strip("-")[:63] or "local"
+
+
+def _raise_file_limit() -> None:
+    """macOS starts at 256, which a hundred sessions and their clients would use up."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        if 0 <= soft < OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (OPEN_FILES if hard < 0 else min(OPEN_FILES, hard), hard))

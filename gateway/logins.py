@@ -1,0 +1,73 @@
+"""Browsers' cookies and scripts' tokens. Only their hashes are stored."""
+
+import hashlib
+import secrets
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from bus.messages import Refusal
+from gateway.home import StartupError, write_private
+from gateway.shapes import Login, Token
+
+LINK_SECONDS = 15 * 60
+MAX_LINKS = 100
+
+
+class _Stored(msgspec.Struct):
+    version: Literal[1]
+    logins: dict[str, Login]
+
+
+class Logins:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._links: dict[str, float] = {}
+        try:
+            self._by_hash = msgspec.json.decode(path.read_bytes(), type=_Stored).logins
+        except FileNotFoundError:
+            self._by_hash = {}
+        except msgspec.DecodeError as error:
+            raise StartupError(f"{path} is damaged ({error}). Remove it, which logs everyone out.") from None
+
+    def __iter__(self) -> Iterator[Login]:
+        return iter(self._by_hash.values())
+
+    def find(self, secret: str) -> Login | None:
+        return self._by_hash.get(_hash(secret))
+
+    def add(self, kind: Literal["browser", "token"], name: str) -> Token:
+        token = Token(
+            Login(secrets.token_hex(4), kind, name, time.time_ns() // 1_000_000), f"otr_{secrets.token_urlsafe(32)}"
+        )
+        self._save({**self._by_hash, _hash(token.secret): token.login})
+        return token
+
+    def revoke(self, login_id: str) -> Login:
+        revoked = next((login for login in self if login.id == login_id), None)
+        if revoked is None:
+            raise Refusal("not_found", f"There is no login {login_id!r}.")
+        self._save({key: login for key, login in self._by_hash.items() if login is not revoked})
+        return revoked
+
+    def new_code(self) -> str:
+        """Return the secret of a one-time link. It lives in memory only."""
+        code = secrets.token_urlsafe(24)
+        self._links[_hash(code)] = time.time() + LINK_SECONDS
+        if len(self._links) > MAX_LINKS:
+            del self._links[next(iter(self._links))]
+        return code
+
+    def redeem(self, code: str, browser: str) -> Token | None:
+        return self.add("browser", browser) if self._links.pop(_hash(code), 0) > time.time() else None
+
+    def _save(self, logins: dict[str, Login]) -> None:
+        write_private(self._path, msgspec.json.encode(_Stored(1, logins)))
+        self._by_hash = logins
+
+
+def _hash(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

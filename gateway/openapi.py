@@ -1,0 +1,76 @@
+"""The OpenAPI document, made from the routes' types. ``python -m gateway.openapi`` prints it."""
+
+import inspect
+import sys
+from typing import Any
+
+import msgspec
+from starlette.responses import Response
+
+import gateway.routes  # noqa: F401
+from gateway.routing import ENDPOINTS, Endpoint
+from gateway.shapes import ClientFrame, Problem, ServerFrame
+from gateway.version import PREFIX, VERSION
+
+Json = dict[str, Any]
+
+
+def document() -> Json:
+    roles = ("body", "query", "return")
+    used = (endpoint.types[role] for endpoint in ENDPOINTS for role in roles if role in endpoint.types)
+    types = [Problem, ClientFrame, ServerFrame, *(kind for kind in used if kind is not Response)]
+    listed, components = msgspec.json.schema_components(types, ref_template="#/components/schemas/{name}")
+    schemas = dict(zip(types, listed, strict=True))
+    paths: dict[str, Json] = {}
+    for endpoint in ENDPOINTS:
+        operations = paths.setdefault(endpoint.path.replace(":int", ""), {})
+        operations[endpoint.method.lower()] = _operation(endpoint, schemas, components)
+    for query in {endpoint.types["query"] for endpoint in ENDPOINTS if "query" in endpoint.types}:
+        del components[query.__name__]
+    components |= {"ClientFrame": schemas[ClientFrame], "ServerFrame": schemas[ServerFrame]}
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "Outrider",
+            "version": VERSION,
+            "description": f"The WebSocket at {PREFIX}/ws takes ClientFrame and sends ServerFrame, as JSON.",
+        },
+        "security": [{"token": []}],
+        "paths": paths,
+        "components": {"schemas": components, "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+    }
+
+
+def _operation(endpoint: Endpoint, schemas: dict[Any, Json], components: Json) -> Json:
+    def content(kind: Any) -> Json:
+        return {"content": {"*/*": {}} if kind is Response else {"application/json": {"schema": schemas[kind]}}}
+
+    types = endpoint.types
+    parameters = [
+        {
+            "name": name,
+            "in": "path",
+            "required": True,
+            "schema": {"type": "integer" if types[name] is int else "string"},
+        }
+        for name in endpoint.path_parameters
+    ]
+    if "query" in types:
+        query = components[types["query"].__name__]
+        for name, schema in query["properties"].items():
+            parameters.append({"name": name, "in": "query", "required": name in query["required"], "schema": schema})
+    return {
+        "operationId": endpoint.function.__name__,
+        "summary": inspect.getdoc(endpoint.function),
+        "parameters": parameters,
+        **({"requestBody": {"required": True, **content(types["body"])}} if "body" in types else {}),
+        **({"security": []} if endpoint.access == "public" else {}),
+        "responses": {
+            "200": {"description": "Done", **content(types["return"])},
+            "default": {"description": "Refused", **content(Problem)},
+        },
+    }
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(document())) + b"\n")

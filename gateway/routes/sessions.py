@@ -1,0 +1,126 @@
+"""Routes for sessions. ``{session}`` is an id, the start of one, or a title."""
+
+import asyncio
+import secrets
+from contextlib import suppress
+from typing import Annotated, cast
+
+from msgspec import Meta, Raw
+from starlette.responses import Response
+
+from actors.session.frames import Page
+from actors.session.messages import (
+    Close,
+    Create,
+    Describe,
+    Interrupt,
+    ReadImage,
+    ReadPage,
+    Respond,
+    Send,
+    session_address,
+)
+from actors.session.summary import Session
+from gateway.routing import route
+from gateway.services import Services
+from gateway.shapes import AnswerBody, Body, NewSession, PromptBody
+from wrappers.prompt import Prompt
+from wrappers.timeline.items import Answer, Request
+
+Count = Annotated[int, Meta(ge=0, le=2**31)]
+
+
+class ListQuery(Body, frozen=True):
+    limit: Count | None = None
+
+
+class FindQuery(Body, frozen=True):
+    session: str
+
+
+class PageQuery(Body, frozen=True):
+    before: Count | None = None
+    after: Count | None = None
+    limit: Annotated[int, Meta(ge=1, le=10_000)] = 200
+
+
+class WaitQuery(Body, frozen=True):
+    timeout: Annotated[float, Meta(ge=0, le=3600)] = 30
+
+
+@route("GET", "/sessions")
+async def list_sessions(services: Services, query: ListQuery) -> list[Session]:
+    """List sessions, the latest changed first."""
+    return services.directory.newest(query.limit)
+
+
+@route("GET", "/find")
+async def find_session(services: Services, query: FindQuery) -> Session:
+    """Find a session by a title that a path cannot hold."""
+    return services.directory.resolve(query.session)
+
+
+@route("POST", "/sessions")
+async def create_session(services: Services, body: NewSession) -> Session:
+    """Start a session."""
+    host = services.node.name if body.host in (None, "auto") else body.host
+    address = session_address(host or "", body.id or secrets.token_hex(6))
+    # The first prompt has a fixed id by default, so that repeating the request does not send it again.
+    prompt = _prompt(body.prompt, "first") if body.prompt else None
+    return await services.ask(address, Create(body.harness, body.cwd, prompt, body.model, body.title))
+
+
+@route("GET", "/sessions/{session}", access="own_agent")
+async def describe_session(services: Services, session: Session) -> Session:
+    """Describe a session."""
+    return await services.ask_session(session, Describe())
+
+
+@route("GET", "/sessions/{session}/items", access="own_agent")
+async def read_items(services: Services, session: Session, query: PageQuery) -> Page:
+    """Read the timeline: forwards from `after`, or else backwards from `before` or the end. A page ends after 1 MiB."""
+    return cast(Page, Raw(await services.ask_session(session, ReadPage(query.limit, query.before, query.after))))
+
+
+@route("GET", "/sessions/{session}/wait")
+async def wait_for_session(services: Services, session: Session, query: WaitQuery) -> Session:
+    """Answer when nothing is running or about to, or after `timeout` seconds with the state `running`."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(query.timeout):
+            return await services.directory.wait_until_settled(session.id)
+    return services.directory.resolve(session.id)
+
+
+@route("POST", "/sessions/{session}/prompts")
+async def send_prompt(services: Services, session: Session, body: PromptBody) -> Session:
+    """Prompt, queue or steer; this resumes a stopped session. The prompt is on disk when this answers."""
+    return await services.ask_session(session, Send(_prompt(body, secrets.token_hex(8)), body.steer))
+
+
+@route("GET", "/sessions/{session}/prompts/{prompt}/images/{index:int}")
+async def read_image(services: Services, session: Session, prompt: str, index: int) -> Response:
+    """Get an image of a prompt."""
+    image = await services.ask_session(session, ReadImage(prompt, min(index, 2**31)))
+    return Response(image.data, headers={"cache-control": "private, max-age=86400"}, media_type=image.media_type)
+
+
+@route("POST", "/sessions/{session}/answer")
+async def answer_request(services: Services, session: Session, body: AnswerBody) -> Request:
+    """Settle an open approval or question."""
+    return await services.ask_session(session, Respond(Answer(body.decision, body.reason, body.answers), body.request))
+
+
+@route("POST", "/sessions/{session}/stop")
+async def stop_turn(services: Services, session: Session) -> Session:
+    """Interrupt the turn. Queued prompts go onto the timeline as not sent."""
+    return await services.ask_session(session, Interrupt())
+
+
+@route("POST", "/sessions/{session}/close")
+async def close_session(services: Services, session: Session) -> Session:
+    """End the agent and all its descendants. The session stays, and a prompt resumes it."""
+    return await services.ask_session(session, Close())
+
+
+def _prompt(body: PromptBody, default_id: str) -> Prompt:
+    return Prompt(body.id or default_id, body.text, body.images)

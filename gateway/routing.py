@@ -1,0 +1,113 @@
+"""Turns a typed function into a route. Its annotations give the validation and the OpenAPI document."""
+
+import logging
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+import msgspec
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from bus.messages import Refusal
+from gateway.access import Caller
+from gateway.services import Services
+from gateway.shapes import Problem
+from gateway.version import MAX_BODY, PREFIX
+
+log = logging.getLogger(__name__)
+
+STATUS_OF = {
+    **dict.fromkeys(["bad_request", "bad_answer", "empty_prompt", "no_folder", "unknown_harness", "no_host"], 400),
+    "unauthorized": 401,
+    "forbidden": 403,
+    "not_found": 404,
+    "wrong_method": 405,
+    "too_large": 413,
+    **dict.fromkeys(["internal", "crashed", "bad_reply"], 500),
+    **dict.fromkeys(["busy", "unavailable", "unreachable"], 503),
+    "timeout": 504,
+}
+"""Any other refusal is 409: the request is well formed, but does not fit the state of things."""
+
+Access = Literal["public", "own_agent", "person"]
+"""``own_agent`` admits, besides the person, the agent of the session that the path names."""
+
+Function = TypeVar("Function", bound=Callable[..., Awaitable[Any]])
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """A function's parameters are filled by name: ``services``, ``caller``, ``request``, ``body``, ``query``,
+    ``session`` (found from the path) and the path's other parts."""
+
+    method: str
+    path: str
+    access: Access
+    function: Callable[..., Awaitable[Any]]
+
+    @property
+    def types(self) -> dict[str, Any]:
+        return self.function.__annotations__
+
+    @property
+    def path_parameters(self) -> list[str]:
+        return re.findall(r"\{(\w+)", self.path)
+
+    async def serve(self, services: Services, request: Request) -> Response:
+        caller = Caller() if self.access == "public" else services.gatekeeper.identify(request)
+        given: dict[str, Any] = {"services": services, "caller": caller, "request": request, **request.path_params}
+        if self.access != "public":
+            await services.directory.filled.wait()
+        if caller.agent and (self.access != "own_agent" or given["session"] != caller.agent):
+            raise Refusal(
+                "forbidden", "An agent may only read its own session, by its id. This is for the person to do."
+            )
+        if "session" in given:
+            given["session"] = services.directory.resolve(given["session"])
+        try:
+            if "query" in self.types:
+                given["query"] = msgspec.convert(dict(request.query_params), self.types["query"], strict=False)
+            if "body" in self.types:
+                given["body"] = msgspec.json.decode(await _read_body(request) or b"{}", type=self.types["body"])
+        except (ValueError, RecursionError) as error:
+            raise Refusal("bad_request", f"The request is malformed: {str(error)[:300]}") from None
+        result = await self.function(**{name: given[name] for name in self.types if name != "return"})
+        return result if isinstance(result, Response) else json_response(result)
+
+
+ENDPOINTS: list[Endpoint] = []
+
+
+def route(method: str, path: str, access: Access = "person") -> Callable[[Function], Function]:
+    def register(function: Function) -> Function:
+        ENDPOINTS.append(Endpoint(method, PREFIX + path, access, function))
+        return function
+
+    return register
+
+
+def json_response(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, {"cache-control": "no-store"}, "application/json")
+
+
+def problem_response(error: Exception) -> Response:
+    if isinstance(error, ClientDisconnect):
+        error = Refusal("bad_request", "The request was cut short.")
+    if not isinstance(error, Refusal):
+        log.error("a route failed", exc_info=error)
+        error = Refusal("internal", f"The host failed to do this: {error}")
+    return json_response(Problem(error.code, error.reason), STATUS_OF.get(error.code, 409))
+
+
+async def _read_body(request: Request) -> bytearray:
+    too_large = Refusal("too_large", f"The request is larger than the limit of {MAX_BODY >> 20} MiB.")
+    if int(request.headers.get("content-length", 0)) > MAX_BODY:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY:
+            raise too_large
+    return body

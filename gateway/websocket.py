@@ -1,0 +1,87 @@
+"""The WebSocket, over which a client watches sessions and the list of them."""
+
+import asyncio
+from contextlib import suppress
+
+import msgspec
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from actors.session.messages import session_address
+from bus.messages import Refusal
+from gateway.client import Client
+from gateway.services import Services
+from gateway.shapes import ClientFrame, Refused, Unwatch, Watch
+from gateway.watches import ListWatch, SessionWatch
+
+MAX_FRAME = 64 * 1024
+MAX_WATCHES = 5_000
+LOGGED_OUT = 4401
+
+_decode = msgspec.json.Decoder(ClientFrame).decode
+
+
+async def serve_socket(services: Services, socket: WebSocket) -> None:
+    client = Client(services.gatekeeper.identify(socket))
+    await services.directory.filled.wait()
+    await socket.accept()
+    subscriptions = _Subscriptions(services, client)
+    services.clients.add(client)
+
+    async def write() -> None:
+        with suppress(WebSocketDisconnect):
+            await client.write(socket.send_bytes)
+            await socket.close(LOGGED_OUT)
+
+    writer = asyncio.create_task(write())
+    try:
+        while (message := await socket.receive())["type"] == "websocket.receive":
+            subscriptions.take(message.get("text") or message.get("bytes") or b"")
+    finally:
+        writer.cancel()
+        services.clients.remove(client)
+        subscriptions.end()
+
+
+class _Subscriptions:
+    def __init__(self, services: Services, client: Client) -> None:
+        self._services = services
+        self._client = client
+        self._sessions: dict[str, SessionWatch] = {}
+        self._list = ListWatch(services.directory, client)
+
+    def take(self, data: str | bytes) -> None:
+        try:
+            frame = _decode(data)
+        except (ValueError, RecursionError) as error:
+            return self._client.say(Refused("bad_request", f"The frame is malformed: {error}"))
+        session = frame.session if isinstance(frame, Watch | Unwatch) else None
+        try:
+            if self._client.caller.agent not in (None, session):
+                raise Refusal("forbidden", "An agent may only watch its own session.")
+            if session is None:
+                return self._list.start()
+            self._unwatch(session)
+            if isinstance(frame, Watch):
+                self._watch(frame)
+        except Refusal as refusal:
+            self._client.say(Refused(refusal.code, refusal.reason, session))
+        return None
+
+    def end(self) -> None:
+        self._list.stop()
+        for session in list(self._sessions):
+            self._unwatch(session)
+
+    def _watch(self, frame: Watch) -> None:
+        session, watches = self._services.directory.get(frame.session), self._services.watches
+        if session is None:
+            raise Refusal("not_found", f"There is no session with the id {frame.session}.")
+        if len(self._sessions) >= MAX_WATCHES:
+            raise Refusal("too_many", f"One socket may watch {MAX_WATCHES} sessions.")
+        watch = SessionWatch(watches, self._client, session_address(session.host, session.id), frame.cursor)
+        self._sessions[session.id] = watch
+        watches.add(watch)
+
+    def _unwatch(self, session: str) -> None:
+        if watch := self._sessions.pop(session, None):
+            self._services.watches.remove(watch)

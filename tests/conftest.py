@@ -1,0 +1,36 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.model.server import ScriptedModel
+from tests.support.agents import agent_environment
+from tests.support.host import Host
+from tests.support.isolation import isolate_network
+
+ISOLATED = isolate_network()
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_report_header():
+    return f"network: {'loopback only' if ISOLATED else 'shared, since this system allows no namespace'}"
+
+
+@pytest.fixture
+def model():
+    with ScriptedModel() as model:
+        yield model
+
+
+@pytest.fixture
+def environment(tmp_path, model):
+    """Change this in a fixture, or ``host.environment`` before a restart, to start a host differently."""
+    return agent_environment(tmp_path / "home", model.port)
+
+
+@pytest.fixture
+def host(tmp_path, environment):
+    with Host(tmp_path, environment) as host:
+        yield host

@@ -1,0 +1,129 @@
+"""Claude Code's messages and their stream events, as timeline items."""
+
+from msgspec.structs import replace
+
+from wrappers.claude.state import ClaudeState
+from wrappers.claude.tools import applied_diffs, result_text, tool_call, update_tasks
+from wrappers.timeline.items import Assistant, Notice, Plan, Reasoning, Tool
+from wrappers.timeline.timeline import Timeline
+from wrappers.wrapper import Json
+
+# Only the main agent streams, one block at a time. The ``assistant`` record that follows holds the whole block.
+TEXT, THOUGHT = "text", "thought"
+QUIET_EVENTS = frozenset({"content_block_stop", "message_stop", "ping"})
+QUIET_DELTAS = frozenset({"input_json_delta", "signature_delta", "citations_delta"})
+QUIET_BLOCKS = frozenset({"redacted_thinking"})
+CONTEXT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
+COMMAND_OUTPUT = "<local-command-stdout>"
+
+
+class Content:
+    def __init__(self, timeline: Timeline, state: ClaudeState) -> None:
+        self.timeline = timeline
+        self.state = state
+
+    def stream_event(self, record: Json) -> None:
+        if record.get("parent_tool_use_id"):
+            return
+        event = record["event"]
+        kind = event["type"]
+        if kind == "content_block_delta":
+            self._delta(event["delta"])
+        elif kind == "content_block_start":
+            block = event["content_block"]
+            if block["type"] == "tool_use":  # a long input takes a while to stream
+                self.timeline.put(block["id"], tool_call(block["name"], {}))
+        elif kind == "message_start":
+            self.state.model = event["message"]["model"]
+            self.timeline.learn(model=self.state.model)
+            for abandoned in (TEXT, THOUGHT):  # by a stream that broke and is tried again
+                self.timeline.update(abandoned, status="interrupted")
+        elif kind == "message_delta":
+            if "input_tokens" in (usage := event["usage"]):
+                self.timeline.learn(context_used=sum(usage.get(count) or 0 for count in CONTEXT_COUNTS))
+        elif kind not in QUIET_EVENTS:
+            self.timeline.count_unknown(f"stream_event/{kind}")
+
+    def assistant(self, record: Json) -> None:
+        if "is_api_error_message" in record:  # the turn's ``result`` repeats its text
+            self.state.api_error = record.get("error")
+            return
+        message, caller = record["message"], record.get("parent_tool_use_id")
+        parent = self.parent_of(caller) if caller else None
+        for block in message["content"]:
+            kind = block["type"]
+            if kind == "text":
+                self._whole(TEXT, Assistant(block["text"], "done", message.get("model"), parent=parent), record)
+            elif kind == "thinking":
+                self._whole(THOUGHT, Reasoning(block["thinking"], "done", parent=parent), record)
+            elif kind == "tool_use":
+                call = tool_call(block["name"], block["input"], parent)
+                item = self.timeline.put(block["id"], call, lasting=parent is not None)
+                if call.category == "agent":
+                    self.state.callers[block["id"]] = item
+            elif kind not in QUIET_BLOCKS:
+                self.timeline.count_unknown(f"assistant/{kind}")
+
+    def user(self, record: Json) -> None:
+        """Apart from these two, Claude writes only summaries and reminders in the user's role."""
+        content = record["message"]["content"]
+        if isinstance(content, str):
+            if content.startswith(COMMAND_OUTPUT):
+                text = content.removeprefix(COMMAND_OUTPUT).removesuffix(COMMAND_OUTPUT.replace("<", "</"))
+                self.timeline.add(Notice("command_output", text))
+            return
+        for block in content:
+            if block["type"] == "tool_result":
+                self._tool_result(block, record)
+
+    def parent_of(self, caller: str) -> int:
+        """Any tool may run a sub-agent, and 0 stands for one whose call is no longer known."""
+        if caller not in self.state.callers and (call := self.timeline.get(caller)):
+            self.state.callers[caller] = call.id
+        return self.state.callers.get(caller, 0)
+
+    def _delta(self, delta: Json) -> None:
+        kind = delta["type"]
+        if kind == "text_delta":
+            if TEXT not in self.timeline:
+                self.timeline.put(TEXT, Assistant(model=self.state.model))
+            self.timeline.append(TEXT, delta["text"])
+        elif kind == "thinking_delta":
+            if THOUGHT not in self.timeline and delta["thinking"]:
+                self.timeline.put(THOUGHT, Reasoning())
+            self.timeline.append(THOUGHT, delta["thinking"])
+        elif kind not in QUIET_DELTAS:
+            self.timeline.count_unknown(f"stream_event/{kind}")
+
+    def _whole(self, key: str, item: Assistant | Reasoning, record: Json) -> None:
+        if "aborted" in record:
+            item = replace(item, status="interrupted")
+        if item.parent is None and key in self.timeline:
+            self.timeline.put(key, item)
+        elif item.text:
+            self.timeline.add(item)
+
+    def _tool_result(self, block: Json, record: Json) -> None:
+        key, result = block["tool_use_id"], record.get("tool_use_result")
+        call = self.timeline.get(key)
+        if not isinstance(call, Tool):
+            return
+        text = result_text(block.get("content", ""))
+        if not block.get("is_error"):
+            self.timeline.update(key, status="done", text=text, diffs=applied_diffs(result) or call.diffs)
+            if call.parent is None and update_tasks(self.state.tasks, call, result):
+                self.timeline.add(Plan(steps=tuple(self.state.tasks.values())))
+        elif key in self.state.denied:
+            self.state.denied.discard(key)
+            self.timeline.update(key, status="denied", text=text)
+        elif "interrupt" in self.state.controls.values() or any(
+            "call_ended" in m for m in record.get("tool_result_meta", ())
+        ):
+            self.timeline.update(key, status="interrupted")
+        else:
+            self.timeline.update(key, status="failed", text=text, exit_code=_exit_code(text))
+
+
+def _exit_code(text: str) -> int | None:
+    code = text[:20].partition("\n")[0].removeprefix("Exit code ")
+    return int(code) if text.startswith("Exit code ") and code.isdecimal() else None

@@ -1,0 +1,21 @@
+"""What the Claude Code wrapper remembers."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from wrappers.timeline.items import Step
+
+
+class ClaudeState(Struct):
+    last_control: int = 0
+    controls: dict[str, str] = {}  # the subtype of each control request of ours that awaits its response
+    asked: dict[str, dict[str, Any]] = {}  # Claude's own open requests
+    prompt_uuid: str | None = None
+    working: bool = False  # between a turn's ``init`` and its ``result``
+    api_error: str | None = None  # the error code of this turn's synthetic answer
+    quota_spent: bool = False
+    model: str | None = None  # of the message that is streaming
+    callers: dict[str, int] = {}  # the item of each tool call that may have a sub-agent
+    denied: set[str] = set()
+    tasks: dict[str, Step] = {}

@@ -1,0 +1,82 @@
+"""Claude Code's tool calls as timeline items."""
+
+from typing import Any
+
+from wrappers.timeline.diffs import diff_between
+from wrappers.timeline.items import Diff, Step, Tool, ToolCategory
+from wrappers.wrapper import Json
+
+# The category of each tool, and the field of its input that says most about a call.
+KNOWN_TOOLS: dict[str, tuple[ToolCategory, str]] = {
+    "Bash": ("execute", "command"),
+    "Monitor": ("execute", "command"),
+    "Read": ("read", "file_path"),
+    "Write": ("edit", "file_path"),
+    "Edit": ("edit", "file_path"),
+    "NotebookEdit": ("edit", "notebook_path"),
+    "Glob": ("search", "pattern"),
+    "Grep": ("search", "pattern"),
+    "ToolSearch": ("search", "query"),
+    "WebSearch": ("search", "query"),
+    "WebFetch": ("fetch", "url"),
+    "Agent": ("agent", "description"),
+    "Task": ("agent", "description"),
+    "Skill": ("other", "skill"),
+    "TaskCreate": ("other", "subject"),
+}
+STEP_STATUSES = ("pending", "in_progress", "completed")
+
+
+def tool_call(name: str, arguments: Json, parent: int | None = None) -> Tool:
+    category, telling = KNOWN_TOOLS.get(name, ("other", "description"))
+    return Tool(
+        name, str(arguments.get(telling, "")), category, arguments, diffs=_proposed(name, arguments), parent=parent
+    )
+
+
+def result_text(content: str | list[Json]) -> str:
+    if isinstance(content, str):
+        return content
+    return "\n".join(block.get("text") or f"[{block.get('type')}]" for block in content)
+
+
+def applied_diffs(result: Any) -> tuple[Diff, ...]:
+    """An edit's result has the true hunks, with line numbers and context."""
+    if not isinstance(result, dict) or not result.get("structuredPatch"):
+        return ()
+    lines = []
+    for hunk in result["structuredPatch"]:
+        lines += ["@@ -{oldStart},{oldLines} +{newStart},{newLines} @@".format_map(hunk), *hunk["lines"]]
+    return (Diff(result["filePath"], "\n".join(lines)),)
+
+
+def update_tasks(tasks: dict[str, Step], call: Tool, result: Any) -> bool:
+    """Apply a successful call to the list of things to do. Return whether it was one of that list's tools."""
+    arguments = call.input or {}
+    if call.name == "TodoWrite":
+        tasks.clear()
+        tasks |= {str(n): _step(todo["content"], todo["status"]) for n, todo in enumerate(arguments["todos"])}
+    elif call.name == "TaskCreate":
+        tasks[str(result["task"]["id"])] = _step(arguments["subject"], "pending")
+    elif call.name == "TaskUpdate":
+        number = str(arguments["taskId"])
+        known = tasks.get(number, Step(f"Task {number}"))  # one made before a resume
+        tasks[number] = _step(arguments.get("subject", known.text), arguments.get("status", known.status))
+        if arguments.get("status") == "deleted":
+            del tasks[number]
+    else:
+        return False
+    return True
+
+
+def _step(text: str, status: Any) -> Step:
+    return Step(text, status if status in STEP_STATUSES else "pending")
+
+
+def _proposed(name: str, arguments: Json) -> tuple[Diff, ...]:
+    match name, arguments:
+        case "Write", {"file_path": str(path), "content": str(new)}:
+            return (diff_between(path, "", new),)
+        case "Edit", {"file_path": str(path), "old_string": str(old), "new_string": str(new)}:
+            return (diff_between(path, old, new),)
+    return ()

@@ -1,0 +1,223 @@
+"""Claude Code's stream-json protocol: the handshake, turns and control requests."""
+
+import base64
+import uuid
+from collections.abc import Callable
+
+from wrappers.claude import permissions
+from wrappers.claude.content import Content
+from wrappers.claude.notices import QUIET_SYSTEM, QUIET_TYPES, SYSTEM_NOTICES
+from wrappers.claude.state import ClaudeState
+from wrappers.failures import Cause, cause_of_status, retrying
+from wrappers.harness import Harness, Start
+from wrappers.prompt import Prompt
+from wrappers.timeline.items import Answer, Notice, Usage
+from wrappers.timeline.timeline import Timeline
+from wrappers.wrapper import WRONG_SHAPE, Json, Wrapper
+
+MODES_THAT_ASK = (None, "default", "manual", "plan")
+NO_SUCH_CONVERSATION = "No conversation found"
+
+
+class ClaudeWrapper(Wrapper[ClaudeState]):
+    state_type = ClaudeState
+
+    def __init__(self, harness: Harness, start: Start, timeline: Timeline, state: ClaudeState) -> None:
+        super().__init__(harness, start, timeline, state)
+        self._content = Content(timeline, state)
+        self._readers: dict[str, Callable[[Json], None]] = {
+            "stream_event": self._content.stream_event,
+            "assistant": self._content.assistant,
+            "user": self._content.user,
+            "system": self._system,
+            "result": self._result,
+            "control_request": self._request,
+            "control_cancel_request": self._request_withdrawn,
+            "control_response": self._response,
+            "command_lifecycle": self._lifecycle,
+            "rate_limit_event": self._rate_limit,
+            "conversation_reset": self._reset,
+        }
+
+    # From the session
+
+    def greet(self) -> None:
+        self._control("initialize")
+        self._control("get_settings")
+
+    def prompt(self, prompt: Prompt) -> None:
+        # "later" keeps it out of a turn that Claude has just started by itself.
+        self.state.prompt_uuid = self._send(prompt, priority="later")
+
+    def steer(self, prompt: Prompt) -> None:
+        self._send(prompt)
+
+    def interrupt(self) -> None:
+        self._control("interrupt", cancel_queued=True)
+
+    def respond(self, key: str, answer: Answer) -> None:
+        asked = self.state.asked.pop(key)
+        if answer.decision == "deny":
+            self.state.denied.add(asked["tool_use_id"])
+        self._answer(key, subtype="success", response=permissions.response_for(asked, answer))
+
+    def _send(self, prompt: Prompt, **fields: str) -> str:
+        content: list[Json] = [
+            {
+                "type": "image",
+                "source": {
+                    "type": "base64",
+                    "media_type": image.media_type,
+                    "data": base64.b64encode(image.data).decode(),
+                },
+            }
+            for image in prompt.images
+        ]
+        if prompt.text.strip():
+            content.append({"type": "text", "text": prompt.text})
+        identity = str(uuid.uuid5(uuid.NAMESPACE_OID, prompt.id))
+        message = {"role": "user", "content": content if prompt.images else prompt.text}
+        self.write({"type": "user", "uuid": identity, "message": message, **fields})
+        return identity
+
+    def _control(self, subtype: str, **fields: object) -> None:
+        self.state.last_control += 1
+        request_id = f"outrider-{self.state.last_control}"
+        self.state.controls[request_id] = subtype
+        self.write({"type": "control_request", "request_id": request_id, "request": {"subtype": subtype, **fields}})
+
+    def _answer(self, request_id: str, **response: object) -> None:
+        self.write({"type": "control_response", "response": {"request_id": request_id, **response}})
+
+    # From Claude
+
+    def receive(self, record: Json) -> None:
+        kind = record["type"]
+        if read := self._readers.get(kind):
+            read(record)
+        elif kind not in QUIET_TYPES:
+            self.timeline.count_unknown(str(kind))
+
+    def _system(self, record: Json) -> None:
+        timeline, subtype = self.timeline, record["subtype"]
+        if subtype == "session_state_changed":
+            timeline.learn(busy=record["state"] != "idle")
+        elif subtype == "init":  # opens every turn, also one that a finished background task starts
+            self.state.working = True
+            timeline.begin_turn()
+            timeline.learn(conversation=record["session_id"], model=record["model"], mode=record["permissionMode"])
+        elif subtype == "status":
+            if "permissionMode" in record:
+                timeline.learn(mode=record["permissionMode"])
+            if record.get("compact_result") == "failed":
+                timeline.add(
+                    Notice("compaction_failed", record.get("compact_error") or "Compaction failed.", level="warning")
+                )
+        elif subtype == "api_retry":
+            cause = f"HTTP {record['error_status']}" if record.get("error_status") else "no answer"
+            timeline.add(retrying(self.harness, f"{cause}, attempt {record['attempt']} of {record['max_retries']}"))
+        elif subtype in SYSTEM_NOTICES:
+            timeline.add(SYSTEM_NOTICES[subtype](record))
+        elif subtype not in QUIET_SYSTEM:
+            timeline.count_unknown(f"system/{subtype}")
+
+    def _result(self, record: Json) -> None:
+        timeline = self.timeline
+        detail = str(record.get("result") or "\n".join(record.get("errors", ())))
+        if not timeline.facts.ready:
+            return self._refused_to_start(detail)
+        self.state.working = False
+        usage = _usage(record.get("usage") or {})
+        if str(record.get("terminal_reason")).startswith("aborted"):
+            timeline.end_turn("interrupted", usage=usage)
+        elif record.get("is_error"):
+            self.fail_turn(self._cause(record.get("api_error_status")), detail, usage)
+        else:
+            timeline.end_turn("completed", usage=usage)
+        self.state.api_error = None
+        window = (record.get("modelUsage") or {}).get(timeline.facts.model, {}).get("contextWindow")
+        return timeline.learn(cost_usd=record.get("total_cost_usd"), context_size=window or timeline.facts.context_size)
+
+    def _cause(self, status: int | None) -> Cause:
+        if self.state.api_error == "authentication_failed" and status is None:
+            return "not_logged_in"
+        if self.state.api_error == "rate_limit" and self.state.quota_spent:
+            return "quota_spent"
+        return cause_of_status(status)
+
+    def _refused_to_start(self, detail: str) -> None:
+        if NO_SUCH_CONVERSATION in detail:
+            self.timeline.learn(conversation=None)
+            detail += "\nThe next prompt starts a new conversation, without the earlier context."
+        self.give_up("error", detail)
+
+    def _response(self, record: Json) -> None:
+        response = record["response"]
+        subtype, result = self.state.controls.pop(response["request_id"]), response.get("response") or {}
+        if subtype == "initialize":
+            self.timeline.learn(version=result.get("claude_code_version"), mode=result.get("current_permission_mode"))
+        elif subtype == "get_settings":
+            self._settle_mode(result)
+        elif subtype == "set_permission_mode" and response["subtype"] == "error":
+            self.give_up("error", f"It could not be made to ask before it acts: {response.get('error')}")
+        elif subtype == "set_permission_mode":
+            self.timeline.learn(ready=True, mode=result.get("mode"))
+
+    def _settle_mode(self, settings: Json) -> None:
+        """Keep a mode that the person configured. Otherwise Claude must ask, whatever its own default is."""
+        applied = settings.get("applied", {})
+        self.timeline.learn(model=applied.get("model"), effort=applied.get("effort"))
+        chosen = settings.get("effective", {}).get("permissions", {}).get("defaultMode")
+        if chosen or self.timeline.facts.mode in MODES_THAT_ASK:
+            self.timeline.learn(ready=True)
+        else:
+            self._control("set_permission_mode", mode="default")
+
+    def _request(self, record: Json) -> None:
+        key, asked = record["request_id"], record["request"]
+        try:
+            item = permissions.request_for(asked, self._asker(asked)) if asked["subtype"] == "can_use_tool" else None
+        except WRONG_SHAPE:
+            item = None
+        if item is None:
+            self._answer(key, subtype="error", error="Outrider does not support this request")
+            self.note_refused(f"control_request/{asked.get('subtype')}")
+        else:
+            self.state.asked[key] = asked
+            self.timeline.put(key, item, lasting=item.parent is not None)
+
+    def _asker(self, asked: Json) -> int | None:
+        call = self.timeline.get(asked["tool_use_id"])
+        if call and call.parent is not None:
+            return call.parent
+        return 0 if asked.get("agent_id") else None
+
+    def _request_withdrawn(self, record: Json) -> None:
+        self.state.asked.pop(record["request_id"], None)
+        self.timeline.update(record["request_id"], status="withdrawn")
+
+    def _lifecycle(self, record: Json) -> None:
+        """A prompt that is interrupted before it starts gets no ``result``."""
+        ours = record["command_uuid"] == self.state.prompt_uuid
+        if ours and record["state"] == "cancelled" and not self.state.working and self.timeline.in_turn:
+            self.timeline.end_turn("interrupted")
+
+    def _rate_limit(self, record: Json) -> None:
+        self.state.quota_spent = record["rate_limit_info"]["status"] == "rejected"
+
+    def _reset(self, record: Json) -> None:
+        self.state.tasks.clear()
+        self.timeline.learn(conversation=None, context_used=None)
+        self.timeline.add(Notice("cleared", "Claude Code's context was cleared."))
+
+
+def _usage(usage: Json) -> Usage:
+    thinking = (usage.get("output_tokens_details") or {}).get("thinking_tokens")
+    output = usage.get("output_tokens")
+    return Usage(
+        input=usage.get("input_tokens"),
+        cache_read=usage.get("cache_read_input_tokens"),
+        cache_write=usage.get("cache_creation_input_tokens"),
+        output=output - thinking if output and thinking else output,
+        reasoning=thinking,
+    )

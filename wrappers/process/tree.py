@@ -1,0 +1,84 @@
+"""Finds and ends the processes of a run. psutil checks a process's start time before it signals it."""
+
+import os
+import signal
+import time
+from collections import defaultdict
+from contextlib import suppress
+
+import psutil
+
+from wrappers.process.agent import RUN_VARIABLE
+
+GRACE_SECONDS = 2.0
+KILL_SECONDS = 5.0
+POLL_SECONDS = 0.01
+
+
+def run_of(pid: int) -> str | None:
+    """Return the folder of the run that a process belongs to. Raises ``psutil.NoSuchProcess`` if it is gone."""
+    process = psutil.Process(pid)
+    for member in (process, *process.parents()):
+        if folder := _mark(member):
+            return folder
+    return None
+
+
+def end_tree(leader_pid: int | None, folder: str) -> None:
+    """Ask every process of a run to end, then kill those that have not."""
+    leader = _leader(leader_pid)
+    if leader:  # kept until last, as it adopts whatever is orphaned meanwhile
+        _signal([leader], signal.SIGSTOP)
+    members = _members(leader, folder)
+    _signal(members, signal.SIGTERM)
+    deadline = time.monotonic() + GRACE_SECONDS
+    while any(map(_is_running, members)) and time.monotonic() < deadline:
+        time.sleep(POLL_SECONDS)
+    deadline = time.monotonic() + KILL_SECONDS
+    while members and time.monotonic() < deadline:
+        _signal(members, signal.SIGKILL)
+        members = _members(leader, folder)
+    if leader:
+        _signal([leader], signal.SIGKILL)
+        while _is_running(leader) and time.monotonic() < deadline:
+            time.sleep(POLL_SECONDS / 10)
+
+
+def _leader(pid: int | None) -> psutil.Process | None:
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(pid) if pid else None
+    return None
+
+
+def _members(leader: psutil.Process | None, folder: str) -> list[psutil.Process]:
+    """The leader's descendants, whatever carries the run's mark, and the descendants of that."""
+    children = defaultdict(list)
+    found = [leader] if leader else []
+    for pid in psutil.pids():
+        with suppress(psutil.Error):
+            if pid != os.getpid():  # an agent may have started this very host
+                process = psutil.Process(pid)
+                children[process.ppid()].append(process)
+                if _mark(process) == folder:
+                    found.append(process)
+    for process in found:
+        found.extend(children.pop(process.pid, ()))
+    return [process for process in set(found) if process != leader and _is_running(process)]
+
+
+def _mark(process: psutil.Process) -> str | None:
+    with suppress(psutil.AccessDenied, psutil.ZombieProcess):
+        return process.environ().get(RUN_VARIABLE)
+    return None
+
+
+def _is_running(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def _signal(processes: list[psutil.Process], number: int) -> None:
+    for process in processes:
+        with suppress(psutil.Error):
+            process.send_signal(number)
