@@ -1,6 +1,7 @@
 """The host actor: answers for the machine, and wakes the sessions that were at work when it last ran."""
 
 import os
+import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -60,8 +61,13 @@ class HostActor(Actor):
         self._machine = machine
 
     def started(self) -> None:
-        for session in self.call(self.node.address(JOURNAL), ListUnfinished()):
+        ended = [run for run in self._machine.runs.iterdir() if (run / "exit").exists()]
+        unfinished = set(self.call(self.node.address(JOURNAL), ListUnfinished()))
+        for session in unfinished:
             self.tell(session_address(self.node.name, session), Wake())
+        for run in ended:
+            if run.stem not in unfinished:  # the host was killed between saving the run's end and removing it
+                shutil.rmtree(run, ignore_errors=True)
 
     @handler
     def list_harnesses(self, message: ListHarnesses) -> list[HarnessInfo]:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class Owner(Protocol):
-    """The session. Any thread may call these."""
+    """The session's driver. Any thread may call these."""
 
     def output_waits(self) -> None: ...
 
@@ -40,6 +40,7 @@ class Agent:
         self.process = process
         self.gone = False
         """The process has ended; its last output may still be unread."""
+        self.saved_offset = run.offset
         self._owner = owner
         self._machine = machine
         self._launch = self._plan_launch(harness)
@@ -54,6 +55,10 @@ class Agent:
         self._http: HttpClient | None = None
         self._listening = False
         self._calls_made = 0
+
+    @property
+    def is_ending(self) -> bool:
+        return self.gone or self.run.ending is not None
 
     def _plan_launch(self, harness: Harness) -> Launch:
         """The plan holds secrets, so it stays in the run's private folder and out of the journal."""
@@ -105,14 +110,15 @@ class Agent:
         return bool(effects)
 
     def freeze(self) -> None:
-        """Put the wrapper's state into the run."""
+        """Make the run ready to be saved."""
+        self.saved_offset = self.run.offset
         self.run.wrapper_state = msgspec.Raw(msgspec.json.encode(self.wrapper.state))
 
     def perform(self) -> None:
         """Do whatever the saved run says is still to do. This is also all that recovery needs."""
         if self._watch is None:
             self._attach()
-        if self.gone or self.run.ending:
+        if self.is_ending:
             return
         if self._lines_delivered < self.run.lines and not self._courier_out:
             self._dispatch_lines()

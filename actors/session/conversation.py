@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import time
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -21,14 +22,23 @@ MAX_QUEUE = 1_000
 TITLE_LENGTH, PREVIEW_LENGTH = 60, 200
 
 
+def now() -> int:
+    return time.time_ns() // 1_000_000
+
+
 class Conversation:
-    """Changes the record and the timeline. Saving them, and all that must wait for that, is the actor's job."""
+    """Changes the record and the timeline. Saving them, and all that must wait for that, is the driver's job."""
 
     def __init__(self, record: Record, load_prompt: Callable[[str], Prompt | None]) -> None:
         self.record = record
         self.timeline = Timeline(record.timeline)
         self.unsaved_prompts: dict[str, Prompt] = {}
         self._load_prompt = load_prompt
+        self.tick()
+
+    def tick(self) -> None:
+        """Set the time of the items that the next input makes."""
+        self.timeline.now = now()
 
     def summary(self, session: str, host: str, pid: int | None) -> Session:
         record, state = self.record, self.timeline.state

@@ -16,7 +16,7 @@ RUN_VARIABLE = "OUTRIDER_RUN"
 
 LAUNCHER = Path(__file__).with_name("launcher.py")
 STDERR_TAIL = 2_000
-STDERR_KEPT = 64 * 1024
+FREED_AT_ONCE = 2 * 1024 * 1024
 
 
 class AgentProcess:
@@ -34,6 +34,7 @@ class AgentProcess:
         self.courier = Courier(folder / "outbox", self._stdin)
         self._lock = HeldLock(folder / "alive")
         self._child: subprocess.Popen[bytes] | None = None
+        self._freed = 0
 
     def start(self, command: Sequence[str], cwd: str, environment: Mapping[str, str]) -> None:
         # The agent holds its input open for writing too, so that it never sees the end of it.
@@ -80,8 +81,10 @@ class AgentProcess:
 
     def free_up_to(self, offset: int) -> None:
         """Give back the disk space of output that is saved elsewhere."""
-        free_start(self.spool.path, offset)
-        free_start(self._stderr, self._stderr.stat().st_size - STDERR_KEPT)
+        if offset - self._freed >= FREED_AT_ONCE:
+            self._freed = offset
+            free_start(self.spool.path, offset)
+        free_start(self._stderr, self._stderr.stat().st_size - FREED_AT_ONCE)
 
     def end(self) -> None:
         """End the agent, if it lives, and all that it started."""

@@ -1,0 +1,162 @@
+"""Gets a session's changes to the journal and to its watchers, each at the right moment.
+
+Whatever an effect or a reply will depend on is saved first. The agent's output is the exception: the spool
+already holds it, so it is published at once and saved in bulk.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import cast
+
+import msgspec
+
+from actors.journal.messages import JOURNAL, Checkpoint, LoadPrompt, ReadItems, StoredPage
+from actors.session.agent import Agent
+from actors.session.conversation import Conversation
+from actors.session.frames import Cursor, Meta, Operation, Page, Snapshot
+from actors.session.messages import CaughtUp
+from actors.session.record import Record
+from actors.session.stream import Stream, new_epoch
+from actors.session.summary import Session
+from bus.actor import Actor
+from bus.messages import Ask, Refusal, Result
+
+SNAPSHOT_ITEMS = 100
+CHECKPOINT_BYTES = 512 * 1024
+"""Of spool between checkpoints. With more than this in open items, their size, which keeps the cost linear."""
+MAX_CHECKPOINTS_OUT = 2
+
+_encoder = msgspec.json.Encoder()
+
+
+def from_journal(actor: Actor, message: Ask[Result]) -> Result:
+    try:
+        return actor.call(actor.node.address(JOURNAL), message)
+    except Refusal as refusal:  # memory may now be ahead of the disk, so crash and start over from the disk
+        raise OSError(refusal.reason) from None
+
+
+class Chronicle:
+    def __init__(self, actor: Actor, session: str, record: Record, revision: int) -> None:
+        self.conversation = Conversation(record, lambda prompt: from_journal(actor, LoadPrompt(session, prompt)))
+        self.agent: Agent | None = None
+        self._actor = actor
+        self._session = session
+        if record.run:  # watchers may have seen more than was saved
+            record.epoch, record.seq = new_epoch(), 0
+        self._stream = Stream(session, record.epoch, record.seq)
+        self._shown = self.summary() if revision and not record.run else None
+        self._revision = revision
+        self._record_size = 0
+        self._checkpoints_out = 0
+
+    def summary(self) -> Session:
+        pid = self.agent.process.pid() if self.agent else None
+        return self.conversation.summary(self._session, self._actor.node.name, pid)
+
+    # Writing
+
+    def publish_output(self) -> None:
+        self._publish(cast(list[Operation], self.conversation.timeline.take_operations()))
+
+    def commit(self, *, save: bool) -> Session:
+        """Publish what has changed, having saved it first if asked to or if anything may depend on it."""
+        timeline, record = self.conversation.timeline, self.conversation.record
+        save |= bool(self.agent and self.agent.stage_effects())
+        operations = cast(list[Operation], timeline.take_operations())
+        timeline.changed = False
+        summary = self.summary()
+        if self._shown is None:
+            save = True
+        elif _essentials(summary) != _essentials(self._shown):
+            save, record.updated = True, timeline.now
+            summary = self.summary()
+        if summary != self._shown:
+            operations.append(Meta(summary))
+        if save:
+            record.seq = self._stream.seq + len(operations)
+            from_journal(self._actor, self._checkpoint())
+            if self.agent:
+                self.agent.process.free_up_to(self.agent.saved_offset)
+        self._shown = summary
+        self._publish(operations)
+        return summary
+
+    @property
+    def journal_is_behind(self) -> bool:
+        return self._checkpoints_out >= MAX_CHECKPOINTS_OUT
+
+    def checkpoint_is_due(self, agent: Agent) -> bool:
+        return agent.run.offset - agent.saved_offset > max(CHECKPOINT_BYTES, self._record_size)
+
+    def checkpoint_in_background(self, agent: Agent, then: Callable[[], None]) -> None:
+        offset = agent.run.offset
+
+        def saved(done: Future[None]) -> None:
+            done.result()
+            self._checkpoints_out -= 1
+            if agent is self.agent:
+                agent.process.free_up_to(offset)
+            then()
+
+        self._checkpoints_out += 1
+        self._actor.ask(self._actor.node.address(JOURNAL), self._checkpoint(), saved)
+
+    def _checkpoint(self) -> Checkpoint:
+        conversation = self.conversation
+        record, timeline = conversation.record, conversation.timeline
+        if self.agent:
+            self.agent.freeze()
+        items = [item for item in timeline.unsaved.values() if item is not None]
+        items += timeline.open_items().values()
+        encoded = _encoder.encode(record)
+        self._record_size = len(encoded)
+        self._revision += 1
+        checkpoint = Checkpoint(
+            summary=self.summary(),
+            revision=self._revision,
+            record=encoded,
+            unfinished=bool(record.run or record.queue),
+            item_ids=[item.id for item in items],
+            items=_encoder.encode_lines(items),
+            removed=[item_id for item_id, item in timeline.unsaved.items() if item is None],
+            prompts=list(conversation.unsaved_prompts.values()),
+        )
+        timeline.unsaved.clear()
+        conversation.unsaved_prompts.clear()
+        return checkpoint
+
+    def _publish(self, operations: list[Operation]) -> None:
+        if operations:
+            self._actor.node.publish(self._actor.address, self._stream.batch(operations))
+
+    # Reading
+
+    def read(self, limit: int, before: int | None = None, after: int | None = None) -> StoredPage:
+        """Items are read from the journal alone, so a conversation looks the same live and after a restart."""
+        if self.agent and self.agent.run.offset != self.agent.saved_offset:
+            self.commit(save=True)
+        return from_journal(self._actor, ReadItems(self._session, limit, before, after))
+
+    def catch_up(self, cursor: Cursor | None) -> CaughtUp:
+        frames = self._stream.frames_since(cursor)
+        if frames is None:
+            frames = [_encoder.encode(self._snapshot())]
+        return CaughtUp(frames, Cursor(self._stream.epoch, self._stream.seq))
+
+    def _snapshot(self) -> Snapshot:
+        page = self.read(SNAPSHOT_ITEMS)
+        open_items = self.conversation.timeline.open_items().values()
+        return Snapshot(
+            session=self._session,
+            epoch=self._stream.epoch,
+            seq=self._stream.seq,
+            summary=self.summary(),
+            page=cast(Page, msgspec.Raw(page.json)),
+            open=[item for item in open_items if item.id < (page.first or 0)],
+        )
+
+
+def _essentials(summary: Session) -> tuple[object, ...]:
+    """The parts of a summary that lists show and scripts wait for."""
+    return summary.state, summary.turns, summary.queue, summary.requests, summary.title, summary.pid

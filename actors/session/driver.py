@@ -1,0 +1,170 @@
+"""Keeps a session moving: starts, reattaches, feeds and ends its agent."""
+
+from collections.abc import Callable
+
+from actors.machine import Machine
+from actors.session.agent import Agent
+from actors.session.chronicle import Chronicle
+from actors.session.record import Ending, Run
+from actors.session.summary import Session
+from bus.actor import Actor
+from bus.messages import Refusal
+from wrappers.harness import Start
+from wrappers.process.agent import AgentProcess
+from wrappers.timeline.items import Failure
+
+READS_AT_START = 64
+STOP_PATIENCE = 10.0
+
+
+class Driver:
+    def __init__(self, actor: Actor, session: str, machine: Machine, chronicle: Chronicle) -> None:
+        self.chronicle = chronicle
+        self.conversation = chronicle.conversation
+        self._actor = actor
+        self._session = session
+        self._machine = machine
+        self._record = self.conversation.record
+        self._timeline = self.conversation.timeline
+        self._read_is_due = False
+
+    @property
+    def agent(self) -> Agent | None:
+        return self.chronicle.agent
+
+    def settle(self, *, save: bool = False) -> Session:
+        """Do all that the last input has made due. Every input ends with this."""
+        while True:
+            if self.agent is None and self._record.queue:
+                save = True
+                self._resume()
+            agent = self.agent
+            while agent and not agent.is_ending and self.conversation.next_is_due():
+                save = True
+                self.conversation.run_next(agent)
+            self.chronicle.commit(save=save)
+            if agent:
+                agent.perform()
+            if agent is None or not agent.is_ending:
+                return self.chronicle.commit(save=False)  # a process that has just been started has a pid
+            self._finish(agent, watched=True)
+
+    # From the agent, on any thread
+
+    def output_waits(self) -> None:
+        if not self._read_is_due:
+            self._read_is_due = True
+            self._actor.soon(self._read)
+
+    def input_came(self, apply: Callable[[], None], save: bool) -> None:
+        def run() -> None:
+            self._read()  # whatever the agent wrote before comes first
+            apply()
+            self.settle(save=save)
+
+        self._actor.soon(run)
+
+    def _read(self) -> None:
+        self._read_is_due = False
+        chronicle, agent = self.chronicle, self.chronicle.agent
+        self.conversation.tick()
+        if agent is None or chronicle.journal_is_behind:  # the spool holds the rest meanwhile
+            return
+        agent.read()
+        chronicle.publish_output()
+        if self._timeline.changed or agent.wrapper.effects:
+            self.settle()
+        if agent is chronicle.agent and chronicle.checkpoint_is_due(agent):
+            chronicle.checkpoint_in_background(agent, then=self.output_waits)
+        if agent.process.spool.behind:
+            self.output_waits()
+
+    # Starting
+
+    def check_can_start(self) -> None:
+        self._machine.check_can_start(self._record.harness, self._record.cwd)
+
+    def begin_run(self) -> None:
+        """The process itself starts only once this is saved."""
+        record, harness = self._record, self._machine.harness(self._record.harness)
+        record.runs += 1
+        start = Start(record.cwd, record.model, self._timeline.facts.conversation)
+        run = record.run = Run(record.runs, start, harness.wrapper_class().state_version)
+        self._timeline.learn(capabilities=harness.capabilities)
+        self.chronicle.agent = Agent(self, self._machine, harness, run, self._process(run), self._timeline)
+        self.chronicle.agent.wrapper.greet()
+
+    def reattach(self, run: Run) -> None:
+        process, harness = self._process(run), self._machine.harnesses.get(self._record.harness)
+        if harness is None or harness.wrapper_class().state_version != run.wrapper_version:
+            run.ending = "unreadable"
+            process.end()
+            process.detach()
+            self._conclude(process, "", watched=False)
+            return
+        agent = self.chronicle.agent = Agent(self, self._machine, harness, run, process, self._timeline)
+        if not process.is_alive() and (process.was_started() or run.offset):
+            self._finish(agent, watched=False)
+            return
+        for _ in range(READS_AT_START):  # so that a client which reconnects sees no less than it had
+            agent.read()
+            if not process.spool.behind:
+                break
+
+    def _resume(self) -> None:
+        try:
+            self.check_can_start()
+        except Refusal as refusal:
+            self.conversation.hand_back_queue()
+            self._timeline.end_turn("failed", failure=Failure(refusal.code, refusal.reason))
+        else:
+            self.begin_run()
+
+    def _process(self, run: Run) -> AgentProcess:
+        return AgentProcess(self._machine.runs / f"{self._session}.{run.number}", run.offset)
+
+    # Stopping
+
+    def interrupt(self) -> None:
+        agent, timeline, turn = self.agent, self._timeline, self._timeline.state.turns
+
+        def enforce() -> None:
+            if agent is self.agent and timeline.in_turn and timeline.state.turns == turn:
+                self.end_agent("ignored_stop")
+
+        if agent and timeline.facts.ready and (timeline.in_turn or timeline.facts.busy or timeline.requests()):
+            agent.wrapper.interrupt()
+            self._actor.later(STOP_PATIENCE, enforce)
+
+    def end_agent(self, why: Ending) -> Session:
+        self.conversation.tick()
+        if self.agent:
+            self.agent.run.ending = why
+        return self.settle(save=True)
+
+    def notice_end(self) -> None:
+        """Nothing is handed to an agent that has ended, even if word of that is still on its way."""
+        if self.agent and not self.agent.process.is_alive():
+            self.agent.gone = True
+            self.settle()
+
+    def _finish(self, agent: Agent, *, watched: bool) -> None:
+        agent.gone = True
+        agent.process.end()
+        agent.read()
+        while agent.process.spool.behind:
+            if self.chronicle.checkpoint_is_due(agent):
+                self.chronicle.commit(save=True)
+            agent.read()
+        agent.stage_effects()
+        agent.detach()
+        self.chronicle.agent = None
+        stderr = agent.redact(agent.process.stderr_tail()).decode(errors="replace")
+        self._conclude(agent.process, stderr, watched=watched)
+
+    def _conclude(self, process: AgentProcess, stderr: str, *, watched: bool) -> None:
+        from actors.session.ending import end_run
+
+        end_run(self.conversation, process, stderr, self._machine.harness(self._record.harness) if watched else None)
+        self.chronicle.commit(save=True)
+        process.discard()

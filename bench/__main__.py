@@ -1,0 +1,18 @@
+"""``python -m bench [GROUP...]`` prints the figures of docs/performance.md."""
+
+import sys
+
+from bench import footprint, relay
+from tests.support.isolation import isolate_network
+
+GROUPS = {
+    group.__name__: group
+    for group in (relay.relay, relay.deltas, relay.delay, footprint.memory, footprint.start, footprint.commands)
+}
+
+if unknown := set(sys.argv[1:]) - set(GROUPS):
+    sys.exit(f"There is no group {min(unknown)}. There are: {', '.join(GROUPS)}.")
+isolate_network()
+for name in sys.argv[1:] or GROUPS:
+    for row, figure in GROUPS[name]():
+        print(f"{row:<64}{figure}", flush=True)
