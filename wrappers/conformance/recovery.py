@@ -3,7 +3,7 @@
 from wrappers.conformance.control import expect_partial_answer, expect_resumed
 from wrappers.conformance.requests import begin_command, expect_ran
 from wrappers.conformance.trial import Checks, Trial, unique
-from wrappers.timeline.items import Assistant, Notice, User
+from wrappers.timeline.items import Assistant, Notice, Turn, User
 
 PIECES = 300
 
@@ -11,7 +11,8 @@ checks = Checks()
 
 
 def expect_failure(trial: Trial, *codes: str) -> None:
-    trial.finish("failed")
+    trial.wait("a failed session", lambda view: view.state == "failed" and trial.items(User, view))
+    trial.expect(all(turn.outcome == "failed" for turn in trial.items(Turn)), "the turn, if it began, to fail")
     errors = [notice for notice in trial.items(Notice) if notice.level == "error"]
     trial.expect(len(errors) == 1 and errors[0].code in codes, f"one error, {' or '.join(codes)}")
     trial.expect(errors[0].hint, "the error to give the next step")

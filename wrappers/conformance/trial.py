@@ -133,10 +133,10 @@ class Trial:
 
     def expect_tidy(self) -> None:
         """Hold what must be true after every check."""
-        view = self.view
+        stored = self.session.stored_items
+        view = self.wait("the live timeline to equal the stored one", lambda view: list(view.items) == list(stored()))
         self.expect(not view.unknown_records, f"no unknown records, not {view.unknown_records}")
         self.expect(all(getattr(item, "status", "") != "open" for item in view.items), "no item to be left open")
-        self.expect(list(view.items) == list(self.session.stored_items()), "the stored timeline to equal the live one")
 
 
 @dataclass(frozen=True)
