@@ -29,7 +29,7 @@ UPDATES = {
     for model in get_args(schema.SessionNotification.model_fields["update"].annotation)
 }
 CANCELLED = {"outcome": {"outcome": "cancelled"}}
-quick = settings(derandomize=True, max_examples=60, deadline=None)
+quick = settings(max_examples=60)
 
 
 def census(fate):

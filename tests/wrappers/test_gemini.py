@@ -1,8 +1,29 @@
-"""Gemini CLI's quirks that need a setting or a failure which the real one does not show on demand."""
+"""Gemini CLI's quirks: on the real one, and played by a peer where it does not show them on demand."""
 
 from tests.wrappers.acp_peer import Peer
 from wrappers.gemini import GEMINI
 from wrappers.timeline.items import Answer, Assistant, Notice, Reasoning, Request
+
+
+def test_an_untrusted_folder_and_a_chosen_model_work(host):
+    del host.environment["GEMINI_CLI_TRUST_WORKSPACE"]
+    session = host.restart().run("gemini", "[[run touch made]]", model="gemini-2.5-flash")
+    assert host.wait(session) == "requires_action"
+    host.post(f"/sessions/{session}/answer", decision="once")
+    assert host.wait(session) == "idle"
+    assert (host.project / "made").exists()
+    assert "flash" in host.summary(session)["agent"]["model"]
+
+
+def test_allowing_all_edits_changes_the_mode_and_errors_are_plain(host):
+    session = host.run("gemini", "[[write one 1]] [[write two 2]] [[fail 401]]")
+    assert host.wait(session) == "requires_action"
+    host.post(f"/sessions/{session}/answer", decision="always")
+    assert host.wait(session) == "failed"
+    summary = host.summary(session)
+    assert (summary["agent"]["mode"], host.texts(session)) == ("autoEdit", [])
+    assert (host.project / "two").exists()
+    assert summary["failure"]["text"].endswith("\nscripted failure 401 (401)")
 
 
 def test_always_is_the_narrowest_option_that_is_not_saved():

@@ -101,7 +101,7 @@ def test_a_folder_that_opencode_would_mistake_for_another_is_refused():
     assert (peer.effects, peer.written) == ([GiveUp()], [])
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(max_examples=60)
 @given(st.text('ab/*,]}"\\\n '))
 def test_inline_configuration_keeps_its_values_and_may_have_comments(text):
     jsonc = f'{{ // a "note"\n "model": {json.dumps(text)}, /* , */ "plugin": ["theirs",], }}'

@@ -12,7 +12,7 @@ from wrappers.acp.updates import tool_key
 from wrappers.failures import Cause, cause_of_status
 from wrappers.prompt import Prompt
 from wrappers.timeline.items import Notice, Usage
-from wrappers.wrapper import Json
+from wrappers.wrapper import WRONG_SHAPE, Json
 
 PROTOCOL_VERSION = 1
 CLIENT_CAPABILITIES: Json = {"elicitation": {"form": {}}, "session": {"notices": {}}}
@@ -41,7 +41,7 @@ class AcpWrapper(RequestHandler[State]):
     def on_result(self, method: str, result: Any) -> None:
         try:
             self._on_result(method, result or {})
-        except (LookupError, TypeError, AttributeError, ValueError):  # nothing else would end the wait
+        except WRONG_SHAPE:  # nothing else would end the wait
             self.on_error(method, {"message": f"Its answer to {method} does not follow ACP."})
             raise
 

@@ -12,7 +12,7 @@ from wrappers.acp.state import AcpState
 from wrappers.acp.wrapper import AcpWrapper
 from wrappers.failures import Cause, retrying
 from wrappers.timeline.items import Notice, Tool, Usage
-from wrappers.wrapper import Json
+from wrappers.wrapper import WRONG_SHAPE, Json
 
 MODE_UPDATE = re.compile(r"\[MODE_UPDATE\] (\w+)")
 RETRY = re.compile(r"\[Retry (\d+)/(\d+)\] (.*)", re.DOTALL)
@@ -78,7 +78,7 @@ class GeminiWrapper(AcpWrapper[AcpState]):
 def _plain(message: str) -> str:
     """Gemini quotes the API's errors as JSON, sometimes one inside another."""
     if quoted := API_ERROR.search(message):
-        with suppress(ValueError, LookupError, TypeError):
+        with suppress(*WRONG_SHAPE):
             error = json.loads(quoted[0])["error"]
             return message.replace(quoted[0], f"{_plain(error['message'])} ({error['code']})")
     return message

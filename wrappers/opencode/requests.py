@@ -16,7 +16,7 @@ from wrappers.jsonrpc import RequestId
 from wrappers.opencode.content import approval_of, questions_of
 from wrappers.opencode.state import Asked, OpenCodeState
 from wrappers.timeline.items import Answer, Notice
-from wrappers.wrapper import Json
+from wrappers.wrapper import WRONG_SHAPE, Json
 
 KINDS = ("permission", "question")
 MAX_SETTLED = 200
@@ -50,7 +50,7 @@ class HttpRequests(AcpWrapper[OpenCodeState]):
             return
         try:
             request = questions_of(asked) if kind == "question" else approval_of(asked, by_sub_agent=not own)
-        except (LookupError, TypeError, AttributeError, ValueError):
+        except WRONG_SHAPE:
             self.withdraw(key)
             self.note_refused(f"malformed {kind}")
             return

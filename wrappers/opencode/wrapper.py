@@ -14,7 +14,7 @@ from wrappers.opencode.requests import KINDS, HttpRequests
 from wrappers.opencode.state import OpenCodeState, Totals
 from wrappers.prompt import Prompt
 from wrappers.timeline.items import Notice, Tool, Usage
-from wrappers.wrapper import Json
+from wrappers.wrapper import WRONG_SHAPE, Json
 
 EVENTS = ('"type":"permission.', '"type":"question.', '"type":"session.status"')
 NO_PLUGIN = (
@@ -180,5 +180,5 @@ def _totals(sessions: Any, start: Totals | None = None) -> Totals | None:
     """A turn must end even if its accounts cannot be read."""
     try:
         return totals_of(sessions, start)
-    except (LookupError, TypeError, ValueError):
+    except WRONG_SHAPE:
         return None
