@@ -5,8 +5,8 @@ import { t } from "../i18n";
 import { ErrorText, useAction } from "../ui/action";
 import { Icon } from "../ui/Icon";
 import { memo } from "../ui/memo";
-import { Diffs, Output } from "../ui/Output";
 import { answersOf, BLANK, QuestionField, type Reply } from "./QuestionField";
+import { Subject } from "./Subject";
 import "./requests.css";
 
 /** An open request and the means to settle it. It needs nothing else of its session, so it can stand anywhere. */
@@ -39,8 +39,7 @@ export const RequestCard = memo(({ request, session }: { request: ItemOf<"reques
         {request.parent !== null && <span class="tag">{t("chat.subAgent")}</span>}
       </h2>
       <div class="request-body">
-        {request.text && <Output text={request.text} />}
-        <Diffs diffs={request.diffs} />
+        <Subject request={request} />
         {questions.map((question, index) => (
           <QuestionField
             key={question.id}

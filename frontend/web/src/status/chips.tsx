@@ -22,7 +22,7 @@ function Model({ session: { agent, requested_model: model } }: ChipProps) {
 function Context({ session }: ChipProps) {
   const { context_used: used, context_size: size } = session.agent;
   if (used === null) return null;
-  if (!size) return <span>{t("status.context", { used: compact(used) })}</span>;
+  if (!size) return <span>{t("status.contextTokens", { used: compact(used) })}</span>;
   return (
     <>
       <progress value={used} max={size} aria-hidden="true" />

@@ -1,6 +1,7 @@
 import type { Diff } from "../api/types";
 import { useClip } from "./clip";
 import { Icon } from "./Icon";
+import { useRelativePath } from "./paths";
 import "./output.css";
 
 const [CLIP_CHARACTERS, CLIP_LINES] = [20_000, 200];
@@ -28,12 +29,13 @@ export function Diffs({ diffs }: { diffs: readonly Diff[] }) {
 }
 
 function FileDiff({ path, patch }: Diff) {
+  const name = useRelativePath(path);
   const [shown, more] = useClip(patch, CLIP_CHARACTERS, CLIP_LINES);
   return (
     <figure class="output diff">
-      <figcaption>
+      <figcaption title={path}>
         <Icon name="read" />
-        {path}
+        {name}
       </figcaption>
       <pre>
         {shown.split("\n").map((line, index) => (

@@ -138,7 +138,7 @@ function NotInstalled({ harnesses }: { harnesses: Harness[] }) {
             <div key={id}>
               <dt>{name}</dt>
               <dd class="muted">
-                <Prose text={install_hint} />
+                <Prose text={install_hint || t("new.installHint")} />
               </dd>
             </div>
           ))}

@@ -13,6 +13,7 @@ import { ErrorText, useAction } from "../ui/action";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { memo } from "../ui/memo";
+import { SessionFolder } from "../ui/paths";
 import { Splash } from "../ui/Splash";
 import { Pane } from "./Pane";
 
@@ -39,16 +40,18 @@ export function SessionView({ id }: { id: string }) {
       subtitle={[harnessName(session), shortPath(session.host, session.cwd), session.host].join(" · ")}
       actions={session.pid !== null && <Close id={id} />}
     >
-      <Chat conversation={conversation} timeline={timeline} />
-      <div class="dock column">
-        <ErrorText error={refusal} />
-        <div class="requests">
-          {openRequests(timeline).map((request) => (
-            <RequestCard key={request.id} request={request} session={id} />
-          ))}
+      <SessionFolder.Provider value={session.cwd}>
+        <Chat conversation={conversation} timeline={timeline} />
+        <div class="dock column">
+          <ErrorText error={refusal} />
+          <div class="requests">
+            {openRequests(timeline).map((request) => (
+              <RequestCard key={request.id} request={request} session={id} />
+            ))}
+          </div>
+          <Controls session={session} />
         </div>
-        <Controls session={session} />
-      </div>
+      </SessionFolder.Provider>
     </Pane>
   );
 }

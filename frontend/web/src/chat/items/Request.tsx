@@ -1,7 +1,7 @@
 import type { ItemOf, Question } from "../../api/types";
 import { t } from "../../i18n";
+import { Subject } from "../../requests/Subject";
 import { Fold } from "../../ui/Fold";
-import { Diffs, Output } from "../../ui/Output";
 import type { ItemProps } from "../renderers";
 
 /** The record of a request. While it is open, it is answered in the card above the composer. */
@@ -16,8 +16,7 @@ export function Request({ item }: ItemProps<"request">) {
     >
       {() => (
         <>
-          {item.text && <Output text={item.text} />}
-          <Diffs diffs={item.diffs} />
+          <Subject request={item} />
           {questions.map((question) => (
             <p key={question.id} class="verbatim">
               {question.text} <strong>{answerTo(question, item)}</strong>

@@ -4,13 +4,20 @@ import { t } from "../../i18n";
 import { Fold } from "../../ui/Fold";
 import { Icon } from "../../ui/Icon";
 import { Diffs, Output } from "../../ui/Output";
+import { useRelativePath } from "../../ui/paths";
 import type { ItemProps } from "../renderers";
 
 type Call = ItemOf<"tool">;
 
 export function Tool({ item }: ItemProps<"tool">) {
+  const title = useRelativePath(item.title);
   return (
-    <Fold icon={item.category} label={item.name} detail={item.title} aside={<Outcome {...item} />}>
+    <Fold
+      icon={item.category}
+      label={item.name}
+      detail={title === item.name ? "" : title}
+      aside={<Outcome {...item} />}
+    >
       {() => <Details {...item} />}
     </Fold>
   );
