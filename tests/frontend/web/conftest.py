@@ -1,0 +1,49 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.frontend.web.driver import DESKTOP, WEB
+from tests.frontend.web.stage import Stage
+
+PATIENCE_MS = 45_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="module")  # Playwright keeps an event loop running, which other modules' tests must not meet
+def browser():
+    assert (WEB / "dist" / "index.html").exists(), "The page is not built: run `npm run build` in frontend/web."
+    on_path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=on_path)
+
+
+@pytest.fixture
+def open_page(browser, host):
+    """Opens a logged-in page. An uncaught error or a breach of the content security policy fails the test."""
+    contexts, faults = [], []
+
+    def open_page(**device):
+        context = browser.new_context(base_url=f"{host.url}/", **(device or DESKTOP))
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+        page.goto(host.login_url())
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page()
+
+
+@pytest.fixture
+def stage(page):
+    return Stage(page)

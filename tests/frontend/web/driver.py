@@ -1,0 +1,53 @@
+"""What a person does on the page, and where they look."""
+
+import base64
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+WEB = Path(__file__).parents[3] / "frontend" / "web"
+DESKTOP = {"viewport": {"width": 1440, "height": 900}}
+PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
+PIXEL = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
+)
+
+
+def start(page, folder, prompt, harness="demo"):
+    page.get_by_role("link", name="New session").click()
+    page.locator(f"input[name=harness][value={harness}]").check()
+    page.get_by_role("combobox", name="Folder").fill(str(folder))
+    page.get_by_role("textbox", name="Prompt").fill(prompt)
+    button(page, "Start").click()
+    page.locator(".chat").wait_for()
+
+
+def send(page, text):
+    composer(page).fill(text)
+    composer(page).press("Enter")
+    expect(composer(page)).to_have_value("")
+
+
+def composer(page):
+    return page.get_by_role("textbox", name="Message")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def decide(page, decision):
+    page.locator(f".request [data-decision={decision}]").click()
+
+
+def rows(page, kind):
+    return page.locator(f".row[data-kind={kind}]")
+
+
+def expect_state(page, state):
+    expect(page.locator("[data-chip=state]")).to_have_text(state)
+
+
+def words(count):
+    """What the script step ``stream`` says."""
+    return " ".join(f"w{number}" for number in range(count))
