@@ -117,7 +117,7 @@ function Thumbnail({ attachment, draft }: { attachment: Attachment; draft: Draft
   }
   return (
     <li>
-      <img src={source} alt={name} />
+      <img class="thumbnail" src={source} alt={name} />
       <button type="button" aria-label={t("composer.remove", { name })} onClick={remove}>
         <Icon name="close" />
       </button>

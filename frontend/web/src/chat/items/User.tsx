@@ -16,7 +16,7 @@ export function User({ item, session }: ItemProps<"user">) {
         <div class="prompt-images">
           {images.map((url, index) => (
             <a key={url} href={url} target="_blank" rel="noopener">
-              <img src={url} alt={t("user.image", { number: index + 1 })} loading="lazy" />
+              <img class="thumbnail" src={url} alt={t("user.image", { number: index + 1 })} loading="lazy" />
             </a>
           ))}
         </div>
