@@ -1,7 +1,8 @@
 """Runs the conformance suite on every harness that we have the agent of. Select with ``-k "codex and steers"``."""
 
 import dataclasses
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 
 import pytest
 from msgspec.structs import replace
@@ -35,14 +36,21 @@ def trial_of(harness, folder):
 
 
 @pytest.fixture(scope="module")
-def trial(request, tmp_path_factory):
-    with trial_of(HARNESSES[request.param], tmp_path_factory.mktemp(request.param)) as trial:
-        yield trial
+def trial_for(tmp_path_factory):
+    """Keeps one harness's host and session from check to check, until another harness is wanted."""
+    with ExitStack() as running:
+
+        @lru_cache(maxsize=1)
+        def trial_for(id):
+            running.close()
+            return running.enter_context(trial_of(HARNESSES[id], tmp_path_factory.mktemp(id)))
+
+        yield trial_for
 
 
-@pytest.mark.parametrize(("trial", "check"), CASES, indirect=["trial"])
-def test_conforms(trial, check):
-    check.run(trial)
+@pytest.mark.parametrize(("id", "check"), CASES)
+def test_conforms(trial_for, id, check):
+    check.run(trial_for(id))
 
 
 def test_every_harness_that_claims_a_tested_version_is_run():
