@@ -9,7 +9,7 @@ run: .venv/installed page
 	$(BIN)/outrider serve
 
 test: check page tests/agents/node_modules/.package-lock.json browser
-	$(BIN)/pytest --numprocesses=2 --dist=worksteal --durations=10 -q
+	$(BIN)/pytest --numprocesses=2 --dist=loadgroup --durations=10 -q
 
 check: .venv/installed-dev $(WEB)/node_modules/.package-lock.json
 	$(BIN)/ruff check .

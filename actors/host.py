@@ -61,12 +61,13 @@ class HostActor(Actor):
         self._machine = machine
 
     def started(self) -> None:
-        ended = [run for run in self._machine.runs.iterdir() if (run / "exit").exists()]
+        # A run is saved before it starts. So one that has started, and is not saved as unfinished, is over.
+        started = [run for run in self._machine.runs.iterdir() if (run / "pid").exists()]
         unfinished = set(self.call(self.node.address(JOURNAL), ListUnfinished()))
         for session in unfinished:
             self.tell(session_address(self.node.name, session), Wake())
-        for run in ended:
-            if run.stem not in unfinished:  # the host was killed between saving the run's end and removing it
+        for run in started:
+            if run.stem not in unfinished:
                 shutil.rmtree(run, ignore_errors=True)
 
     @handler

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from gateway.home import StartupError
+from wrappers.registry import RESERVED
 
 HOST_NAME = re.compile(r"\w[\w.-]{0,62}")
 HARNESS_ID = re.compile(r"[a-z0-9][a-z0-9._-]{0,62}")
@@ -93,6 +94,8 @@ def _validate(settings: dict[str, Any]) -> Config:
     for harness_id, entry in own.items() if isinstance(own, dict) else ():  # msgspec's errors do not name a map's key
         if not HARNESS_ID.fullmatch(harness_id):
             raise _BadSetting(["harnesses", harness_id], "an id has lower-case letters, digits, dots and dashes")
+        if any(harness.id == harness_id for harness in RESERVED):
+            raise _BadSetting(["harnesses", harness_id], "this id is built in, so choose another")
         _convert(entry, OwnHarness, ["harnesses", harness_id])
     config: Config = _convert(settings, Config, [])
     for key, check in CHECKS.items():

@@ -45,7 +45,7 @@ class NewSession(Body, frozen=True):
     prompt: PromptBody | None = None
     id: Identifier | None = None
     host: HostName | None = None
-    model: Name | None = None
+    model: Annotated[str, Meta(pattern=r"^[^\x00]+$", max_length=200)] | None = None
     title: Name | None = None
 
 

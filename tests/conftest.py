@@ -1,7 +1,10 @@
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.model.server import ScriptedModel
+from tests.support import stand_in
 from tests.support.agents import agent_environment
 from tests.support.host import Host
 from tests.support.isolation import isolate_network
@@ -33,4 +36,13 @@ def environment(tmp_path, model):
 @pytest.fixture
 def host(tmp_path, environment):
     with Host(tmp_path, environment) as host:
+        yield host
+
+
+@pytest.fixture
+def stand_in_host(tmp_path):
+    """A host whose ``claude`` is the stand-in, and whose faults a test can set off."""
+    host = Host(tmp_path, stand_in.install(tmp_path / "bin"))
+    host.command[:1] = [sys.executable, "-I", "-m", "tests.support.faulty_host"]
+    with host:
         yield host

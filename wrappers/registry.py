@@ -10,10 +10,11 @@ from wrappers.gemini import GEMINI
 from wrappers.harness import Harness
 from wrappers.opencode import OPENCODE
 
-BUILT_IN = (CLAUDE, CODEX, OPENCODE, GEMINI, DEMO, *KNOWN_AGENTS)
+RESERVED = (CLAUDE, CODEX, OPENCODE, GEMINI, DEMO)
+"""These have wrappers of their own. The other built-in ones are only commands, which config.toml may replace."""
 
 
 def harnesses(configured: Mapping[str, tuple[str, Sequence[str]]]) -> dict[str, Harness]:
     """Return the built-in harnesses and the person's own ACP agents, given as ``id: (name, command)``."""
     own = (acp_harness(id, name, command) for id, (name, command) in configured.items())
-    return {harness.id: harness for harness in (*BUILT_IN, *own)}
+    return {harness.id: harness for harness in (*RESERVED, *KNOWN_AGENTS, *own)}

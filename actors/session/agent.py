@@ -17,7 +17,7 @@ from wrappers.process.courier import TornLine
 from wrappers.process.spool import MAX_LINE
 from wrappers.timeline.items import Notice
 from wrappers.timeline.timeline import REDACTED, Timeline
-from wrappers.wrapper import WRONG_SHAPE
+from wrappers.wrapper import WRONG_SHAPE, Wrapper
 
 if TYPE_CHECKING:
     from wrappers.process.http_side import HttpClient
@@ -30,6 +30,18 @@ class Owner(Protocol):
 
     def input_came(self, apply: Callable[[], None], save: bool) -> None:
         """Run ``apply`` in the session, which then settles."""
+
+
+class UnreadableState(Exception):
+    """The wrapper's saved state is of another version."""
+
+
+def _rebuild_wrapper(harness: Harness, run: Run, timeline: Timeline) -> Wrapper[Any]:
+    kind = harness.wrapper_class()
+    if kind.state_version == run.wrapper_version:
+        with suppress(msgspec.ValidationError):
+            return kind(harness, run.start, timeline, msgspec.json.decode(run.wrapper_state, type=kind.state_type))
+    raise UnreadableState
 
 
 class Agent:
@@ -46,9 +58,7 @@ class Agent:
         self._launch = self._plan_launch(harness)
         self._secrets = [secret.encode() for secret in self._launch.secrets]
         timeline.secrets = self._launch.secrets
-        wrapper_class = harness.wrapper_class()
-        state = msgspec.json.decode(run.wrapper_state, type=wrapper_class.state_type)
-        self.wrapper = wrapper_class(harness, run.start, timeline, state)
+        self.wrapper = _rebuild_wrapper(harness, run, timeline)
         self._watch: int | None = None
         self._courier_out = False
         self._lines_delivered = 0

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from actors.machine import Machine
-from actors.session.agent import Agent
+from actors.session.agent import Agent, UnreadableState
 from actors.session.chronicle import Chronicle
 from actors.session.record import Ending, Run
 from actors.session.summary import Session
@@ -95,14 +95,16 @@ class Driver:
         self.chronicle.agent.wrapper.greet()
 
     def reattach(self, run: Run) -> None:
-        process, harness = self._process(run), self._machine.harnesses.get(self._record.harness)
-        if harness is None or harness.wrapper_class().state_version != run.wrapper_version:
+        process = self._process(run)
+        try:
+            harness = self._machine.harness(self._record.harness)
+            agent = self.chronicle.agent = Agent(self, self._machine, harness, run, process, self._timeline)
+        except (Refusal, UnreadableState):
             run.ending = "unreadable"
             process.end()
             process.detach()
             self._conclude(process, "", watched=False)
             return
-        agent = self.chronicle.agent = Agent(self, self._machine, harness, run, process, self._timeline)
         if not process.is_alive() and (process.was_started() or run.offset):
             self._finish(agent, watched=False)
             return

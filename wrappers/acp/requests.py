@@ -3,7 +3,7 @@
 import msgspec
 
 from wrappers.acp.content import string
-from wrappers.acp.forms import filled, questions_of
+from wrappers.forms import filled, questions_of
 from wrappers.acp.state import Approval, Form, State
 from wrappers.acp.updates import UpdateRenderer, tool_key
 from wrappers.jsonrpc import RequestId

@@ -1,16 +1,38 @@
-"""Claude Code's ``can_use_tool`` requests, and the answers to them."""
+"""Claude Code's own control requests, and the answers to them."""
 
 import msgspec
 
 from wrappers.claude.tools import tool_call
+from wrappers.forms import filled, questions_of
 from wrappers.timeline.items import ALLOW, DENY, Answer, Choice, Option, Question, Request
-from wrappers.wrapper import Json
+from wrappers.wrapper import InvalidAnswer, Json
 
 ASK_TOOL, PLAN_TOOL = "AskUserQuestion", "ExitPlanMode"
 TITLES = {"execute": "Run this command?", "edit": "Change this file?", "read": "Read this file?"}
 
 
-def request_for(asked: Json, parent: int | None) -> Request:
+def request_for(asked: Json, parent: int | None) -> Request | None:
+    """Return None for a request that cannot be shown."""
+    if asked["subtype"] == "can_use_tool":
+        return _tool_request(asked, parent)
+    if asked["subtype"] == "elicitation" and asked.get("mode", "form") == "form":
+        form = asked["requested_schema"]
+        questions = questions_of(asked["message"], form["properties"], form.get("required", []))
+        return Request(f"{asked['mcp_server_name']} asks: {asked['message']}", questions=questions)
+    return None
+
+
+def response_for(asked: Json, answer: Answer) -> Json:
+    if asked["subtype"] == "can_use_tool":
+        return _tool_response(asked, answer)
+    if answer.reason:
+        raise InvalidAnswer("A form cannot be declined with a reason. Decline it, then send a prompt.")
+    if answer.decision == "deny":
+        return {"action": "decline"}
+    return {"action": "accept", "content": filled(asked["requested_schema"]["properties"], answer)}
+
+
+def _tool_request(asked: Json, parent: int | None) -> Request:
     name, arguments = asked["tool_name"], asked["input"]
     if name == ASK_TOOL:
         questions = tuple(_question(n, question) for n, question in enumerate(arguments["questions"], 1))
@@ -26,7 +48,7 @@ def request_for(asked: Json, parent: int | None) -> Request:
     return Request(f"Use {name}?", exact, choices=choices, parent=parent)
 
 
-def response_for(asked: Json, answer: Answer) -> Json:
+def _tool_response(asked: Json, answer: Answer) -> Json:
     if answer.decision == "deny":
         return {"behavior": "deny", "message": answer.reason or "The user denied this."}
     response: Json = {"behavior": "allow", "updatedInput": asked["input"]}

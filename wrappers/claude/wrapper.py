@@ -3,6 +3,7 @@
 import base64
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 
 from wrappers.claude import permissions
 from wrappers.claude.content import Content
@@ -56,10 +57,11 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         self._control("interrupt", cancel_queued=True)
 
     def respond(self, key: str, answer: Answer) -> None:
+        response = permissions.response_for(self.state.asked[key], answer)
         asked = self.state.asked.pop(key)
-        if answer.decision == "deny":
+        if response.get("behavior") == "deny":
             self.state.denied.add(asked["tool_use_id"])
-        self._answer(key, subtype="success", response=permissions.response_for(asked, answer))
+        self._answer(key, subtype="success", response=response)
 
     def _send(self, prompt: Prompt, **fields: str) -> str:
         content: list[Json] = [
@@ -175,19 +177,16 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
 
     def _request(self, record: Json) -> None:
         key, asked = record["request_id"], record["request"]
-        try:
-            item = permissions.request_for(asked, self._asker(asked)) if asked["subtype"] == "can_use_tool" else None
-        except WRONG_SHAPE:
-            item = None
-        if item is None:
-            self._answer(key, subtype="error", error="Outrider does not support this request")
-            self.note_refused(f"control_request/{asked.get('subtype')}")
-        else:
-            self.state.asked[key] = asked
-            self.timeline.put(key, item, lasting=item.parent is not None)
+        with suppress(*WRONG_SHAPE):
+            if item := permissions.request_for(asked, self._asker(asked)):
+                self.timeline.put(key, item, lasting=item.parent is not None)
+                self.state.asked[key] = asked
+                return
+        self._answer(key, subtype="error", error="Outrider does not support this request")
+        self.note_refused(f"control_request/{asked.get('subtype')}")
 
     def _asker(self, asked: Json) -> int | None:
-        call = self.timeline.get(asked["tool_use_id"])
+        call = self.timeline.get(asked.get("tool_use_id", ""))
         if call and call.parent is not None:
             return call.parent
         return 0 if asked.get("agent_id") else None

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from wrappers.acp.forms import filled, questions_of
+from wrappers.forms import filled, questions_of
 from wrappers.codex.items import plain_command
 from wrappers.timeline.items import ALLOW, DENY, Answer, Choice, Option, Question, Request
 from wrappers.wrapper import Json

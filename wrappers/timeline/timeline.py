@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct, convert, field, to_builtins
 from msgspec.structs import force_setattr, replace
 
 from wrappers.timeline.facts import Facts
-from wrappers.timeline.items import Failure, Item, Notice, OpenItem, Outcome, Request, Tool, Turn, Usage
+from wrappers.timeline.items import Assistant, Failure, Item, Notice, OpenItem, Outcome, Request, Tool, Turn, Usage
 from wrappers.timeline.operations import Append, ItemOperation, Put, Remove
 
 MAX_UNKNOWN_NAMES = 100
@@ -51,6 +51,8 @@ class Timeline:
 
     def add(self, item: Item) -> int:
         """Add a new, closed item and return its id."""
+        if not (type(item) is Assistant and type(item.text) is str):  # the commonest item is spared the full check
+            _check_types(item)
         self._number(item)
         self.unsaved[item.id] = item
         self._emit(Put(item))
@@ -61,7 +63,8 @@ class Timeline:
 
         A lasting item, such as a background agent's request, outlives a turn that ends by itself.
         """
-        if known := self.state.open.get(key):
+        _check_types(item)
+        if known := self.state.open.get(_text(key)):
             item = replace(item, id=known.id, time=known.time)
             self._pieces.pop(key, None)
         else:
@@ -100,7 +103,7 @@ class Timeline:
         if item is None or not text:
             return
         pieces = self._pieces.setdefault(key, [])
-        pieces.append(text)
+        pieces.append(_text(text))
         if self.secrets and self._redact_across(key, item.text, pieces):
             return
         if item.id != self._streak_id:
@@ -158,9 +161,9 @@ class Timeline:
         if failure:
             self.state.failure = failure
             self.add(Notice(failure.code, failure.text, failure.hint, "error"))
-        if self.state.turn_started is not None:
-            self.add(Turn(self.state.turns, outcome, max(0, self.now - self.state.turn_started), usage))
+        if (started := self.state.turn_started) is not None:
             self.state.turn_started = None
+            self.add(Turn(self.state.turns, outcome, max(0, self.now - started), usage))
 
     # Everything else
 
@@ -170,8 +173,9 @@ class Timeline:
 
     def learn(self, **facts: Any) -> None:
         """Record fields of ``Facts``."""
-        known, self.state.facts = self.state.facts, replace(self.state.facts, **facts)
-        self.changed |= known != self.state.facts
+        if (learnt := replace(self.state.facts, **facts)) != self.state.facts:
+            _check_types(learnt)
+            self.state.facts, self.changed = learnt, True
 
     def count_unknown(self, name: str) -> None:
         counts = self.state.unknown
@@ -214,6 +218,17 @@ class Timeline:
                 self.update(key, text=(start + "".join(pieces)).replace(secret, REDACTED))
                 return True
         return False
+
+
+def _check_types(value: Struct) -> None:
+    """Structs do not check what they are made with, and a wrong type from an agent would be saved and fail to load."""
+    convert(to_builtins(value), type(value))
+
+
+def _text(value: str) -> str:
+    if type(value) is not str:
+        raise TypeError(f"expected text, not {type(value).__name__}")
+    return value
 
 
 def _status_when_abandoned(item: OpenItem, outcome: Outcome) -> str:

@@ -3,7 +3,6 @@
 import math
 from typing import Any
 
-from wrappers.acp.content import string
 from wrappers.timeline.items import Answer, Option, Question
 from wrappers.wrapper import InvalidAnswer, Json
 
@@ -14,9 +13,9 @@ def questions_of(message: str, fields: dict[str, Json], required: list[str]) -> 
     return tuple(
         Question(
             id=name,
-            text=string(field.get("description") or (message if len(fields) == 1 else field.get("title") or name)),
-            header=string(field.get("title") or ""),
-            options=tuple(Option(string(label)) for label in _values_by_label(field)),
+            text=field.get("description") or (message if len(fields) == 1 else field.get("title") or name),
+            header=field.get("title") or "",
+            options=tuple(Option(label) for label in _values_by_label(field)),
             multiple=field["type"] == "array",
             free_text=not _values_by_label(field),
             optional=name not in required,

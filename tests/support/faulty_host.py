@@ -1,0 +1,49 @@
+"""The ``outrider`` command with faults that a test can set off. It adds nothing else.
+
+Asking for any image of a session crashes its actor. While the file ``die-at`` in the
+home names a method, the host kills itself just before or just after its next call.
+"""
+
+import os
+import signal
+from pathlib import Path
+
+from actors.session.actor import SessionActor
+from actors.session.chronicle import Chronicle
+from actors.session.messages import ReadImage
+from frontend.cli.main import main
+from wrappers.process.agent import AgentProcess
+from wrappers.process.courier import Courier
+
+TRIGGER = Path(os.environ["OUTRIDER_HOME"], "die-at")
+
+
+def die_if(moment):
+    if TRIGGER.exists() and TRIGGER.read_text() == moment:
+        TRIGGER.unlink()
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
+def make_fatal(owner, name):
+    method = getattr(owner, name)
+
+    def fatal(*arguments, **options):
+        die_if(f"before {name}")
+        result = method(*arguments, **options)
+        die_if(f"after {name}")
+        return result
+
+    setattr(owner, name, fatal)
+
+
+def crash(actor, message):
+    raise RuntimeError("a planted fault")
+
+
+if __name__ == "__main__":
+    SessionActor.handlers[ReadImage] = crash
+    for place in [(Courier, "stage"), (Courier, "dispatch"), (Chronicle, "_publish")]:
+        make_fatal(*place)
+    for name in ("start", "end", "discard"):
+        make_fatal(AgentProcess, name)
+    main()
