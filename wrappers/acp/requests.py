@@ -3,9 +3,9 @@
 import msgspec
 
 from wrappers.acp.content import string
-from wrappers.forms import filled, questions_of
 from wrappers.acp.state import Approval, Form, State
 from wrappers.acp.updates import UpdateRenderer, tool_key
+from wrappers.forms import filled, questions_of
 from wrappers.jsonrpc import RequestId
 from wrappers.timeline.items import ALLOW, DENY, Answer, Choice, Request, Tool
 from wrappers.wrapper import Json

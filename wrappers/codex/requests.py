@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from wrappers.forms import filled, questions_of
 from wrappers.codex.items import plain_command
+from wrappers.forms import filled, questions_of
 from wrappers.timeline.items import ALLOW, DENY, Answer, Choice, Option, Question, Request
 from wrappers.wrapper import Json
 
