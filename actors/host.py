@@ -2,14 +2,16 @@
 
 import os
 import shutil
+import threading
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from msgspec import Struct
 
 from actors.journal.messages import JOURNAL, ListUnfinished
-from actors.machine import Machine
+from actors.machine import Machine, absolute_folder
 from actors.session.messages import Wake, session_address
+from actors.vitals import Vitals, measure_vitals
 from bus.actor import Actor, handler
 from bus.messages import Ask
 from bus.supervisor import Cell
@@ -28,20 +30,31 @@ class HarnessInfo(Struct, frozen=True):
     installed: bool
     path: str | None
     install_hint: str
+    version: str | None
     tested_version: str | None
     notice: str | None
     capabilities: Capabilities
 
 
 class ListHarnesses(Ask[list[HarnessInfo]], frozen=True):
-    pass
+    versions: bool = False
+
+
+class Offer(Ask[Vitals], frozen=True):
+    """Refused if such a session could not start here."""
+
+    harness: str
+    cwd: str
 
 
 class CompleteFolder(Ask[list[str]], frozen=True):
     prefix: str
 
 
-def describe_harness(harness: Harness, environment: Mapping[str, str]) -> HarnessInfo:
+def describe_harness(harness: Harness, environment: Mapping[str, str], *, version: bool = False) -> HarnessInfo:
+    """Only the tested programs are known to do nothing else when asked for their version."""
+    from wrappers.process.version import version_of
+
     path = harness.locate(environment)
     return HarnessInfo(
         id=harness.id,
@@ -49,6 +62,7 @@ def describe_harness(harness: Harness, environment: Mapping[str, str]) -> Harnes
         installed=bool(path),
         path=path,
         install_hint=harness.install_hint,
+        version=version_of(path, environment) if version and path and harness.tested_version else None,
         tested_version=harness.tested_version,
         notice=harness.notice,
         capabilities=harness.capabilities,
@@ -59,6 +73,7 @@ class HostActor(Actor):
     def __init__(self, cell: Cell, machine: Machine) -> None:
         super().__init__(cell)
         self._machine = machine
+        self._asking_versions = threading.Lock()
 
     def started(self) -> None:
         # A run is saved before it starts. So one that has started, and is not saved as unfinished, is over.
@@ -71,8 +86,24 @@ class HostActor(Actor):
                 shutil.rmtree(run, ignore_errors=True)
 
     @handler
-    def list_harnesses(self, message: ListHarnesses) -> list[HarnessInfo]:
-        return [describe_harness(harness, self._machine.environment) for harness in self._machine.harnesses.values()]
+    def list_harnesses(self, message: ListHarnesses) -> None:
+        ask, machine = self.defer(), self._machine
+
+        def answer() -> None:
+            with self._asking_versions if message.versions else nullcontext():
+                found = [
+                    describe_harness(each, machine.environment, version=message.versions)
+                    for each in machine.harnesses.values()
+                ]
+            self.node.reply(ask, found)
+
+        threading.Thread(target=answer, name="list harnesses", daemon=True).start()  # asking for versions takes seconds
+
+    @handler
+    def offer(self, message: Offer) -> Vitals:
+        self._machine.check_can_start(message.harness, absolute_folder(message.cwd))
+        self._machine.seats.check_free()
+        return measure_vitals(self._machine)
 
     @handler
     def complete_folder(self, message: CompleteFolder) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from actors.seats import Seats
 from actors.spool_watcher import SpoolWatcher
 from bus.messages import Refusal
 from wrappers.failures import explain
@@ -19,6 +20,7 @@ class Machine:
     environment: Mapping[str, str]
     """What agents inherit."""
     watcher: SpoolWatcher
+    seats: Seats
 
     def harness(self, harness_id: str) -> Harness:
         if harness := self.harnesses.get(harness_id):
@@ -35,3 +37,9 @@ class Machine:
         if not harness.locate(self.environment):
             failure = explain(harness, "not_installed")
             raise Refusal(failure.code, f"{failure.text} {failure.hint}")
+
+
+def absolute_folder(folder: str) -> str:
+    if "\0" in folder or not os.path.isabs(expanded := os.path.expanduser(folder)):
+        raise Refusal("no_folder", f"The folder {folder!r} is not an absolute path.")
+    return os.path.realpath(expanded)

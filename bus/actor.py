@@ -70,6 +70,12 @@ class Actor(pykka.ThreadingActor):
         assert self.envelope
         return self.envelope.sender
 
+    @property
+    def request(self) -> int:
+        """The id of the ask in hand. It is the same when an ask is sent again."""
+        assert self.envelope
+        return self.envelope.request
+
     def tell(self, to: Address, message: Message) -> None:
         self.node.send(Envelope(to, self.address, message))
 

@@ -1,7 +1,7 @@
 """Envelopes as CBOR. A frame is validated here, once, as it enters."""
 
 from collections import defaultdict
-from typing import Any, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import cbor2
 import msgspec
@@ -11,7 +11,7 @@ from bus.messages import KINDS, Message
 
 MAX_DEPTH = 32
 _AS_THEY_ARE = (bytes,)
-_Fields = tuple[Address, Address, int, float, str, dict[str, Any]]
+_Fields = tuple[Address, Address, int, Annotated[float, msgspec.Meta(ge=0, le=1e6)], str, dict[str, Any]]
 
 
 class Envelope(msgspec.Struct, frozen=True, gc=False):
@@ -31,15 +31,24 @@ class BadFrame(ValueError):
 def encode(envelope: Envelope) -> bytes:
     message = envelope.message
     body = msgspec.to_builtins(message, builtin_types=_AS_THEY_ARE)
-    return cbor2.dumps((envelope.to, envelope.sender, envelope.request, envelope.timeout, type(message).__name__, body))
+    return pack((envelope.to, envelope.sender, envelope.request, envelope.timeout, type(message).__name__, body))
 
 
 def decode(frame: bytes) -> Envelope:
+    to, sender, request, timeout, kind, body = unpack(frame, _Fields)
     try:
-        fields = cbor2.loads(frame, semantic_decoders=_EveryTag(), max_depth=MAX_DEPTH)
-        to, sender, request, timeout, kind, body = msgspec.convert(fields, _Fields)
         return Envelope(to, sender, typed(body, KINDS[kind]), request, timeout)
-    except (cbor2.CBORDecodeError, msgspec.ValidationError, KeyError) as error:
+    except (msgspec.ValidationError, KeyError) as error:
+        raise BadFrame(f"{type(error).__name__}: {error}"[:200]) from None
+
+
+pack = cbor2.dumps
+
+
+def unpack(data: bytes, kind: Any) -> Any:
+    try:
+        return typed(cbor2.loads(data, semantic_decoders=_EveryTag(), max_depth=MAX_DEPTH), kind)
+    except (cbor2.CBORDecodeError, msgspec.ValidationError) as error:
         raise BadFrame(f"{type(error).__name__}: {error}"[:200]) from None
 
 

@@ -1,7 +1,7 @@
 """The base types of all messages."""
 
 from functools import cache
-from typing import Any, Generic, TypeVar, get_args
+from typing import Any, ClassVar, Generic, TypeVar, get_args
 
 from msgspec import Struct
 
@@ -13,6 +13,11 @@ KINDS: dict[str, type["Message"]] = {}
 
 class Message(Struct, frozen=True):
     """Something to tell an actor."""
+
+    from_hosts: ClassVar[str] = ""
+    """The one actor of the hub that any host may send this to. Nothing else from a host gets in."""
+    any_version: ClassVar[bool] = False
+    """This also goes to a host of another bus version, so its fields never change."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -31,6 +36,14 @@ class Reply(Message, frozen=True):
 class RefusedReply(Message, frozen=True):
     code: str
     reason: str
+
+
+class LinkChanged(Message, frozen=True):
+    """Published by a node's office. ``silent_for`` is the seconds since a lost link last carried anything."""
+
+    host: str
+    up: bool
+    silent_for: float
 
 
 class Refusal(Exception):

@@ -5,11 +5,11 @@ import logging
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, Protocol
 
 from bus.address import Address, host_of
 from bus.codec import BadFrame, Envelope, decode, encode
-from bus.messages import Ask, Message, Refusal, RefusedReply, Reply, Result
+from bus.messages import Ask, LinkChanged, Message, Refusal, RefusedReply, Reply, Result
 from bus.office import OFFICE, Office
 from bus.requests import DEFAULT_TIMEOUT, Requests
 from bus.sockets import new_context
@@ -18,6 +18,16 @@ from bus.switch import Switch
 
 log = logging.getLogger(__name__)
 STOP_PATIENCE = 3.0
+
+
+class Network(Protocol):
+    """A node's links: those of a hub, or a host's one."""
+
+    def forward(self, envelope: Envelope, frame: bytes) -> None: ...
+
+    def is_busy(self, host: str) -> bool: ...
+
+    def close(self) -> None: ...
 
 
 class Node:
@@ -31,7 +41,10 @@ class Node:
         self.subscribers: dict[Address, frozenset[Address]] = {}
         self.dead_letters: Counter[tuple[str, str]] = Counter()
         """How many messages of each kind were not delivered, for each reason."""
-        self._requests = Requests(self.loop)
+        self.network: Network | None = None
+        self._requests = Requests(
+            self.loop, lambda host: host != name and bool(self.network and self.network.is_busy(host))
+        )
         self._switch = Switch(self.context, self._receive)
         self.supervisor.start(OFFICE, Office.start)
 
@@ -92,20 +105,50 @@ class Node:
     async def close(self) -> None:
         await self.supervisor.stop(STOP_PATIENCE)
         self._requests.fail_all(Refusal("unavailable", "The host is shutting down."))
+        if self.network:
+            self.network.close()
         self._switch.close()
-        self.context.term()
+        self.context.destroy()
+
+    # On the loop
+
+    def route(self, envelope: Envelope, frame: bytes) -> None:
+        """Every envelope comes through here, from this node's switch or from a link."""
+        message = envelope.message
+        if host_of(envelope.to) != self.name:
+            if self.network:
+                self.network.forward(envelope, frame)
+            else:
+                self.bounce(envelope, Refusal("no_host", f"There is no host called {host_of(envelope.to)!r}."))
+        elif not isinstance(message, Reply | RefusedReply):
+            self.supervisor.deliver(envelope)
+        elif not self._requests.settle(envelope, message):
+            self.bounce(envelope, Refusal("late", "nobody waits for this reply"))
+
+    def drop_frame(self, error: BadFrame) -> None:
+        if not self.dead_letters["(frame)", "bad_frame"] % 1000:
+            log.error("dropped a frame: %r", str(error))
+        self.dead_letters["(frame)", "bad_frame"] += 1
+
+    def link_changed(self, host: str, *, up: bool, silent_for: float = 0.0) -> None:
+        if up:
+            for envelope in self._requests.link_found(host):
+                self.send(envelope)
+        else:
+            self._requests.link_lost(host)
+            others = (
+                (topic, frozenset(each for each in some if host_of(each) != host))
+                for topic, some in self.subscribers.items()
+            )
+            self.subscribers = {topic: rest for topic, rest in others if rest}
+        # Straight to the mailboxes, so that it keeps its place among the link's own envelopes.
+        office = self.address(OFFICE)
+        for subscriber in self.subscribers.get(office, ()):
+            self.supervisor.deliver(Envelope(subscriber, office, LinkChanged(host, up, silent_for)))
 
     def _receive(self, frame: bytes) -> None:
         try:
             envelope = decode(frame)
         except BadFrame as error:
-            log.error("dropped a frame: %s", error)
-            self.dead_letters["(frame)", "bad_frame"] += 1
-            return
-        message = envelope.message
-        if host_of(envelope.to) != self.name:
-            self.bounce(envelope, Refusal("no_host", f"There is no host called {host_of(envelope.to)!r}."))
-        elif not isinstance(message, Reply | RefusedReply):
-            self.supervisor.deliver(envelope)
-        elif not self._requests.settle(envelope, message):
-            self.bounce(envelope, Refusal("late", "nobody waits for this reply"))
+            return self.drop_frame(error)
+        return self.route(envelope, frame)

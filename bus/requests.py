@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import secrets
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,8 @@ from bus.codec import Envelope, typed
 from bus.messages import Refusal, RefusedReply, Reply, result_type
 
 DEFAULT_TIMEOUT = 30.0
+LINK_GRACE = 7.0
+"""How long an ask that was under way when its link was lost waits for a new one."""
 
 
 @dataclass(slots=True)
@@ -21,13 +24,15 @@ class _Pending:
     envelope: Envelope
     future: Future[Any]
     deadline: asyncio.TimerHandle | None = None
+    stranded: bool = False
 
 
 class Requests:
     """Used on the loop only, except ``next_id`` and ``expect``."""
 
-    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+    def __init__(self, loop: asyncio.AbstractEventLoop, is_transferring: Callable[[str], bool]) -> None:
         self._loop = loop
+        self._is_transferring = is_transferring
         self._pending: dict[int, _Pending] = {}
         # A reply to an ask from before a restart must not fit a new one.
         self.next_id = itertools.count(1 + (secrets.randbits(30) << 32)).__next__
@@ -37,9 +42,43 @@ class Requests:
 
     def set_deadline(self, request: int) -> None:
         if pending := self._pending.get(request):
-            to, timeout = pending.envelope.to, pending.envelope.timeout
-            late = Refusal("timeout", f"{to} did not answer within {timeout:g} s.")
-            pending.deadline = self._loop.call_later(timeout, self.fail, request, late)
+            self._expire_in(pending, pending.envelope.timeout)
+
+    def link_lost(self, host: str) -> None:
+        for pending in self._awaiting(host):
+            if not pending.stranded:
+                pending.stranded = True
+                self._expire_in(pending, min(LINK_GRACE, pending.envelope.timeout))
+
+    def link_found(self, host: str) -> list[Envelope]:
+        """Return the asks to send again. Each keeps its id, by which an actor knows what it has already done."""
+        stranded = [pending for pending in self._awaiting(host) if pending.stranded]
+        for pending in stranded:
+            pending.stranded = False
+            self._expire_in(pending, pending.envelope.timeout)
+        return [pending.envelope for pending in stranded]
+
+    def _awaiting(self, host: str) -> list[_Pending]:
+        return [pending for pending in self._pending.copy().values() if host_of(pending.envelope.to) == host]
+
+    def _expire_in(self, pending: _Pending, seconds: float) -> None:
+        if pending.deadline:
+            pending.deadline.cancel()
+        pending.deadline = self._loop.call_later(seconds, self._expire, pending)
+
+    def _expire(self, pending: _Pending) -> None:
+        envelope, host = pending.envelope, host_of(pending.envelope.to)
+        if pending.stranded:
+            lost = f"The host {host} became unreachable before it answered, so this may or may not have been done."
+            self.fail(envelope.request, Refusal("outcome_unknown", lost))
+        elif envelope.timeout >= DEFAULT_TIMEOUT and self._is_transferring(
+            host
+        ):  # a large ask or reply, on a slow link
+            self._expire_in(pending, envelope.timeout)
+        else:
+            self.fail(
+                envelope.request, Refusal("timeout", f"{envelope.to} did not answer within {envelope.timeout:g} s.")
+            )
 
     def settle(self, envelope: Envelope, reply: Reply | RefusedReply) -> bool:
         """Return whether anyone was waiting for this reply."""

@@ -1,38 +1,75 @@
-"""The gateway actor: takes what sessions and journals publish, and fans it out to clients."""
+"""The gateway actor: takes what sessions, the journal and other hosts report, and fans it out to clients."""
 
 from concurrent.futures import Future
 
+from actors.fleet.messages import FLEET, Host, HostRevoked, ListHosts, ReportSessions
 from actors.journal.messages import JOURNAL, ListSessions, SessionSaved
+from actors.session.conversation import now
 from actors.session.messages import Batch
 from actors.session.summary import Session
 from bus.actor import LoopActor, handler
-from bus.office import Subscribe, office_of
+from bus.address import host_of
+from bus.messages import LinkChanged
+from bus.office import OFFICE, Subscribe
 from bus.supervisor import Cell
+from gateway.remembered import Remembered
 from gateway.services import Services
 
 
 class GatewayActor(LoopActor):
     """Its clients and its directory outlast it, so a restart has only to bring them up to date."""
 
-    def __init__(self, cell: Cell, services: Services) -> None:
+    def __init__(self, cell: Cell, services: Services, remembered: Remembered) -> None:
         super().__init__(cell)
         self._directory = services.directory
         self._watches = services.watches
+        self._remembered = remembered
 
     def started(self) -> None:
-        journal = self.node.address(JOURNAL)
-        self.tell(office_of(journal), Subscribe(journal))
-        self.ask(journal, ListSessions(), self._listed)
-        self._watches.catch_up_all()
+        for topic in (OFFICE, JOURNAL, FLEET):
+            self.tell(self.node.address(OFFICE), Subscribe(self.node.address(topic)))
+        self.ask(self.node.address(FLEET), ListHosts(), self._hosts_listed)
+        self._watches.catch_up()
 
-    def _listed(self, done: Future[list[Session]]) -> None:
-        self._directory.update(done.result())
+    def stopped(self) -> None:
+        self._remembered.save()
+
+    def _hosts_listed(self, done: Future[list[Host]]) -> None:
+        for host in done.result():
+            if not host.local and not self._directory.of_host(host.name):
+                self._directory.update(host.name, _stale(self._remembered.recall(host.name), host.last_seen))
+        self.ask(self.node.address(JOURNAL), ListSessions(), self._sessions_listed)
+
+    def _sessions_listed(self, done: Future[list[Session]]) -> None:
+        self._directory.update(self.node.name, done.result())
         self._directory.filled.set()
 
     @handler
     def session_saved(self, message: SessionSaved) -> None:
-        self._directory.update([message.session])
+        self._directory.update(self.node.name, [message.session])
 
     @handler
     def batch(self, message: Batch) -> None:
         self._watches.forward(self.sender, message)
+
+    @handler
+    def report_sessions(self, message: ReportSessions) -> None:
+        self._directory.update(host := host_of(self.sender), message.sessions, whole=message.whole)
+        self._remembered.note_change(host)
+
+    @handler
+    def link_changed(self, message: LinkChanged) -> None:
+        if message.up:
+            self._directory.mark_present(message.host)
+        else:
+            self._directory.mark_absent(message.host, now() - round(message.silent_for * 1000))
+        self._watches.catch_up(message.host)
+
+    @handler
+    def host_revoked(self, message: HostRevoked) -> None:
+        self._directory.update(message.name, [], whole=True)
+        self._remembered.note_change(message.name)
+
+
+def _stale(sessions: list[Session], last_seen: int | None) -> list[Session]:
+    return [session.as_stale(last_seen) for session in sessions]

@@ -2,25 +2,18 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Meta, Struct
 
+from actors.fleet.roster import check_name
+from bus.address import parse_dialled, parse_listen
 from gateway.home import StartupError
 from wrappers.registry import RESERVED
 
-HOST_NAME = re.compile(r"\w[\w.-]{0,62}")
 HARNESS_ID = re.compile(r"[a-z0-9][a-z0-9._-]{0,62}")
-
-
-class Listen(NamedTuple):
-    host: str
-    port: int
-
-    def __str__(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
 
 class OwnHarness(Struct, frozen=True, forbid_unknown_fields=True):
@@ -34,6 +27,9 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     name: str | None = None
     listen: str | None = None
     url: str | None = None
+    bus: str | None = None
+    hub: str | None = None
+    max_sessions: Annotated[int, Meta(ge=0)] = 1_000
     harnesses: dict[str, OwnHarness] = {}
 
 
@@ -43,20 +39,6 @@ class _BadSetting(Exception):
         self.keys = keys
 
 
-def parse_listen(text: str) -> Listen:
-    """Read ``HOST:PORT``, or a port alone, which is on loopback."""
-    host, _, port = text.strip().rpartition(":")
-    if not (port.isascii() and port.isdigit() and int(port) < 65536) or "/" in host:
-        raise ValueError(f"{text!r} is not an address such as 127.0.0.1:7433")
-    return Listen(host.strip("[]") or "127.0.0.1", int(port))
-
-
-def check_name(name: str) -> str:
-    if not HOST_NAME.fullmatch(name) or name == "auto":
-        raise ValueError(f"{name!r} cannot name a host: use up to 63 letters, digits, dots and dashes, and not 'auto'")
-    return name
-
-
 def check_url(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/") or parts.query:
@@ -64,7 +46,7 @@ def check_url(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.lower()}"
 
 
-CHECKS = {"name": check_name, "listen": parse_listen, "url": check_url}
+CHECKS = {"name": check_name, "listen": parse_listen, "url": check_url, "bus": parse_listen, "hub": parse_dialled}
 
 
 def load_config(path: Path) -> Config:

@@ -18,6 +18,9 @@ class Home:
         self.socket = path / "host.sock"
         self.journal = path / "journal.db"
         self.logins = path / "logins.json"
+        self.fleet = path / "fleet.json"
+        self.membership = path / "membership.json"
+        self.remembered = path / "remembered"
         self.runs = path / "runs"
 
     @classmethod
@@ -28,8 +31,8 @@ class Home:
 
         return cls(user_state_path("outrider").resolve())
 
-    def claim(self) -> int:
-        """Make the home, and become its only host for as long as the returned descriptor is open."""
+    def claim(self) -> None:
+        """Make the home, and become its only host for as long as this process lives."""
         import fcntl
 
         try:
@@ -43,14 +46,3 @@ class Home:
             raise StartupError(f"The home {self.path} cannot be used: {error.strerror}.") from None
         os.ftruncate(descriptor, 0)
         os.write(descriptor, str(os.getpid()).encode())
-        return descriptor
-
-
-def write_private(path: Path, content: bytes) -> None:
-    """Replace a file whole or not at all, readable by its owner only."""
-    draft = path.with_suffix(".new")
-    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)

@@ -14,44 +14,44 @@ from pathlib import Path
 
 import uvloop
 
+from actors.fleet.actor import FleetActor, Standing
+from actors.fleet.messages import FLEET, GATEWAY, UPLINK
 from actors.host import HOST, HarnessInfo, HostActor, describe_harness
 from actors.journal.actor import Journal
 from actors.journal.messages import JOURNAL
-from actors.journal.schema import UnusableDatabase, migrate
+from actors.journal.schema import migrate
 from actors.machine import Machine
+from actors.seats import Seats
 from actors.session.actor import SessionActor
 from actors.session.messages import SESSION
 from actors.spool_watcher import SpoolWatcher
+from bus.address import Listen, parse_listen
 from bus.node import Node
 from bus.supervisor import Policy
 from gateway.access import Gatekeeper
 from gateway.actor import GatewayActor
 from gateway.app import App
-from gateway.config import Config, Listen, check_url, parse_listen
+from gateway.config import Config, check_url
 from gateway.home import HOME_VARIABLE, TOKEN_VARIABLE, Home, StartupError
 from gateway.logins import Logins
+from gateway.membership import load_membership, open_bus
+from gateway.remembered import Remembered
 from gateway.server import Server, listen_locally, listen_tcp
-from gateway.services import GATEWAY, Services
+from gateway.services import Services
 from wrappers.harness import Harness
 from wrappers.registry import harnesses
 
-SHARED_BY_SESSIONS = Policy(capacity=20_000)
-"""For actors that every session may write to at once."""
+SHARED = Policy(capacity=20_000)
+"""For actors that every session or host may write to at once."""
 OPEN_FILES = 16_384
 
 
 def run_host(home: Home, config: Config, page: Path, announce: Callable[[str, str], None]) -> None:
-    """Serve until a signal comes. ``announce`` gets the host's name and a login link. Agents go on running."""
-    home.claim()
-    try:
-        migrate(home.journal)
-    except UnusableDatabase as error:
-        raise StartupError(str(error)) from None
+    """Serve on a claimed home until a signal comes. ``announce`` gets the host's name and a login link."""
+    migrate(home.journal)
     _raise_file_limit()
-    with (
-        listen_tcp(parse_listen(config.listen) if config.listen else None) as tcp,
-        listen_locally(home.socket) as local,
-    ):
+    chosen = parse_listen(config.listen) if config.listen else None
+    with listen_tcp(chosen) as tcp, listen_locally(home.socket) as local:
         uvloop.run(_serve(home, config, page, [tcp, local], announce))
 
 
@@ -59,14 +59,12 @@ async def _serve(
     home: Home, config: Config, page: Path, listeners: list[socket.socket], announce: Callable[[str, str], None]
 ) -> None:
     gatekeeper = _gatekeeper(home, config, Listen(*listeners[0].getsockname()[:2]))
-    node = Node(config.name or _default_name())
+    membership = load_membership(home)
+    if membership and config.name not in (None, membership.name):
+        raise StartupError(f"This host joined its fleet as {membership.name}, and cannot serve as {config.name}.")
+    node = Node(membership.name if membership else config.name or default_name())
     services = Services(node, gatekeeper)
-    machine = _machine(home, config)
-    supervisor = node.supervisor
-    supervisor.start(JOURNAL, lambda cell: Journal.start(cell, home.journal), SHARED_BY_SESSIONS)
-    supervisor.start(GATEWAY, lambda cell: GatewayActor.start(cell, services), SHARED_BY_SESSIONS)
-    supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
-    supervisor.start(HOST, lambda cell: HostActor.start(cell, machine))
+    _start_actors(services, home, _machine(home, config), open_bus(node, home, config, membership))
 
     stopping = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -77,6 +75,20 @@ async def _serve(
         await Server(App(services, page), stopping).serve(listeners)
     finally:
         await node.close()
+
+
+def _start_actors(services: Services, home: Home, machine: Machine, standing: Standing) -> None:
+    """They stop in the reverse order."""
+    supervisor, remembered = services.node.supervisor, Remembered(home.remembered, services.directory)
+    supervisor.start(JOURNAL, lambda cell: Journal.start(cell, home.journal), SHARED)
+    supervisor.start(FLEET, lambda cell: FleetActor.start(cell, machine, standing), SHARED)
+    supervisor.start(GATEWAY, lambda cell: GatewayActor.start(cell, services, remembered), SHARED)
+    if standing.spoke:
+        from actors.fleet.uplink import UplinkActor
+
+        supervisor.start(UPLINK, lambda cell: UplinkActor.start(cell, machine, standing.spoke), SHARED)
+    supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
+    supervisor.start(HOST, lambda cell: HostActor.start(cell, machine))
 
 
 def survey_harnesses(config: Config) -> list[HarnessInfo]:
@@ -90,7 +102,13 @@ def _harnesses(config: Config) -> dict[str, Harness]:
 
 def _machine(home: Home, config: Config) -> Machine:
     environment = {name: value for name, value in os.environ.items() if name != TOKEN_VARIABLE}
-    return Machine(home.runs, _harnesses(config), environment | {HOME_VARIABLE: str(home.path)}, SpoolWatcher())
+    return Machine(
+        home.runs,
+        _harnesses(config),
+        environment | {HOME_VARIABLE: str(home.path)},
+        SpoolWatcher(),
+        Seats(config.max_sessions),
+    )
 
 
 def _gatekeeper(home: Home, config: Config, bound: Listen) -> Gatekeeper:
@@ -102,7 +120,7 @@ def _gatekeeper(home: Home, config: Config, bound: Listen) -> Gatekeeper:
     return Gatekeeper(Logins(home.logins), check_url(config.url or f"http://{reachable}"), names)
 
 
-def _default_name() -> str:
+def default_name() -> str:
     return re.sub(r"[^\w-]", "", socket.gethostname().partition(".")[0]).strip("-")[:63] or "local"
 
 

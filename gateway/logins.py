@@ -9,8 +9,8 @@ from typing import Literal
 
 import msgspec
 
+from actors import storage
 from bus.messages import Refusal
-from gateway.home import StartupError, write_private
 from gateway.shapes import Login, Token
 
 LINK_SECONDS = 15 * 60
@@ -26,12 +26,8 @@ class Logins:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._links: dict[str, float] = {}
-        try:
-            self._by_hash = msgspec.json.decode(path.read_bytes(), type=_Stored).logins
-        except FileNotFoundError:
-            self._by_hash = {}
-        except msgspec.DecodeError as error:
-            raise StartupError(f"{path} is damaged ({error}). Remove it, which logs everyone out.") from None
+        stored = storage.load(path, _Stored)
+        self._by_hash = stored.logins if stored else {}
 
     def __iter__(self) -> Iterator[Login]:
         return iter(self._by_hash.values())
@@ -65,7 +61,7 @@ class Logins:
         return self.add("browser", browser) if self._links.pop(_hash(code), 0) > time.time() else None
 
     def _save(self, logins: dict[str, Login]) -> None:
-        write_private(self._path, msgspec.json.encode(_Stored(1, logins)))
+        storage.save(self._path, _Stored(1, logins))
         self._by_hash = logins
 
 

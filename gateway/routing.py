@@ -28,6 +28,7 @@ STATUS_OF = {
     **dict.fromkeys(["internal", "crashed", "bad_reply"], 500),
     **dict.fromkeys(["busy", "unavailable", "unreachable"], 503),
     "timeout": 504,
+    "outcome_unknown": 504,
 }
 """Any other refusal is 409: the request is well formed, but does not fit the state of things."""
 

@@ -14,8 +14,8 @@ import uvicorn
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from bus.address import Listen
 from gateway.access import PEER_PID
-from gateway.config import Listen
 from gateway.home import StartupError
 from gateway.websocket import MAX_FRAME
 

@@ -2,16 +2,17 @@
 
 import asyncio
 
+from actors.fleet.messages import GATEWAY
 from actors.session.messages import session_address
 from actors.session.summary import Session
 from bus.messages import Ask, Result
 from bus.node import Node
+from bus.requests import DEFAULT_TIMEOUT
 from gateway.access import Gatekeeper
 from gateway.client import Client
 from gateway.directory import Directory
+from gateway.placement import Placement
 from gateway.watches import Watches
-
-GATEWAY = "gateway"
 
 
 class Services:
@@ -21,13 +22,20 @@ class Services:
         self.gatekeeper = gatekeeper
         self.directory = Directory()
         self.watches = Watches(node, self.address)
+        self.placement = Placement(self)
         self.clients: set[Client] = set()
 
-    async def ask(self, to: str, message: Ask[Result]) -> Result:
-        return await asyncio.wrap_future(self.node.ask(self.address, to, message))
+    async def ask(self, to: str, message: Ask[Result], timeout: float = DEFAULT_TIMEOUT) -> Result:
+        return await asyncio.wrap_future(self.node.ask(self.address, to, message, timeout))
 
     async def ask_host(self, host: str | None, actor: str, message: Ask[Result]) -> Result:
         return await self.ask(f"{host or self.node.name}/{actor}", message)
 
     async def ask_session(self, session: Session, message: Ask[Result]) -> Result:
         return await self.ask(session_address(session.host, session.id), message)
+
+    async def update_session(self, host: str, session_id: str, message: Ask[Session]) -> Session:
+        """Ask, and list the answer at once: a host's own report may come later than the client's next request."""
+        session = await self.ask(session_address(host, session_id), message)
+        self.directory.update(host, [session])
+        return session

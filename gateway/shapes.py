@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from actors.fleet.messages import Label
 from actors.session.frames import Cursor, Ops, Snapshot
 from actors.session.summary import Session
 from wrappers.prompt import Identifier, Image
@@ -37,11 +38,24 @@ class PromptBody(Body, frozen=True):
     steer: bool = False
 
 
-class NewSession(Body, frozen=True):
-    """A session to start. Sending the same ``id`` again returns the session that it made."""
+class OnHost(Body, frozen=True):
+    host: HostName | None = None
+
+
+class Needs(Body, frozen=True):
+    """What a session needs of its host."""
 
     harness: Name
     cwd: str
+    labels: tuple[Label, ...] = ()
+
+
+class NewSession(Needs, frozen=True):
+    """A session to start. Sending the same ``id`` again returns the session that it made.
+
+    ``host`` is a name or ``auto``. By default it is the host that answers, or ``auto`` if there are labels.
+    """
+
     prompt: PromptBody | None = None
     id: Identifier | None = None
     host: HostName | None = None

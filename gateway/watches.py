@@ -1,11 +1,16 @@
 """Keeps each client's view of the sessions that it watches free of gaps and repeats."""
 
+from collections import deque
 from concurrent.futures import Future
+from contextlib import suppress
+from typing import Literal
+
+import msgspec
 
 from actors.session.frames import Cursor
 from actors.session.messages import Batch, CatchUp, CaughtUp
 from actors.session.summary import Session
-from bus.address import Address
+from bus.address import Address, host_of
 from bus.codec import Envelope
 from bus.messages import Refusal
 from bus.node import Node
@@ -15,6 +20,28 @@ from gateway.directory import Directory
 from gateway.shapes import Refused, SessionList
 
 RETRY_SECONDS = 1.0
+MAX_HELD = 256
+
+
+class _About(msgspec.Struct, frozen=True):
+    id: str
+    host: str
+
+
+class _ClaimedOperation(msgspec.Struct):
+    session: _About | None = None
+
+
+class _Claim(msgspec.Struct):
+    """The parts of a frame that name a session."""
+
+    type: Literal["ops", "snapshot"]
+    session: str
+    summary: _About | None = None
+    ops: list[_ClaimedOperation] = []
+
+
+_decode_claim = msgspec.json.Decoder(_Claim).decode
 
 
 class Watches:
@@ -37,18 +64,30 @@ class Watches:
             self.node.send(Envelope(office_of(watch.topic), self.subscriber, Unsubscribe(watch.topic)))
 
     def forward(self, topic: Address, batch: Batch) -> None:
-        for watch in self._by_topic.get(topic, ()):
-            watch.forward(batch)
-
-    def catch_up_all(self) -> None:
-        for watches in self._by_topic.values():
+        if (watches := self._by_topic.get(topic)) and self.is_honest(topic, batch.frame):
             for watch in watches:
+                watch.forward(batch)
+
+    def catch_up(self, host: str | None = None) -> None:
+        for topic, watches in self._by_topic.items():
+            for watch in watches if host in (None, host_of(topic)) else ():
                 watch.catch_up()
+
+    def is_honest(self, topic: Address, frame: bytes) -> bool:
+        """Frames go to clients as they are, so another host's must be about the session that they came from."""
+        host, _, session = topic.split("/")
+        if host == self.node.name:
+            return True
+        with suppress(ValueError, RecursionError):
+            claim = _decode_claim(frame)
+            summaries = {claim.summary, *(operation.session for operation in claim.ops)}
+            if claim.session == session and summaries <= {None, _About(session, host)}:
+                return True
+        self.node.dead_letters["Batch", "forged"] += 1
+        return False
 
 
 class SessionWatch:
-    """A session's batches and its replies travel the same way in order, so each reply covers the batches before it."""
-
     def __init__(self, watches: Watches, client: Client, topic: Address, cursor: Cursor | None) -> None:
         self.topic = topic
         self.ended = False
@@ -56,13 +95,16 @@ class SessionWatch:
         self._client = client
         self._epoch, self._seq = (cursor.epoch, cursor.seq) if cursor else ("", 0)
         self._live = False
-        self._asking = False
+        self._held: deque[Batch] | None = None  # while an answer is awaited: on a link, a small batch can pass it
+        self._ask_again = False
         self._told: str | None = None
 
     def forward(self, batch: Batch) -> None:
-        if not self._live:
+        if self._held is not None:
+            self._held.append(batch)
+        elif not self._live or (batch.epoch == self._epoch and batch.end <= self._seq):
             return
-        if batch.start != self._seq or batch.epoch != self._epoch:
+        elif batch.start != self._seq or batch.epoch != self._epoch:
             self.catch_up()
         elif self._client.has_room(otherwise=self.catch_up):
             self._client.push(batch.frame)
@@ -72,28 +114,40 @@ class SessionWatch:
 
     def catch_up(self) -> None:
         self._live = False
-        if self.ended or self._asking or not self._client.has_room(otherwise=self.catch_up):
+        self._ask_again = self._held is not None  # a subscription does not outlast its link
+        if self.ended or self._ask_again or not self._client.has_room(otherwise=self.catch_up):
             return
-        self._asking = True
+        self._held = deque(maxlen=MAX_HELD)
         node, subscriber = self._watches.node, self._watches.subscriber
         node.send(Envelope(office_of(self.topic), subscriber, Subscribe(self.topic)))
         node.ask(subscriber, self.topic, CatchUp(Cursor(self._epoch, self._seq)), when_done=self._caught_up)
 
     def _caught_up(self, done: Future[CaughtUp]) -> None:
-        self._asking = False
+        held, self._held = self._held, None
         if self.ended or not self._client.has_room(otherwise=self.catch_up):
             return
         try:
             result = done.result()
         except Refusal as refusal:
-            if refusal.code != self._told:
-                self._told = refusal.code
-                self._client.say(Refused(refusal.code, refusal.reason, self.topic.rpartition("/")[2]))
-            self._watches.node.loop.call_later(RETRY_SECONDS, self.catch_up)
+            self._refused(refusal)
             return
         for frame in result.frames:
-            self._client.push(frame)
+            if self._watches.is_honest(self.topic, frame):
+                self._client.push(frame)
         self._epoch, self._seq, self._live, self._told = result.cursor.epoch, result.cursor.seq, True, None
+        if self._ask_again:
+            self.catch_up()
+        for batch in held or ():
+            self.forward(batch)
+
+    def _refused(self, refusal: Refusal) -> None:
+        if refusal.code != self._told:
+            self._told = refusal.code
+            self._client.say(Refused(refusal.code, refusal.reason, self.topic.rpartition("/")[2]))
+        if self._ask_again:
+            self.catch_up()
+        elif refusal.code not in ("unreachable", "no_host"):  # a link that comes up has its watches catch up
+            self._watches.node.loop.call_later(RETRY_SECONDS, self.catch_up)
 
 
 class ListWatch:
@@ -109,8 +163,8 @@ class ListWatch:
     def stop(self) -> None:
         self._directory.listeners.discard(self._changed)
 
-    def _changed(self, sessions: list[Session]) -> None:
+    def _changed(self, sessions: list[Session], some_removed: bool) -> None:
         if self._client.has_room(otherwise=self.start):
-            self._client.say(SessionList(sessions, whole=False))
+            self._client.say(SessionList(self._directory.newest() if some_removed else sessions, whole=some_removed))
         else:
             self.stop()

@@ -1,11 +1,9 @@
-import sys
-
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.model.server import ScriptedModel
-from tests.support import stand_in
 from tests.support.agents import agent_environment
+from tests.support.fleet import Fleet, faulty_host
 from tests.support.host import Host
 from tests.support.isolation import isolate_network
 
@@ -41,8 +39,12 @@ def host(tmp_path, environment):
 
 @pytest.fixture
 def stand_in_host(tmp_path):
-    """A host whose ``claude`` is the stand-in, and whose faults a test can set off."""
-    host = Host(tmp_path, stand_in.install(tmp_path / "bin"))
-    host.command[:1] = [sys.executable, "-I", "-m", "tests.support.faulty_host"]
-    with host:
+    with faulty_host(tmp_path) as host:
         yield host
+
+
+@pytest.fixture
+def fleet(tmp_path):
+    """A hub called ``hub``, to which ``fleet.add(name)`` joins hosts. All have the stand-in."""
+    with Fleet(tmp_path) as fleet:
+        yield fleet

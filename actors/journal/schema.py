@@ -4,6 +4,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from actors.storage import UnusableFile
+
 MIGRATIONS = (
     """
     CREATE TABLE sessions (
@@ -27,10 +29,6 @@ MIGRATIONS = (
 WAL_KEPT = 8 * 1024 * 1024
 
 
-class UnusableDatabase(Exception):
-    pass
-
-
 def connect(path: Path) -> sqlite3.Connection:
     database = sqlite3.connect(path)
     database.execute("PRAGMA synchronous = FULL")  # an acknowledged prompt survives a power cut
@@ -43,11 +41,11 @@ def migrate(path: Path) -> None:
         with closing(connect(path)) as database:
             [version] = database.execute("PRAGMA user_version").fetchone()
             if version > len(MIGRATIONS):
-                raise UnusableDatabase(
+                raise UnusableFile(
                     f"{path} has format {version}, and this Outrider reads up to {len(MIGRATIONS)}. Upgrade Outrider."
                 )
             database.execute("PRAGMA journal_mode = WAL")
             for number, script in enumerate(MIGRATIONS[version:], version + 1):
                 database.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
     except sqlite3.Error as error:
-        raise UnusableDatabase(f"{path} cannot be opened: {error}") from None
+        raise UnusableFile(f"{path} cannot be opened: {error}") from None

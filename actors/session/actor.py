@@ -1,14 +1,15 @@
 """The session actor. It exists while it has an agent or a message, and is rebuilt from the journal each time."""
 
-import os
+from typing import cast
 
 import msgspec
 
 from actors.journal.messages import LoadSession, WasUsed
-from actors.machine import Machine
+from actors.machine import Machine, absolute_folder
 from actors.session.chronicle import Chronicle, from_journal
 from actors.session.conversation import now
 from actors.session.driver import Driver
+from actors.session.frames import Page
 from actors.session.messages import (
     CatchUp,
     CaughtUp,
@@ -30,6 +31,8 @@ from bus.messages import Refusal
 from bus.supervisor import Cell
 from wrappers.prompt import Image
 from wrappers.timeline.items import Notice, Request
+
+REMEMBERED_COMMANDS = 32
 
 
 class SessionActor(Actor):
@@ -54,6 +57,8 @@ class SessionActor(Actor):
     def stopped(self) -> None:
         if self._driver and self._driver.agent:
             self._driver.agent.detach()
+        else:
+            self._machine.seats.leave(self.id)
 
     def _new_driver(self, record: Record, revision: int) -> Driver:
         return Driver(self, self.id, self._machine, Chronicle(self, self.id, record, revision))
@@ -68,7 +73,7 @@ class SessionActor(Actor):
 
     @handler
     def create(self, message: Create) -> Session:
-        cwd = _absolute(message.cwd)
+        cwd = absolute_folder(message.cwd)
         if self._driver:
             record = self._driver.conversation.record
             if (record.harness, record.cwd) != (message.harness, cwd):
@@ -76,12 +81,14 @@ class SessionActor(Actor):
             return self.send(Send(message.prompt)) if message.prompt else self._driver.chronicle.summary()
         record = Record(message.harness, cwd, message.title, message.model, now(), now(), new_epoch())
         driver = self._new_driver(record, revision=0)
-        driver.check_can_start()
         if message.prompt:
             driver.conversation.enqueue(message.prompt)
+        driver.make_room()
         notice = self._machine.harness(message.harness).notice
         if notice and not from_journal(self, WasUsed(message.harness)):
             driver.conversation.timeline.add(Notice("first_use", notice))
+        if message.placed:
+            driver.conversation.timeline.add(Notice("placed", message.placed))
         self._driver = driver
         driver.begin_run()
         return driver.settle(save=True)
@@ -97,7 +104,7 @@ class SessionActor(Actor):
             return driver.chronicle.summary()
         driver.notice_end()
         if driver.agent is None:
-            driver.check_can_start()
+            driver.make_room()
         if driver.agent and message.steer and driver.conversation.timeline.in_turn:
             driver.conversation.steer(driver.agent, message.prompt)
         else:
@@ -107,14 +114,21 @@ class SessionActor(Actor):
     @handler
     def respond(self, message: Respond) -> Request:
         driver = self._existing()
+        if self._is_repeat(driver):
+            page = msgspec.json.decode(driver.chronicle.read(1, after=message.request - 1).json, type=Page)
+            return cast(Request, page.items[0])
         driver.notice_end()
         request = driver.conversation.respond(driver.agent, message.request, message.answer)
+        self._note_done(driver)
         driver.settle(save=True)
         return request
 
     @handler
     def interrupt(self, message: Interrupt) -> Session:
         driver = self._existing()
+        if self._is_repeat(driver):
+            return driver.chronicle.summary()
+        self._note_done(driver)
         driver.conversation.hand_back_queue()
         driver.interrupt()
         return driver.settle(save=True)
@@ -122,8 +136,19 @@ class SessionActor(Actor):
     @handler
     def close(self, message: Close) -> Session:
         driver = self._existing()
+        if self._is_repeat(driver):
+            return driver.chronicle.summary()
+        self._note_done(driver)
         driver.conversation.hand_back_queue()
         return driver.end_agent("closed")
+
+    def _is_repeat(self, driver: Driver) -> bool:
+        """The hub sends an ask again, under the same id, when its link was lost before the reply."""
+        return self.request in driver.conversation.record.commands
+
+    def _note_done(self, driver: Driver) -> None:
+        record = driver.conversation.record
+        record.commands = [*record.commands[-REMEMBERED_COMMANDS:], self.request]
 
     # Reading
 
@@ -145,9 +170,3 @@ class SessionActor(Actor):
     @handler
     def catch_up(self, message: CatchUp) -> CaughtUp:
         return self._existing().chronicle.catch_up(message.cursor)
-
-
-def _absolute(folder: str) -> str:
-    if "\0" in folder or not os.path.isabs(expanded := os.path.expanduser(folder)):
-        raise Refusal("no_folder", f"The folder {folder!r} is not an absolute path.")
-    return os.path.realpath(expanded)

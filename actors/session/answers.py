@@ -7,17 +7,11 @@ from wrappers.timeline.items import Answer, Question, Request
 from wrappers.timeline.timeline import REDACTED
 
 
-def choose_request(requests: dict[str, Request], wanted: int | None) -> str:
-    """Return the key of the request that is meant."""
-    keys = [key for key, request in requests.items() if wanted in (None, request.id)]
-    if not keys:
-        raise Refusal("no_request", "No request is open." if wanted is None else f"Request {wanted} is not open.")
-    if len(keys) > 1:
-        listed = "; ".join(
-            f"{request.id}: {request.title} {request.text[:80]}".strip() for request in requests.values()
-        )
-        raise Refusal("several_requests", f"Several requests are open, so name one. {listed}")
-    return keys[0]
+def key_of(requests: dict[str, Request], wanted: int) -> str:
+    for key, request in requests.items():
+        if request.id == wanted:
+            return key
+    raise Refusal("no_request", f"Request {wanted} is not open.")
 
 
 def check_answer(request: Request, answer: Answer) -> None:

@@ -69,7 +69,7 @@ class Chronicle:
         if self._shown is None:
             save = True
         elif _essentials(summary) != _essentials(self._shown):
-            save, record.updated = True, timeline.now
+            save, record.updated, record.revision = True, timeline.now, record.revision + 1
             summary = self.summary()
         if summary != self._shown:
             operations.append(Meta(summary))

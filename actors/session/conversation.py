@@ -8,7 +8,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from actors.session.agent import Agent
-from actors.session.answers import check_answer, choose_request, settled
+from actors.session.answers import check_answer, key_of, settled
 from actors.session.record import Record
 from actors.session.summary import Queued, Session, State
 from bus.messages import Refusal
@@ -52,6 +52,7 @@ class Conversation:
             state="requires_action" if requests else self._state(),
             created=record.created,
             updated=record.updated,
+            revision=record.revision,
             turns=state.turns,
             requested_model=record.model,
             agent=state.facts,
@@ -139,9 +140,9 @@ class Conversation:
 
     # Requests
 
-    def respond(self, agent: Agent | None, wanted: int | None, answer: Answer) -> Request:
+    def respond(self, agent: Agent | None, wanted: int, answer: Answer) -> Request:
         requests = self.timeline.requests()
-        key = choose_request(requests, wanted)
+        key = key_of(requests, wanted)
         check_answer(requests[key], answer)
         assert agent  # requests close with their run
         try:

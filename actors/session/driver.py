@@ -81,8 +81,10 @@ class Driver:
 
     # Starting
 
-    def check_can_start(self) -> None:
+    def make_room(self) -> None:
+        """Refuse unless an agent can start."""
         self._machine.check_can_start(self._record.harness, self._record.cwd)
+        self._machine.seats.take(self._session)
 
     def begin_run(self) -> None:
         """The process itself starts only once this is saved."""
@@ -96,6 +98,7 @@ class Driver:
 
     def reattach(self, run: Run) -> None:
         process = self._process(run)
+        self._machine.seats.take(self._session, regardless=True)
         try:
             harness = self._machine.harness(self._record.harness)
             agent = self.chronicle.agent = Agent(self, self._machine, harness, run, process, self._timeline)
@@ -115,7 +118,7 @@ class Driver:
 
     def _resume(self) -> None:
         try:
-            self.check_can_start()
+            self.make_room()
         except Refusal as refusal:
             self.conversation.hand_back_queue()
             self._timeline.end_turn("failed", failure=Failure(refusal.code, refusal.reason))
@@ -168,5 +171,7 @@ class Driver:
         from actors.session.ending import end_run
 
         end_run(self.conversation, process, stderr, self._machine.harness(self._record.harness) if watched else None)
+        if not self._record.queue:
+            self._machine.seats.leave(self._session)
         self.chronicle.commit(save=True)
         process.discard()

@@ -1,5 +1,7 @@
 """What a session is asked, and what it publishes."""
 
+from typing import ClassVar
+
 from msgspec import Struct
 
 from actors.session.frames import Cursor
@@ -24,6 +26,7 @@ class Create(Ask[Session], frozen=True):
     prompt: Prompt | None = None
     model: str | None = None
     title: str | None = None
+    placed: str | None = None  # why this host was chosen
 
 
 class Wake(Message, frozen=True):
@@ -42,8 +45,8 @@ class Send(Ask[Session], frozen=True):
 
 
 class Respond(Ask[Request], frozen=True):
+    request: int
     answer: Answer
-    request: int | None = None
 
 
 class Interrupt(Ask[Session], frozen=True):
@@ -81,6 +84,7 @@ class CatchUp(Ask[CaughtUp], frozen=True):
 class Batch(Message, frozen=True):
     """An ``Ops`` frame as JSON, which leads from ``start`` to ``end`` in ``epoch``."""
 
+    from_hosts: ClassVar[str] = "gateway"
     epoch: str
     start: int
     end: int

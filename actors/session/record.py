@@ -38,6 +38,8 @@ class Record(Struct):
     updated: int
     epoch: str
     seq: int = 0
+    revision: int = 0
+    commands: list[int] = []  # the ids of the last asks that must not be carried out twice
     timeline: TimelineState = field(default_factory=TimelineState)
     queue: list[Queued] = []
     runs: int = 0

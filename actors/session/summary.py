@@ -3,11 +3,13 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from wrappers.prompt import Identifier
 from wrappers.timeline.facts import Facts
 from wrappers.timeline.items import Failure
 
-State = Literal["idle", "running", "requires_action", "stopped", "failed"]
+State = Literal["idle", "running", "requires_action", "stopped", "failed", "stale"]
 
 
 class Queued(Struct, frozen=True):
@@ -18,9 +20,12 @@ class Queued(Struct, frozen=True):
 
 
 class Session(Struct, frozen=True, kw_only=True):
-    """A conversation with one agent in one folder. Times are epoch milliseconds."""
+    """A conversation with one agent in one folder. Times are epoch milliseconds.
 
-    id: str
+    The state ``stale`` means that its host is unreachable, and was ``last_seen`` then, by the hub's clock.
+    """
+
+    id: Identifier
     host: str
     harness: str
     cwd: str
@@ -28,6 +33,7 @@ class Session(Struct, frozen=True, kw_only=True):
     state: State
     created: int
     updated: int
+    revision: int  # grows with each change of state, whatever the clock does
     turns: int
     requested_model: str | None
     agent: Facts
@@ -36,3 +42,7 @@ class Session(Struct, frozen=True, kw_only=True):
     requests: tuple[int, ...]  # ids of the open request items
     failure: Failure | None  # why the state is ``failed``
     unknown_records: dict[str, int]
+    last_seen: int | None = None
+
+    def as_stale(self, last_seen: int | None) -> "Session":
+        return replace(self, state="stale", last_seen=last_seen)

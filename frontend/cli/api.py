@@ -120,6 +120,9 @@ def with_api(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--url", metavar="URL", help=f"Use this host, with ${TOKEN_VARIABLE}, and not the local one.")
     @wraps(command)
     def call(url: str | None, **options: object) -> None:
-        command(Api(url or click.get_current_context().find_root().params["url"]), **options)
+        context: click.Context | None = click.get_current_context()
+        while context and not url:
+            url, context = context.params.get("url"), context.parent
+        command(Api(url), **options)
 
     return call

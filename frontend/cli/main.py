@@ -7,11 +7,12 @@ import click
 from gateway.version import VERSION
 
 MODULE_OF = {
-    **dict.fromkeys(["serve", "url"], "serve"),
+    **dict.fromkeys(["serve", "join", "url"], "serve"),
     "run": "run",
     **dict.fromkeys(["ls", "send", "wait", "stop", "close"], "sessions"),
     "log": "log",
     **dict.fromkeys(["approve", "deny", "answer"], "answers"),
+    **dict.fromkeys(["invite", "hosts"], "hosts"),
     "token": "tokens",
     "actors": "actors",
     "doctor": "doctor",

@@ -1,13 +1,20 @@
-"""``outrider serve`` and ``url``."""
+"""``outrider serve``, ``join`` and ``url``."""
 
 import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from frontend.cli.api import Api, Failure, with_api
 from frontend.cli.output import json_option, show
 from gateway.home import Home, StartupError
+
+if TYPE_CHECKING:
+    from gateway.config import Config
 
 PAGE = Path(__file__).parents[1] / "web" / "dist"
 
@@ -24,26 +31,66 @@ def _checked(context: click.Context, option: click.Parameter, value: str | None)
     return value
 
 
+listen_option = click.option(
+    "--listen", metavar="ADDR", callback=_checked, help="Where to serve. Default: 127.0.0.1:7433."
+)
+name_option = click.option("--name", callback=_checked, help="This host's name. Default: the machine's.")
+
+
 @click.command()
-@click.option("--listen", metavar="ADDR", callback=_checked, help="Where to serve. Default: 127.0.0.1:7433.")
-@click.option("--name", callback=_checked, help="This host's name. Default: the machine's.")
+@listen_option
+@click.option("--bus", metavar="ADDR", callback=_checked, help="Be a hub, which other hosts dial at this address.")
+@name_option
 def serve(**options: str | None) -> None:
     """Run a host in the foreground. Its agents go on when it ends."""
+    with _claimed_home(options) as (home, config):
+        _run(home, config)
+
+
+@click.command()
+@click.argument("code")
+@name_option
+@listen_option
+@click.option("--no-serve", is_flag=True, help="Only enrol, and leave serving to `serve` or a service.")
+def join(code: str, no_serve: bool, **options: str | None) -> None:
+    """Enrol with a code from `outrider invite`, and serve. From then on, `serve` rejoins.
+
+    CODE - reads standard input.
+    """
+    from gateway.host import default_name
+    from gateway.membership import join_fleet
+
+    with _claimed_home(options) as (home, config):
+        joined = join_fleet(home, config, sys.stdin.readline() if code == "-" else code, default_name())
+        click.echo(f"Joined the hub at {joined.address} as {joined.name}.")
+        if not no_serve:
+            _run(home, config)
+
+
+@contextmanager
+def _claimed_home(options: dict[str, str | None]) -> Iterator[tuple[Home, "Config"]]:
     from msgspec.structs import replace
 
     from gateway.config import load_config
+
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.getLogger("bus.net").setLevel(logging.INFO)
+    home = Home.find()
+    try:
+        config = replace(load_config(home.config), **{name: value for name, value in options.items() if value})
+        home.claim()
+        yield home, config
+    except (StartupError, OSError) as error:
+        raise Failure(str(error)) from None
+
+
+def _run(home: Home, config: "Config") -> None:
     from gateway.host import run_host
 
     def announce(name: str, link: str) -> None:
         click.echo(f"Outrider serves as {name}. This link logs one browser in; `outrider url` prints another.\n{link}")
 
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    home = Home.find()
-    try:
-        config = replace(load_config(home.config), **{name: value for name, value in options.items() if value})
-        run_host(home, config, PAGE, announce)
-    except StartupError as error:
-        raise Failure(str(error)) from None
+    run_host(home, config, PAGE, announce)
 
 
 @click.command()

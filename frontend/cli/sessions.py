@@ -9,12 +9,13 @@ from pathlib import Path
 
 import click
 
-from frontend.cli.api import Api, Failure, Json, Unreachable, with_api
-from frontend.cli.output import json_option, plain, show, show_table
+from frontend.cli.api import Api, Failure, Json, with_api
+from frontend.cli.output import json_option, moment, plain, show, show_table
 
 LONG_POLL = 60.0
 RETRY_SECONDS = 0.25
 RESEND_SECONDS = 10.0
+OUTCOME_UNKNOWN = "The host became unreachable before it answered, so this may or may not have been done."
 
 image_option = click.option(
     "--image",
@@ -35,6 +36,10 @@ def prompt_body(text: str, images: tuple[Path, ...]) -> Json:
     return {"id": os.urandom(8).hex(), "text": text, "images": [_image(path) for path in images]}
 
 
+def start_session(api: Api, body: Json) -> Json:
+    return post_once(api, "/sessions", id=os.urandom(6).hex(), **body)
+
+
 def post_once(api: Api, path: str, **body: object) -> Json:
     """Post a body that carries its own id. If the host dies before it answers, ask again when it is back."""
     deadline = time.monotonic() + RESEND_SECONDS
@@ -43,15 +48,37 @@ def post_once(api: Api, path: str, **body: object) -> Json:
         try:
             result: Json = api.post(path, **body)
             return result
-        except Unreachable as error:
-            outcome_unknown |= error.code == "cut"
-            if not outcome_unknown:
+        except Failure as error:
+            outcome_unknown |= error.code in ("cut", "outcome_unknown")
+            if not outcome_unknown or error.code not in ("", "cut", "outcome_unknown", "unreachable"):
                 raise
             if time.monotonic() > deadline:
-                raise Failure(
-                    "The host went away before it answered. Check `outrider log` before you send again."
-                ) from None
+                raise Failure(f"{OUTCOME_UNKNOWN} Check `outrider log` before you send again.") from None
             time.sleep(RETRY_SECONDS)
+
+
+def settled(api: Api, session: str, timeout: float | None) -> Json:
+    """The agent works on while its host or a link is down, so this waits through both."""
+    deadline = time.monotonic() + (math.inf if timeout is None else timeout)
+    summary: Json = api.get(f"{api.session_path(session)}/wait", timeout=0)
+    while summary["state"] in ("running", "stale"):
+        if (left := deadline - time.monotonic()) <= 0:
+            state = "running" if summary["state"] == "running" else f"stale, since {summary['host']} is unreachable,"
+            raise Failure(f"The session is still {state} after {timeout:g} s.")
+        try:
+            summary = api.get(f"/sessions/{summary['id']}/wait", timeout=f"{min(left, LONG_POLL):.3f}")
+        except Failure as failure:
+            # A restarted hub may not know the session until its host reports.
+            if failure.code not in ("", "cut", "unavailable", "crashed", "not_found") or _was_revoked(
+                api, failure, summary
+            ):
+                raise
+            time.sleep(RETRY_SECONDS)
+    return summary
+
+
+def _was_revoked(api: Api, failure: Failure, summary: Json) -> bool:
+    return failure.code == "not_found" and all(host["name"] != summary["host"] for host in api.get("/hosts"))
 
 
 @click.command()
@@ -60,7 +87,11 @@ def post_once(api: Api, path: str, **body: object) -> Json:
 @with_api
 def ls(api: Api, limit: int | None, as_json: bool) -> None:
     """List sessions, the latest first."""
-    show_table(api.get("/sessions", limit=limit), as_json, ["id", "harness", "host", "cwd", "title", "state"])
+    sessions = api.get("/sessions", limit=limit)
+    for session in () if as_json else sessions:
+        if session["last_seen"]:
+            session["state"] += f" (last seen {moment(session['last_seen'])})"
+    show_table(sessions, as_json, ["id", "harness", "host", "cwd", "title", "state"])
 
 
 @click.command()
@@ -85,15 +116,7 @@ def send(api: Api, session: str, text: str, steer: bool, images: tuple[Path, ...
 @with_api
 def wait(api: Api, session: str, timeout: float | None, as_json: bool) -> None:
     """Wait until nothing is running or about to, and print the state."""
-    deadline = time.monotonic() + (math.inf if timeout is None else timeout)
-    summary = api.get(f"{api.session_path(session)}/wait", timeout=0)
-    while summary["state"] == "running":
-        if (left := deadline - time.monotonic()) <= 0:
-            raise Failure(f"The session is still running after {timeout:g} s.")
-        try:
-            summary = api.get(f"/sessions/{summary['id']}/wait", timeout=f"{min(left, LONG_POLL):.3f}")
-        except Unreachable:  # the agent works on while its host restarts
-            time.sleep(RETRY_SECONDS)
+    summary = settled(api, session, timeout)
     show(summary, as_json, summary["state"])
     if summary["state"] == "failed" and not as_json:
         click.echo(plain("{text} {hint}".format_map(summary["failure"])), err=True)

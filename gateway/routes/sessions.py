@@ -18,12 +18,13 @@ from actors.session.messages import (
     ReadPage,
     Respond,
     Send,
-    session_address,
 )
 from actors.session.summary import Session
+from bus.messages import Refusal
+from gateway.placement import Candidate
 from gateway.routing import route
 from gateway.services import Services
-from gateway.shapes import AnswerBody, Body, NewSession, PromptBody
+from gateway.shapes import AnswerBody, Body, Needs, NewSession, PromptBody
 from wrappers.prompt import Prompt
 from wrappers.timeline.items import Answer, Request
 
@@ -63,17 +64,29 @@ async def find_session(services: Services, query: FindQuery) -> Session:
 @route("POST", "/sessions")
 async def create_session(services: Services, body: NewSession) -> Session:
     """Start a session."""
-    host = services.node.name if body.host in (None, "auto") else body.host
-    address = session_address(host or "", body.id or secrets.token_hex(6))
+    session_id = body.id or secrets.token_hex(6)
     # The first prompt has a fixed id by default, so that repeating the request does not send it again.
     prompt = _prompt(body.prompt, "first") if body.prompt else None
-    return await services.ask(address, Create(body.harness, body.cwd, prompt, body.model, body.title))
+    async with services.placement.place(session_id, body) as (host, reason):
+        create = Create(body.harness, body.cwd, prompt, body.model, body.title, reason)
+        return await services.update_session(host, session_id, create)
+
+
+@route("POST", "/placements")
+async def rate_hosts(services: Services, body: Needs) -> list[Candidate]:
+    """Say which hosts could start such a session, the best first. Nothing starts."""
+    return await services.placement.candidates(body)
 
 
 @route("GET", "/sessions/{session}", access="own_agent")
 async def describe_session(services: Services, session: Session) -> Session:
-    """Describe a session."""
-    return await services.ask_session(session, Describe())
+    """Describe a session. If its host is unreachable, this is the last that was known of it."""
+    try:
+        return await services.update_session(session.host, session.id, Describe())
+    except Refusal as refusal:
+        if refusal.code not in ("unreachable", "outcome_unknown"):
+            raise
+    return services.directory.resolve(session.id)
 
 
 @route("GET", "/sessions/{session}/items", access="own_agent")
@@ -84,17 +97,20 @@ async def read_items(services: Services, session: Session, query: PageQuery) -> 
 
 @route("GET", "/sessions/{session}/wait")
 async def wait_for_session(services: Services, session: Session, query: WaitQuery) -> Session:
-    """Answer when nothing is running or about to, or after `timeout` seconds with the state `running`."""
+    """Answer when nothing is running or about to, or after `timeout` seconds with the state `running` or `stale`."""
+    await describe_session(services, session)  # the list may not show the client's last command yet
     with suppress(TimeoutError):
         async with asyncio.timeout(query.timeout):
-            return await services.directory.wait_until_settled(session.id)
+            await services.directory.wait_until_settled(session.id)
     return services.directory.resolve(session.id)
 
 
 @route("POST", "/sessions/{session}/prompts")
 async def send_prompt(services: Services, session: Session, body: PromptBody) -> Session:
     """Prompt, queue or steer; this resumes a stopped session. The prompt is on disk when this answers."""
-    return await services.ask_session(session, Send(_prompt(body, secrets.token_hex(8)), body.steer))
+    return await services.update_session(
+        session.host, session.id, Send(_prompt(body, secrets.token_hex(8)), body.steer)
+    )
 
 
 @route("GET", "/sessions/{session}/prompts/{prompt}/images/{index:int}")
@@ -107,19 +123,30 @@ async def read_image(services: Services, session: Session, prompt: str, index: i
 @route("POST", "/sessions/{session}/answer")
 async def answer_request(services: Services, session: Session, body: AnswerBody) -> Request:
     """Settle an open approval or question."""
-    return await services.ask_session(session, Respond(Answer(body.decision, body.reason, body.answers), body.request))
+    request = body.request
+    if request is None:  # named now, so that an answer that is delayed or sent again cannot settle a later request
+        request = _only_one((await services.ask_session(session, Describe())).requests)
+    return await services.ask_session(session, Respond(request, Answer(body.decision, body.reason, body.answers)))
 
 
 @route("POST", "/sessions/{session}/stop")
 async def stop_turn(services: Services, session: Session) -> Session:
     """Interrupt the turn. Queued prompts go onto the timeline as not sent."""
-    return await services.ask_session(session, Interrupt())
+    return await services.update_session(session.host, session.id, Interrupt())
 
 
 @route("POST", "/sessions/{session}/close")
 async def close_session(services: Services, session: Session) -> Session:
     """End the agent and all its descendants. The session stays, and a prompt resumes it."""
-    return await services.ask_session(session, Close())
+    return await services.update_session(session.host, session.id, Close())
+
+
+def _only_one(requests: tuple[int, ...]) -> int:
+    if not requests:
+        raise Refusal("no_request", "No request is open.")
+    if len(requests) > 1:
+        raise Refusal("several_requests", f"Several requests are open, so name one: {', '.join(map(str, requests))}.")
+    return requests[0]
 
 
 def _prompt(body: PromptBody, default_id: str) -> Prompt:

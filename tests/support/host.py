@@ -32,15 +32,16 @@ class Host:
         self.token = None
 
     def __enter__(self):
-        return self.start()
+        return self if self.process else self.start()
 
     def __exit__(self, *_):
-        self.kill()
+        if self.process:
+            self.kill()
         for run in self.home.glob("runs/*"):
             process = AgentProcess(run, 0)
             process.end()
             process.detach()
-        sys.stderr.write(self.log.read_text())
+        sys.stderr.write(self.log.read_text() if self.process else "")
 
     def start(self):
         with self.log.open("a") as log:
@@ -85,6 +86,27 @@ class Host:
         self.process.stdout.close()
         with suppress(AttributeError):
             self.api.close()
+
+    # The fleet
+
+    def open_bus(self, address="127.0.0.1:0"):
+        """Start this host as a hub, or restart it as one. Later restarts keep the bus's port."""
+        self.command += ["--bus", address]
+        self.restart() if self.process else self.start()
+        self.command[-1] = self.bus = self.get("/hosts")[0]["bus"]
+        return self
+
+    def enrol(self, member, **invitation):
+        """Enrol a host that is not running."""
+        code = self.post("/invitations", **invitation)["code"]
+        member.cli("join", code, "--name", member.name, "--no-serve")
+        return member
+
+    def state_of(self, name):
+        return next(host["state"] for host in self.get("/hosts") if host["name"] == name)
+
+    def until_host(self, name, state="online"):
+        until(lambda: self.state_of(name) == state, lambda: self.get("/hosts"))
 
     # Clients
 
@@ -133,9 +155,9 @@ class Host:
         return self.get(f"/sessions/{session}")
 
     def wait(self, session):
-        """Return the state once it is not ``running``."""
+        """Return the state once it is neither ``running`` nor ``stale``."""
         state = self.get(f"/sessions/{session}/wait", timeout=PATIENCE - 5)["state"]
-        assert state != "running", self.items(session)[-5:]
+        assert state not in ("running", "stale"), self.items(session)[-5:]
         return state
 
     def items(self, session, kind=None):

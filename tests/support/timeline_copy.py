@@ -33,7 +33,7 @@ class TimelineCopy:
 
     def apply(self, frame):
         if frame["type"] == "refused":
-            assert frame["code"] in ("crashed", "unreachable", "timeout", "unavailable"), frame
+            assert frame["code"] in ("crashed", "unreachable", "outcome_unknown", "timeout", "unavailable"), frame
             return
         if frame["type"] == "snapshot":
             self.snapshots += 1

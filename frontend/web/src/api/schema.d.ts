@@ -11,7 +11,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the hosts. */
+        /** List the hosts, the one that answers first. */
         get: operations["list_hosts"];
         put?: never;
         post?: never;
@@ -21,6 +21,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/invitations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a code with which one host can join. */
+        post: operations["invite_host"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hosts/{host}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke a host's key and cut its link. Its sessions go on there, and leave this list. */
+        delete: operations["revoke_host"];
+        options?: never;
+        head?: never;
+        /** Label a host, or drain it: a draining host takes no new session, and keeps those that it has. */
+        patch: operations["change_host"];
+        trace?: never;
+    };
     "/api/v1/harnesses": {
         parameters: {
             query?: never;
@@ -28,7 +63,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the kinds of agent that a host knows, and whether each is installed. */
+        /** List the kinds of agent that a host knows. With `versions`, each program is run once to ask for its own. */
         get: operations["list_harnesses"];
         put?: never;
         post?: never;
@@ -227,6 +262,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/placements": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say which hosts could start such a session, the best first. Nothing starts. */
+        post: operations["rate_hosts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}": {
         parameters: {
             query?: never;
@@ -234,7 +286,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Describe a session. */
+        /** Describe a session. If its host is unreachable, this is the last that was known of it. */
         get: operations["describe_session"];
         put?: never;
         post?: never;
@@ -268,7 +320,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Answer when nothing is running or about to, or after `timeout` seconds with the state `running`. */
+        /** Answer when nothing is running or about to, or after `timeout` seconds with the state `running` or `stale`. */
         get: operations["wait_for_session"];
         put?: never;
         post?: never;
@@ -755,6 +807,8 @@ export interface components {
         /**
          * Session
          * @description A conversation with one agent in one folder. Times are epoch milliseconds.
+         *
+         *     The state ``stale`` means that its host is unreachable, and was ``last_seen`` then, by the hub's clock.
          */
         Session: {
             id: string;
@@ -763,9 +817,10 @@ export interface components {
             cwd: string;
             title: string;
             /** @enum {unknown} */
-            state: "failed" | "idle" | "requires_action" | "running" | "stopped";
+            state: "failed" | "idle" | "requires_action" | "running" | "stale" | "stopped";
             created: number;
             updated: number;
+            revision: number;
             turns: number;
             requested_model: string | null;
             agent: components["schemas"]["Facts"];
@@ -776,6 +831,8 @@ export interface components {
             unknown_records: {
                 [key: string]: number;
             };
+            /** @default null */
+            last_seen: number | null;
         };
         /**
          * Facts
@@ -894,14 +951,91 @@ export interface components {
         };
         /**
          * Host
-         * @description A machine. ``home`` is its user's home folder.
+         * @description A machine. ``local`` marks the one that answers. What is not known of an absent host is null.
+         *
+         *     ``last_seen`` is in epoch milliseconds by the hub's clock, and ``problem`` says why a host cannot be used.
          */
         Host: {
             name: string;
             /** @enum {unknown} */
-            state: "online";
-            version: string;
+            state: "draining" | "incompatible" | "online" | "unreachable";
+            /** @default false */
+            local: boolean;
+            labels: string[];
+            draining: boolean;
+            /** @default null */
+            version: string | null;
+            /** @default null */
+            problem: string | null;
+            /** @default null */
+            last_seen: number | null;
+            /** @default null */
+            round_trip_ms: number | null;
+            /** @default null */
+            clock_ahead_ms: number | null;
+            /** @default null */
+            vitals: components["schemas"]["Vitals"] | null;
+            /** @default 0 */
+            sessions: number;
+            /** @default 0 */
+            running: number;
+            /** @default null */
+            bus: string | null;
+            /** @default null */
+            hub: components["schemas"]["Uplink"] | null;
+        };
+        /**
+         * Vitals
+         * @description ``load`` is the one-minute load average, and ``agents`` counts sessions whose agent lives.
+         */
+        Vitals: {
+            system: string;
             home: string;
+            cpus: number;
+            load: number;
+            memory_mb: number;
+            memory_free_mb: number;
+            agents: number;
+            max_sessions: number;
+        };
+        /**
+         * Uplink
+         * @description A host's link to its hub. ``name`` is null while it is down, and ``problem`` then says why.
+         */
+        Uplink: {
+            address: string;
+            name: string | null;
+            problem: string | null;
+        };
+        /**
+         * NewInvitation
+         * @description ``address`` is where the new host can reach the bus, if not where it listens. The host gets ``labels``.
+         */
+        NewInvitation: {
+            /** @default 15 */
+            minutes: number;
+            /** @default null */
+            address: string | null;
+            /** @default [] */
+            labels: string[];
+        };
+        /**
+         * Invitation
+         * @description ``code`` enrols one host, which dials ``address``, until ``expires``.
+         */
+        Invitation: {
+            code: string;
+            address: string;
+            expires: number;
+        };
+        /** HostChange */
+        HostChange: {
+            /** @default [] */
+            add_labels: string[];
+            /** @default [] */
+            remove_labels: string[];
+            /** @default null */
+            draining: boolean | null;
         };
         /**
          * HarnessInfo
@@ -913,6 +1047,7 @@ export interface components {
             installed: boolean;
             path: string | null;
             install_hint: string;
+            version: string | null;
             tested_version: string | null;
             notice: string | null;
             capabilities: components["schemas"]["Capabilities"];
@@ -975,10 +1110,14 @@ export interface components {
         /**
          * NewSession
          * @description A session to start. Sending the same ``id`` again returns the session that it made.
+         *
+         *     ``host`` is a name or ``auto``. By default it is the host that answers, or ``auto`` if there are labels.
          */
         NewSession: {
             harness: string;
             cwd: string;
+            /** @default [] */
+            labels: string[];
             /** @default null */
             prompt: components["schemas"]["PromptBody"] | null;
             /** @default null */
@@ -1011,6 +1150,27 @@ export interface components {
             /** @enum {unknown} */
             media_type: "image/gif" | "image/jpeg" | "image/png" | "image/webp";
             data: string;
+        };
+        /**
+         * Needs
+         * @description What a session needs of its host.
+         */
+        Needs: {
+            harness: string;
+            cwd: string;
+            /** @default [] */
+            labels: string[];
+        };
+        /**
+         * Candidate
+         * @description A host's fitness for a session. ``reason`` gives its figures if it fits, and otherwise the obstacle.
+         */
+        Candidate: {
+            host: string;
+            fits: boolean;
+            reason: string;
+            /** @default null */
+            score: number | null;
         };
         /**
          * AnswerBody
@@ -1071,10 +1231,110 @@ export interface operations {
             };
         };
     };
+    invite_host: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewInvitation"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Invitation"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_host: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                host: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Host"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_host: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                host: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HostChange"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Host"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_harnesses: {
         parameters: {
             query?: {
                 host?: string | null;
+                versions?: boolean;
             };
             header?: never;
             path?: never;
@@ -1487,6 +1747,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rate_hosts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Needs"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Candidate"][];
                 };
             };
             /** @description Refused */

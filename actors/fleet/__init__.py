@@ -1,0 +1,1 @@
+"""The fleet: which hosts belong to a hub, and how each keeps it informed."""

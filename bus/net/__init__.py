@@ -1,0 +1,1 @@
+"""Links between nodes: TCP with CURVE, from each host to the hub."""

@@ -1,0 +1,120 @@
+"""Chooses the host for a new session, and says why."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from actors.fleet.messages import FLEET, FindHost, Host, ListHosts
+from actors.host import HOST, Offer
+from actors.vitals import Vitals
+from bus.messages import Refusal
+from gateway.shapes import Needs, NewSession
+
+if TYPE_CHECKING:
+    from gateway.services import Services
+
+OFFER_SECONDS = 3.0
+AMPLE_MEMORY_MB = 8_192
+NAMED_IN_A_REASON = 5
+REMEMBERED = 10_000
+
+
+class Candidate(Struct, frozen=True):
+    """A host's fitness for a session. ``reason`` gives its figures if it fits, and otherwise the obstacle."""
+
+    host: str
+    fits: bool
+    reason: str
+    score: float | None = None
+
+
+class Placement:
+    def __init__(self, services: "Services") -> None:
+        self._services = services
+        self._starting: Counter[str] = Counter()
+        self._placed: dict[str, str] = {}  # so that a retry goes where the first try went, whatever became of that
+
+    async def candidates(self, needs: Needs) -> list[Candidate]:
+        """Return every host, the best first."""
+        hosts = await self._services.ask_host(None, FLEET, ListHosts())
+        offers = await asyncio.gather(*(self._offer(host, needs) for host in hosts))
+        _, running = self._services.directory.counts()
+        running += self._starting  # read after the offers came, so that sessions which start together spread out
+        found = [
+            _rate(host.name, offer, running[host.name])
+            if isinstance(offer, Vitals)
+            else Candidate(host.name, False, offer)
+            for host, offer in zip(hosts, offers, strict=True)
+        ]
+        return sorted(found, key=lambda candidate: (not candidate.fits, -(candidate.score or 0)))
+
+    @asynccontextmanager
+    async def place(self, session: str, wanted: NewSession) -> AsyncIterator[tuple[str, str | None]]:
+        """Give the host and, if it was chosen here, the reason."""
+        known = self._services.directory.get(session)
+        host, reason = known.host if known else self._placed.get(session), None
+        if host and wanted.host not in (None, "auto", host):
+            raise Refusal("conflict", f"A session on {host} already has the id {session}.")
+        if host is None:
+            host, reason = await self._choose(wanted)
+            host = self._placed.setdefault(session, host)
+            if len(self._placed) > REMEMBERED:
+                del self._placed[next(iter(self._placed))]
+        self._starting[host] += 1
+        try:
+            yield host, reason
+        except Refusal as refusal:
+            if refusal.code not in ("outcome_unknown", "timeout", "crashed"):
+                self._placed.pop(session, None)
+            raise
+        finally:
+            self._starting[host] -= 1
+
+    async def _choose(self, wanted: NewSession) -> tuple[str, str | None]:
+        if wanted.host != "auto" and (wanted.host or not wanted.labels):
+            host = await self._services.ask_host(None, FLEET, FindHost(wanted.host or self._services.node.name))
+            if obstacle := _obstacle(host, wanted):
+                raise obstacle
+            return host.name, None
+        best, *others = candidates = await self.candidates(wanted)
+        if not best.fits:
+            raise Refusal("no_fit", f"No host fits.\n{_listed(candidates)}")
+        return best.host, f"Placed on {best.host}: {best.reason}" + (
+            f"\nPassed over:\n{_listed(others)}" if others else ""
+        )
+
+    async def _offer(self, host: Host, needs: Needs) -> Vitals | str:
+        if obstacle := _obstacle(host, needs):
+            return obstacle.reason
+        try:
+            return await self._services.ask(f"{host.name}/{HOST}", Offer(needs.harness, needs.cwd), OFFER_SECONDS)
+        except Refusal as refusal:
+            return refusal.reason
+
+
+def _obstacle(host: Host, needs: Needs) -> Refusal | None:
+    if host.problem:
+        return Refusal("unreachable", host.problem)
+    if host.draining:
+        return Refusal("draining", f"The host {host.name} is draining, and takes no new session.")
+    if missing := sorted(set(needs.labels) - set(host.labels)):
+        return Refusal("no_fit", f"The host {host.name} lacks the label {', '.join(missing)}.")
+    return None
+
+
+def _rate(host: str, vitals: Vitals, running: int) -> Candidate:
+    """Memory counts up to an ample amount. A running session counts as half a busy core, since it mostly waits."""
+    score = min(vitals.memory_free_mb, AMPLE_MEMORY_MB) / AMPLE_MEMORY_MB - (vitals.load + running / 2) / vitals.cpus
+    figures = (
+        f"{vitals.memory_free_mb / 1024:.1f} GiB free, load {vitals.load:g} on {vitals.cpus} cores, {running} running."
+    )
+    return Candidate(host, True, figures, round(score, 3))
+
+
+def _listed(candidates: list[Candidate]) -> str:
+    lines = [f"- {candidate.host}: {candidate.reason}" for candidate in candidates[:NAMED_IN_A_REASON]]
+    return "\n".join(lines + [f"- and {len(candidates) - len(lines)} more"] * (len(candidates) > len(lines)))
