@@ -32,6 +32,7 @@ export const en = {
   "state.requires_action": "Needs you",
   "state.stopped": "Stopped",
   "state.failed": "Failed",
+  "state.stale": "Stale",
 
   "new.title": "New session",
   "new.host": "Host",

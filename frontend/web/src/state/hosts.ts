@@ -17,7 +17,7 @@ export function harnessName({ host, harness }: Session): string {
 
 /** A path as its host's user would write it. */
 export function shortPath(host: string, path: string): string {
-  const home = hosts.value.find(({ name }) => name === host)?.home;
+  const home = hosts.value.find(({ name }) => name === host)?.vitals?.home;
   return home && `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }
 

@@ -61,7 +61,7 @@ function Form({ host }: { host: Host }) {
   async function start({ id: agent }: Harness) {
     const create = (prompt: PromptBody | null) => {
       const choices = { host: host.name, harness: agent, cwd: folder, model: model.trim() || null };
-      const body = { ...choices, id: id.for(JSON.stringify(choices), prompt?.id), prompt, title: null };
+      const body = { ...choices, id: id.for(JSON.stringify(choices), prompt?.id), prompt, title: null, labels: [] };
       return reply(api.POST("/api/v1/sessions", { body }));
     };
     const session = await (draft.empty ? create(null) : draft.send(create));
