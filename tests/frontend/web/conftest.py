@@ -23,14 +23,14 @@ def open_page(browser, host):
     """Opens a logged-in page. An uncaught error or a breach of the content security policy fails the test."""
     contexts, faults = [], []
 
-    def open_page(**device):
-        context = browser.new_context(base_url=f"{host.url}/", **(device or DESKTOP))
+    def open_page(on=host, **device):
+        context = browser.new_context(base_url=f"{on.url}/", **(device or DESKTOP))
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        page.goto(host.login_url())
+        page.goto(on.login_url())
         return page
 
     yield open_page

@@ -31,6 +31,7 @@ def summary(**changes):
         state="idle",
         created=now,
         updated=now,
+        revision=1,
         turns=1,
         requested_model=None,
         agent=Facts(),

@@ -162,3 +162,9 @@ def test_unknown_addresses_and_logging_out(page):
     expect(page.get_by_text("outrider url")).to_be_visible()
     page.reload()
     expect(page.get_by_text("outrider url")).to_be_visible()
+
+
+def test_an_invitation_says_that_the_bus_is_closed(page):
+    page.get_by_role("link", name="Fleet").click()
+    button(page, "Add a host").click()
+    expect(page.get_by_role("dialog")).to_contain_text("--bus")

@@ -2,7 +2,7 @@ import { api, ofSession, reply } from "../api/client";
 import type { PromptBody, Session } from "../api/types";
 import { t } from "../i18n";
 import { paths } from "../router";
-import { harnessName } from "../state/hosts";
+import { harnessName } from "../state/harnesses";
 import { ErrorText, useAction } from "../ui/action";
 import { Icon } from "../ui/Icon";
 import { draftAt } from "./draft";
@@ -15,11 +15,11 @@ export function Composer({ session }: { session: Session }) {
   const params = ofSession(session.id);
   const { capabilities } = session.agent;
   const inTurn = session.state === "running" || session.state === "requires_action";
-  const unsendable = draft.empty || sending.busy;
+  const unsendable = draft.empty || sending.busy || session.state === "stale";
 
   function send(steer: boolean) {
     const deliver = (body: PromptBody) => reply(api.POST("/api/v1/sessions/{session}/prompts", { params, body }));
-    if (!draft.empty) void sending.run(() => draft.send(deliver, steer));
+    if (!unsendable) void sending.run(() => draft.send(deliver, steer));
   }
 
   function stop() {

@@ -5,6 +5,8 @@ import { follows, fromSnapshot, type Timeline, trimmed, withEarlier, withOps } f
 
 const PAGE_ITEMS = 100;
 const KEPT_ITEMS = 500;
+/** The list of sessions tells of these, and also of their end, for which a watch may get no frame. */
+const LINK_FAULTS = ["unreachable", "outcome_unknown"];
 
 /** One watched session. Frames apply at once; views hear of them at most once for each paint. */
 export class Conversation {
@@ -33,7 +35,7 @@ export class Conversation {
   }
 
   receive(frame: Exclude<ServerFrame, { type: "sessions" }>): void {
-    this.refusal.value = frame.type === "refused" ? frame.reason : undefined;
+    this.refusal.value = frame.type === "refused" && !LINK_FAULTS.includes(frame.code) ? frame.reason : undefined;
     if (frame.type === "snapshot") {
       this.awaitingSnapshot = false;
       this.snapshots += 1;

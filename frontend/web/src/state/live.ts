@@ -1,6 +1,6 @@
 /** The one connection to the server, and all that is followed through it. */
-import { signal } from "@preact/signals";
-import { useEffect, useMemo } from "preact/hooks";
+import { computed, signal } from "@preact/signals";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { api, apiUrl, loggedOut } from "../api/client";
 import { Socket } from "../api/socket";
 import type { ServerFrame, Session } from "../api/types";
@@ -40,6 +40,14 @@ export function useConversation(id: string): Conversation {
     [id, watch],
   );
   return watch.conversation;
+}
+
+/** A session as the list has it, or as it last had it if the session has left. */
+export function useListing(id: string): { listed?: Session; left?: Session } {
+  const listed = useMemo(() => computed(() => sessions.value?.find((session) => session.id === id)), [id]).value;
+  const last = useRef<Session>(undefined);
+  if (listed) last.current = listed;
+  return listed ? { listed } : { left: last.current?.id === id ? last.current : undefined };
 }
 
 function opened(): void {

@@ -1,16 +1,15 @@
 import { loggedOut } from "../api/client";
+import { FleetView } from "../fleet/FleetView";
 import { t } from "../i18n";
 import { type Route, route } from "../router";
 import { connection } from "../state/live";
-import { CopyButton } from "../ui/CopyButton";
+import { Command } from "../ui/Command";
 import { Splash } from "../ui/Splash";
 import { NewSession } from "./NewSession";
 import { Pane } from "./Pane";
 import { SessionView } from "./SessionView";
 import { Sidebar } from "./Sidebar";
 import "./layout.css";
-
-const LOGIN_COMMAND = "outrider url";
 
 export function App() {
   if (loggedOut.value) return <LoggedOut />;
@@ -35,6 +34,8 @@ function View({ route }: { route: Route }) {
     case "home":
     case "new":
       return <NewSession />;
+    case "fleet":
+      return <FleetView />;
     case "session":
       return <SessionView key={route.id} id={route.id} />;
     case "missing":
@@ -53,10 +54,7 @@ function LoggedOut() {
     <main class="alone">
       <Splash icon="logo" title={t("loggedOut.title")}>
         <p>{t("loggedOut.help")}</p>
-        <p class="command">
-          <code>{LOGIN_COMMAND}</code>
-          <CopyButton text={() => LOGIN_COMMAND} />
-        </p>
+        <Command text="outrider url" />
       </Splash>
     </main>
   );

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { api, reply } from "../api/client";
 import { RetryId } from "../api/ids";
 import type { Harness, Host, PromptBody } from "../api/types";
@@ -6,47 +6,48 @@ import { draftAt } from "../composer/draft";
 import { PromptBox } from "../composer/PromptBox";
 import { t } from "../i18n";
 import { navigate, paths } from "../router";
-import { harnessesOn, hosts, hostsError, refreshHosts, shortPath } from "../state/hosts";
+import { useHarnesses } from "../state/harnesses";
+import { hosts, hostsError, shortPath, useFreshHosts } from "../state/hosts";
 import { sessions } from "../state/live";
 import { ErrorText, useAction } from "../ui/action";
 import { Callout, Prose } from "../ui/Callout";
 import { Fold } from "../ui/Fold";
 import { Icon } from "../ui/Icon";
 import { FolderField } from "./FolderField";
+import { AUTOMATIC, HostField, obstacle } from "./HostField";
 import { Pane } from "./Pane";
 import "./new-session.css";
 
 const RECENT_FOLDERS = 5;
+const REFRESH_MS = 10_000;
 
 export function NewSession() {
-  const [hostName, setHostName] = useState<string>();
-  const host = hosts.value.find(({ name }) => name === hostName) ?? hosts.value[0];
-  // An agent may have been installed since the page was loaded.
-  useEffect(() => void refreshHosts(), []);
+  useFreshHosts(REFRESH_MS);
+  const [picked, setPicked] = useState<string>();
+  const several = hosts.value.length > 1;
+  const host = hosts.value.find(({ name }) => name === picked) ?? hosts.value[0];
+  const automatic = several && picked === AUTOMATIC;
+  const reason = host && !automatic && obstacle(host);
   return (
     <Pane title={t("new.title")}>
       <div class="new-session">
         <div class="column fields">
           <ErrorText error={hostsError.value} />
-          {hosts.value.length > 1 && (
-            <label class="field">
-              <span class="field-label">{t("new.host")}</span>
-              <select class="input" value={host?.name} onChange={(event) => setHostName(event.currentTarget.value)}>
-                {hosts.value.map(({ name }) => (
-                  <option key={name}>{name}</option>
-                ))}
-              </select>
-            </label>
-          )}
-          {host && sessions.value && <Form key={host.name} host={host} />}
+          {host && several && <HostField value={automatic ? AUTOMATIC : host.name} onChange={setPicked} />}
+          {reason && <Callout level="warning" text={t("new.unusable", { name: host.name, reason })} />}
+          {host && sessions.value && !host.problem && <Form key={host.name} host={host} automatic={automatic} />}
         </div>
       </div>
     </Pane>
   );
 }
 
-/** The agent and the folder start as those of the newest session on the host. */
-function Form({ host }: { host: Host }) {
+/**
+ * The agent and the folder start as those of the newest session on the host. With `automatic` the host only lends
+ * its folders and its kinds of agent, installed or not, since another host may have them.
+ */
+function Form({ host, automatic }: { host: Host; automatic: boolean }) {
+  const { harnesses = [], error } = useHarnesses(host.name);
   const earlier = (sessions.value ?? []).filter((session) => session.host === host.name);
   const recent = [...new Set(earlier.map(({ cwd }) => shortPath(host.name, cwd)))].slice(0, RECENT_FOLDERS);
   const [harnessId, setHarnessId] = useState(earlier[0]?.harness);
@@ -55,12 +56,17 @@ function Form({ host }: { host: Host }) {
   const [id] = useState(() => new RetryId());
   const starting = useAction();
   const draft = draftAt(paths.new);
-  const installed = harnessesOn(host.name).filter((harness) => harness.installed);
-  const harness = installed.find(({ id }) => id === harnessId) ?? installed[0];
+  const offered = harnesses.filter(({ installed }) => installed || automatic);
+  const harness = offered.find(({ id }) => id === harnessId) ?? offered.find(({ installed }) => installed);
 
   async function start({ id: agent }: Harness) {
     const create = (prompt: PromptBody | null) => {
-      const choices = { host: host.name, harness: agent, cwd: folder, model: model.trim() || null };
+      const choices = {
+        host: automatic ? AUTOMATIC : host.name,
+        harness: agent,
+        cwd: folder,
+        model: model.trim() || null,
+      };
       const body = { ...choices, id: id.for(JSON.stringify(choices), prompt?.id), prompt, title: null, labels: [] };
       return reply(api.POST("/api/v1/sessions", { body }));
     };
@@ -79,7 +85,7 @@ function Form({ host }: { host: Host }) {
       <fieldset class="field">
         <legend class="field-label">{t("new.agent")}</legend>
         <div class="agents">
-          {installed.map(({ id, name }) => (
+          {offered.map(({ id, name }) => (
             <label key={id} class="option">
               <input
                 type="radio"
@@ -92,7 +98,8 @@ function Form({ host }: { host: Host }) {
             </label>
           ))}
         </div>
-        <NotInstalled harnesses={harnessesOn(host.name).filter((other) => !other.installed)} />
+        <ErrorText error={error} />
+        <NotInstalled harnesses={harnesses.filter((other) => !offered.includes(other))} />
         {harness?.notice && <Callout level="info" text={harness.notice} />}
       </fieldset>
       <FolderField host={host.name} value={folder} recent={recent} onChange={setFolder} />

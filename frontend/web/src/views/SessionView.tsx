@@ -1,16 +1,20 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { api, ofSession, reply } from "../api/client";
 import type { Session } from "../api/types";
 import { Chat } from "../chat/Chat";
 import { Composer } from "../composer/Composer";
 import { t } from "../i18n";
+import { lastSeen } from "../i18n/format";
 import { RequestCard } from "../requests/RequestCard";
-import { harnessName, shortPath } from "../state/hosts";
-import { useConversation } from "../state/live";
+import { now } from "../state/clock";
+import { harnessName } from "../state/harnesses";
+import { shortPath } from "../state/hosts";
+import { useConversation, useListing } from "../state/live";
 import { openRequests } from "../state/timeline";
 import { StatusBar } from "../status/StatusBar";
-import { ErrorText, useAction } from "../ui/action";
-import { Dialog } from "../ui/Dialog";
+import { ErrorText } from "../ui/action";
+import { Callout } from "../ui/Callout";
+import { Confirm } from "../ui/Confirm";
 import { Icon } from "../ui/Icon";
 import { memo } from "../ui/memo";
 import { SessionFolder } from "../ui/paths";
@@ -19,10 +23,26 @@ import { Pane } from "./Pane";
 
 export function SessionView({ id }: { id: string }) {
   const conversation = useConversation(id);
-  const timeline = conversation.timeline.value;
-  const refusal = conversation.refusal.value;
+  const { listed, left } = useListing(id);
+  // A session's own stream only falls silent when its host is lost. The list is what says so.
+  const stale = listed?.state === "stale" ? listed : undefined;
+  const streamed = conversation.timeline.value;
+  const timeline = useMemo(
+    () => (streamed && stale ? { ...streamed, session: { ...streamed.session, state: stale.state } } : streamed),
+    [streamed, stale],
+  );
+  const refusal = left ? t("stale.gone", { host: left.host }) : conversation.refusal.value;
 
-  if (!timeline) {
+  if (stale && !timeline) {
+    return (
+      <Pane {...heading(stale)}>
+        <Splash icon="host" title={absence(stale)}>
+          <p>{t("stale.help")}</p>
+        </Splash>
+      </Pane>
+    );
+  }
+  if (left || !timeline) {
     return (
       <Pane title={t(refusal ? "app.name" : "app.loading")}>
         {refusal && (
@@ -35,16 +55,16 @@ export function SessionView({ id }: { id: string }) {
   }
   const { session } = timeline;
   return (
-    <Pane
-      title={session.title || t("list.untitled")}
-      subtitle={[harnessName(session), shortPath(session.host, session.cwd), session.host].join(" · ")}
-      actions={session.pid !== null && <Close id={id} />}
-    >
+    <Pane {...heading(session)} actions={session.pid !== null && !stale && <Close id={id} />}>
       <SessionFolder.Provider value={session.cwd}>
         <Chat conversation={conversation} timeline={timeline} />
         <div class="dock column">
-          <ErrorText error={refusal} />
-          <div class="requests">
+          {stale ? (
+            <Callout level="warning" text={absence(stale)} hint={t("stale.help")} />
+          ) : (
+            <ErrorText error={refusal} />
+          )}
+          <div class="requests" hidden={stale !== undefined}>
             {openRequests(timeline).map((request) => (
               <RequestCard key={request.id} request={request} session={id} />
             ))}
@@ -54,6 +74,17 @@ export function SessionView({ id }: { id: string }) {
       </SessionFolder.Provider>
     </Pane>
   );
+}
+
+function heading(session: Session) {
+  return {
+    title: session.title || t("list.untitled"),
+    subtitle: [harnessName(session), shortPath(session.host, session.cwd), session.host].join(" · "),
+  };
+}
+
+function absence({ host, last_seen }: Session): string {
+  return t("stale.title", { host, seen: lastSeen(last_seen, now.value) });
 }
 
 /** These depend on the summary alone, which a streamed token leaves as it is. */
@@ -66,11 +97,6 @@ const Controls = memo(({ session }: { session: Session }) => (
 
 function Close({ id }: { id: string }) {
   const [asking, setAsking] = useState(false);
-  const closing = useAction();
-  async function close() {
-    await reply(api.POST("/api/v1/sessions/{session}/close", { params: ofSession(id) }));
-    setAsking(false);
-  }
   return (
     <>
       <button type="button" class="button quiet" onClick={() => setAsking(true)}>
@@ -78,18 +104,13 @@ function Close({ id }: { id: string }) {
         {t("session.close")}
       </button>
       {asking && (
-        <Dialog title={t("session.closeTitle")} onClose={() => setAsking(false)}>
-          <p class="muted">{t("session.closeHelp")}</p>
-          <ErrorText error={closing.error} />
-          <form method="dialog" class="dialog-actions">
-            <button type="submit" class="button">
-              {t("app.cancel")}
-            </button>
-            <button type="button" class="button danger" disabled={closing.busy} onClick={() => closing.run(close)}>
-              {t("session.closeConfirm")}
-            </button>
-          </form>
-        </Dialog>
+        <Confirm
+          title={t("session.closeTitle")}
+          help={t("session.closeHelp")}
+          verb={t("session.closeConfirm")}
+          act={() => reply(api.POST("/api/v1/sessions/{session}/close", { params: ofSession(id) }))}
+          onClose={() => setAsking(false)}
+        />
       )}
     </>
   );

@@ -1,21 +1,14 @@
-import { signal } from "@preact/signals";
 import { api, loggedOut, reply } from "../api/client";
 import type { Session } from "../api/types";
 import { t } from "../i18n";
-import { age } from "../i18n/format";
 import { paths, route } from "../router";
-import { harnessName, shortPath } from "../state/hosts";
+import { shortPath } from "../state/hosts";
 import { sessions } from "../state/live";
 import { ErrorText, useAction } from "../ui/action";
 import { Icon } from "../ui/Icon";
 import { Link } from "../ui/Link";
-import { StateDot } from "../ui/StateDot";
+import { SessionLink } from "./SessionLink";
 import "./sidebar.css";
-
-const now = signal(Date.now());
-setInterval(() => {
-  now.value = Date.now();
-}, 30_000);
 
 export function Sidebar() {
   const leaving = useAction();
@@ -50,11 +43,15 @@ export function Sidebar() {
         ))}
       </nav>
       <footer>
-        <ErrorText error={leaving.error} />
+        <Link to={paths.fleet} class="button quiet small" current={route.value.view === "fleet"}>
+          <Icon name="host" />
+          {t("fleet.title")}
+        </Link>
         <button type="button" class="button quiet small" onClick={() => leaving.run(logOut)}>
           <Icon name="logout" />
           {t("list.logout")}
         </button>
+        <ErrorText error={leaving.error} />
       </footer>
     </aside>
   );
@@ -69,23 +66,9 @@ function Project({ path, members }: { path: string; members: Session[] }) {
         <span class="ellipsis project-parent">{path.slice(0, nameAt)}</span>
       </h3>
       {members.map((session) => (
-        <Entry key={session.id} session={session} />
+        <SessionLink key={session.id} session={session} />
       ))}
     </section>
-  );
-}
-
-function Entry({ session }: { session: Session }) {
-  const current = route.value.view === "session" && route.value.id === session.id;
-  return (
-    <Link to={paths.session(session.id)} class="entry" current={current}>
-      <StateDot state={session.state} />
-      <span class="ellipsis">{session.title || t("list.untitled")}</span>
-      <span class="footnote">{age(now.value - session.updated)}</span>
-      <span class="ellipsis footnote entry-detail">
-        {harnessName(session)} · <span data-state={session.state}>{t(`state.${session.state}`)}</span>
-      </span>
-    </Link>
   );
 }
 

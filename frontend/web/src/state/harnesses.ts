@@ -1,0 +1,42 @@
+/** Each host's kinds of agent, asked for only when a view shows them. */
+import { computed, effect, signal } from "@preact/signals";
+import { useEffect, useState } from "preact/hooks";
+import { api, reply } from "../api/client";
+import type { Harness, Session } from "../api/types";
+import { connection } from "./live";
+
+const names = signal<ReadonlyMap<string, string>>(new Map());
+const online = computed(() => connection.value === "online");
+
+/** Any host's name for a harness will do, so a list of sessions needs no request for each host. */
+export function harnessName({ harness }: Session): string {
+  return names.value.get(harness) ?? harness;
+}
+
+/** With `versions` the host runs each program, which takes seconds the first time. */
+export function useHarnesses(host: string, versions = false): { harnesses?: readonly Harness[]; error?: string } {
+  const [found, setFound] = useState<{ host: string; harnesses?: Harness[]; error?: string }>();
+  const connected = online.value;
+  useEffect(() => {
+    if (!connected) return;
+    let wanted = true;
+    listHarnesses({ host, versions }).then(
+      (harnesses) => wanted && setFound({ host, harnesses }),
+      (error) => wanted && setFound({ host, error: error.message }),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [host, versions, connected]);
+  return found?.host === host ? found : {};
+}
+
+async function listHarnesses(query: { host?: string; versions?: boolean }): Promise<Harness[]> {
+  const found = await reply(api.GET("/api/v1/harnesses", { params: { query } }));
+  names.value = new Map([...names.value, ...found.map(({ id, name }) => [id, name] as const)]);
+  return found;
+}
+
+effect(() => {
+  if (online.value) listHarnesses({}).catch(console.error); // Until the next connection, ids stand in for names.
+});
