@@ -3,12 +3,12 @@ BIN := .venv/bin
 WEB := frontend/web
 PAGE_SOURCES := $(shell find $(WEB) -type f -not -path '*/node_modules/*' -not -path '*/dist/*')
 
-.PHONY: run test check bench wheel page browser
+.PHONY: run test check bench wheel page system-packages
 
 run: .venv/installed page
 	$(BIN)/outrider serve
 
-test: check page tests/agents/node_modules/.package-lock.json browser
+test: check page tests/agents/node_modules/.package-lock.json system-packages
 	$(BIN)/pytest --numprocesses=2 --dist=loadgroup --durations=10 -q
 
 check: .venv/installed-dev $(WEB)/node_modules/.package-lock.json
@@ -26,11 +26,19 @@ wheel: .venv/installed-dev
 
 page: $(WEB)/dist/index.html
 
-# The tests use the Chromium on PATH, and otherwise Playwright's own.
-browser: .venv/installed-dev
-	@command -v chromium || command -v chromium-browser \
-		|| { [ "$$(id -u)" = 0 ] && command -v apt-get && apt-get update -q && apt-get install -qy chromium; } \
-		|| $(BIN)/playwright install chromium
+# What the tests need from the system, as PROGRAM:DEBIAN_PACKAGE. Only root can have it installed. Anyone else is told
+# what is missing, and gets Playwright's own Chromium if there is none on PATH.
+NEEDS := chromium:chromium sshd:openssh-server ssh:openssh-client ip:iproute2 nft:nftables systemd-analyze:systemd
+MISSING = $(strip $(foreach need,$(NEEDS),$(shell n=$(need); PATH="$$PATH:/usr/sbin:/sbin"; command -v $${n%:*} >/dev/null || echo $$n | cut -d: -f2)))
+
+system-packages: .venv/installed-dev
+	@if [ -z "$(MISSING)" ]; then :; \
+	elif [ "$$(id -u)" = 0 ] && command -v apt-get; then \
+		apt-get update -q && DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $(MISSING); \
+	else \
+		echo "Some tests need these packages: $(MISSING)"; \
+		command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium; \
+	fi
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

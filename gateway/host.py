@@ -1,6 +1,5 @@
 """Puts a host together, and runs it."""
 
-import asyncio
 import gc
 import os
 import re
@@ -17,6 +16,8 @@ import uvloop
 from actors.fleet.actor import FleetActor, Standing
 from actors.fleet.messages import FLEET, GATEWAY, UPLINK
 from actors.host import HOST, HarnessInfo, HostActor, describe_harness
+from actors.installer.actor import InstallerActor
+from actors.installer.messages import INSTALLER
 from actors.journal.actor import Journal
 from actors.journal.messages import JOURNAL
 from actors.journal.schema import migrate
@@ -32,12 +33,14 @@ from gateway.access import Gatekeeper
 from gateway.actor import GatewayActor
 from gateway.app import App
 from gateway.config import Config, check_url
+from gateway.ending import Ending, reap_inherited_children
 from gateway.home import HOME_VARIABLE, TOKEN_VARIABLE, Home, StartupError
 from gateway.logins import Logins
 from gateway.membership import load_membership, open_bus
 from gateway.remembered import Remembered
 from gateway.server import Server, listen_locally, listen_tcp
 from gateway.services import Services
+from gateway.version import VERSION
 from wrappers.harness import Harness
 from wrappers.registry import harnesses
 
@@ -46,18 +49,22 @@ SHARED = Policy(capacity=20_000)
 OPEN_FILES = 16_384
 
 
-def run_host(home: Home, config: Config, page: Path, announce: Callable[[str, str], None]) -> None:
-    """Serve on a claimed home until a signal comes. ``announce`` gets the host's name and a login link."""
+def run_host(home: Home, config: Config, page: Path, announce: Callable[[str, str], None]) -> bool:
+    """Serve on a claimed home until a signal or an upgrade comes, and return whether it was an upgrade.
+
+    ``announce`` gets the host's name and a login link.
+    """
+    reap_inherited_children()
     migrate(home.journal)
     _raise_file_limit()
     chosen = parse_listen(config.listen) if config.listen else None
     with listen_tcp(chosen) as tcp, listen_locally(home.socket) as local:
-        uvloop.run(_serve(home, config, page, [tcp, local], announce))
+        return uvloop.run(_serve(home, config, page, [tcp, local], announce))
 
 
 async def _serve(
     home: Home, config: Config, page: Path, listeners: list[socket.socket], announce: Callable[[str, str], None]
-) -> None:
+) -> bool:
     gatekeeper = _gatekeeper(home, config, Listen(*listeners[0].getsockname()[:2]))
     membership = load_membership(home)
     if membership and config.name not in (None, membership.name):
@@ -66,15 +73,18 @@ async def _serve(
     services = Services(node, gatekeeper)
     _start_actors(services, home, _machine(home, config), open_bus(node, home, config, membership))
 
-    stopping = asyncio.Event()
+    ending = Ending()
+    if membership:
+        node.supervisor.start(INSTALLER, lambda cell: InstallerActor.start(cell, VERSION, ending.restart))
     for number in (signal.SIGINT, signal.SIGTERM):
-        node.loop.add_signal_handler(number, stopping.set)
+        node.loop.add_signal_handler(number, ending.stop)
     announce(node.name, gatekeeper.login_link())
     gc.freeze()  # a full collection would otherwise walk every imported module, while tokens wait
     try:
-        await Server(App(services, page), stopping).serve(listeners)
+        await Server(App(services, page), ending).serve(listeners)
     finally:
         await node.close()
+    return ending.restarts
 
 
 def _start_actors(services: Services, home: Home, machine: Machine, standing: Standing) -> None:

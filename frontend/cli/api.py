@@ -35,6 +35,7 @@ class Unreachable(Failure):
 
 class Api:
     def __init__(self, url: str | None) -> None:
+        self.timeout = TIMEOUT
         self.url = url and url.rstrip("/")
         self._parts = urlsplit(self.url or "http://localhost")
         if self._parts.scheme not in ("http", "https") or not self._parts.hostname:
@@ -92,7 +93,7 @@ class Api:
     def _connect(self) -> HTTPConnection:
         try:
             connection = (HTTPSConnection if self._parts.scheme == "https" else HTTPConnection)(
-                self._parts.netloc, timeout=TIMEOUT
+                self._parts.netloc, timeout=self.timeout
             )
             if self.url:
                 connection.connect()
@@ -104,7 +105,7 @@ class Api:
 
     def local_socket(self) -> socket.socket:
         home, local = Home.find(), socket.socket(socket.AF_UNIX)
-        local.settimeout(TIMEOUT)
+        local.settimeout(self.timeout)
         try:
             local.connect(str(home.socket.resolve()))
         except OSError as error:

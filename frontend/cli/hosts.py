@@ -5,8 +5,11 @@ from urllib.parse import quote
 
 import click
 
-from frontend.cli.api import Api, Json, with_api
+from frontend.cli.add_host import add
+from frontend.cli.api import Api, Failure, Json, with_api
 from frontend.cli.output import json_option, moment, plain, show, show_table
+
+UPGRADE_SECONDS = 900
 
 
 @click.command()
@@ -71,6 +74,30 @@ def drain(api: Api, name: str, undo: bool, as_json: bool) -> None:
 def revoke(api: Api, name: str, as_json: bool) -> None:
     """Revoke a host's key, and cut its link. Its sessions go on there."""
     show(api.request("DELETE", host_path(name)), as_json, "")
+
+
+@hosts.command()
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@json_option
+@with_api
+def upgrade(api: Api, names: tuple[str, ...], as_json: bool) -> None:
+    """Bring hosts to the hub's version one by one, by default all, and stop at a failure. Agents go on."""
+    api.timeout, done = UPGRADE_SECONDS, []
+    try:
+        for name in names or [host["name"] for host in api.get("/hosts") if not host["local"]]:
+            try:
+                result = api.post(f"{host_path(name)}/upgrade")
+            except Failure as failure:
+                raise Failure(f"The upgrade stopped at {name}. {failure.message}", failure.code) from None
+            done.append(result)
+            if not as_json:
+                change = f"went from {result['previous']} to" if result["changed"] else "already runs"
+                click.echo(plain(f"{name} {change} {result['version']}."))
+    finally:
+        show(done, as_json, "")
+
+
+hosts.add_command(add)
 
 
 def host_path(name: str) -> str:

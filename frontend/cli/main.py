@@ -13,6 +13,7 @@ MODULE_OF = {
     "log": "log",
     **dict.fromkeys(["approve", "deny", "answer"], "answers"),
     **dict.fromkeys(["invite", "hosts"], "hosts"),
+    "service": "service",
     "token": "tokens",
     "actors": "actors",
     "doctor": "doctor",

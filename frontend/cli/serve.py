@@ -1,6 +1,7 @@
 """``outrider serve``, ``join`` and ``url``."""
 
 import logging
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,17 +35,20 @@ def _checked(context: click.Context, option: click.Parameter, value: str | None)
 listen_option = click.option(
     "--listen", metavar="ADDR", callback=_checked, help="Where to serve. Default: 127.0.0.1:7433."
 )
+bus_option = click.option(
+    "--bus", metavar="ADDR", callback=_checked, help="Be a hub, which other hosts dial at this address."
+)
 name_option = click.option("--name", callback=_checked, help="This host's name. Default: the machine's.")
 
 
 @click.command()
 @listen_option
-@click.option("--bus", metavar="ADDR", callback=_checked, help="Be a hub, which other hosts dial at this address.")
+@bus_option
 @name_option
 def serve(**options: str | None) -> None:
     """Run a host in the foreground. Its agents go on when it ends."""
     with _claimed_home(options) as (home, config):
-        _run(home, config)
+        _run(home, config, options)
 
 
 @click.command()
@@ -64,7 +68,7 @@ def join(code: str, no_serve: bool, **options: str | None) -> None:
         joined = join_fleet(home, config, sys.stdin.readline() if code == "-" else code, default_name())
         click.echo(f"Joined the hub at {joined.address} as {joined.name}.")
         if not no_serve:
-            _run(home, config)
+            _run(home, config, options)
 
 
 @contextmanager
@@ -84,13 +88,20 @@ def _claimed_home(options: dict[str, str | None]) -> Iterator[tuple[Home, "Confi
         raise Failure(str(error)) from None
 
 
-def _run(home: Home, config: "Config") -> None:
+def serve_command(options: dict[str, str | None]) -> list[str]:
+    """Runs whichever version is installed in this environment by then."""
+    given = [f"--{name}={value}" for name, value in options.items() if value]
+    return [sys.executable, "-I", "-m", "frontend.cli", "serve", *given]
+
+
+def _run(home: Home, config: "Config", options: dict[str, str | None]) -> None:
     from gateway.host import run_host
 
     def announce(name: str, link: str) -> None:
         click.echo(f"Outrider serves as {name}. This link logs one browser in; `outrider url` prints another.\n{link}")
 
-    run_host(home, config, PAGE, announce)
+    if run_host(home, config, PAGE, announce):
+        os.execv(sys.executable, serve_command(options))  # the same pid, so a service manager notices nothing
 
 
 @click.command()

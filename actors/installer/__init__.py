@@ -1,0 +1,1 @@
+"""Packs this installation of Outrider, and replaces it with the hub's."""
