@@ -59,10 +59,10 @@ def test_invite_label_drain_and_revoke(page, open_page, fleet):
     row(page, "far").locator("summary").click()
     expect(row(page, "far").get_by_role("link", name="Far away")).to_be_visible()
     button(page, "Remove linux").click()
-    expect(row(page, "far").locator(".tag")).to_have_text(["gpu"])
+    expect(row(page, "far").locator("summary .tag")).to_have_text(["gpu"])
     page.get_by_label("New label").fill("big")
     button(page, "Add").click()
-    expect(row(page, "far").locator(".tag")).to_have_text(["big", "gpu"])
+    expect(row(page, "far").locator("summary .tag")).to_have_text(["big", "gpu"])
     button(page, "Drain").click()
     expect(row(page, "far").locator(".host-state")).to_have_text("Draining")
     page.get_by_role("link", name="New session").click()
@@ -125,13 +125,15 @@ def test_a_real_agent_on_another_host(page, fleet, tmp_path, environment):
 def test_a_thousand_hosts(page, host):
     [hub] = host.get("/hosts")
     others = [{**hub, "name": f"node-{number}", "local": False} for number in range(999)]
-    others[-1] |= {"labels": ["rare"], "clock_ahead_ms": -90_000}
+    others[-1] |= {"labels": ["rare"], "clock_ahead_ms": -90_000, "version": "0.0.1"}
+    agent = {**host.get("/harnesses")[0], "installed": True, "version": "9.8.7"}
     page.route("**/api/v1/hosts", lambda call: call.fulfill(json=[hub, *others]))
     page.route("**/harnesses?*versions=true", lambda call: call.fulfill(json=[agent]))
-    agent = {**host.get("/harnesses")[0], "installed": True, "version": "9.8.7"}
     page.goto("fleet")
     expect(page.locator(".host")).to_have_count(50)
     page.get_by_role("searchbox").fill("rare")
     expect(page.locator(".host")).to_have_text([re.compile("node-998.*1m 30s behind")])
     page.locator(".host summary").click()
     expect(page.locator(".host-agents")).to_have_text(f"{agent['name']} 9.8.7")
+    button(page, f"Upgrade to {hub['version']}").click()
+    expect(page.get_by_role("alert")).to_contain_text("no host called 'node-998'")  # the real hub's answer

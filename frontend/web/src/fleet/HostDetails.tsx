@@ -11,6 +11,7 @@ import { Confirm } from "../ui/Confirm";
 import { Icon } from "../ui/Icon";
 import { SessionLink } from "../views/SessionLink";
 import { labelsIn } from "./labels";
+import { Upgrade } from "./Upgrade";
 
 const PAGE_SESSIONS = 6;
 
@@ -63,7 +64,7 @@ function Agents({ host }: { host: string }) {
       {harnesses
         .filter(({ installed }) => installed)
         .map(({ id, name, version }) => (
-          <li key={id}>
+          <li key={id} class="tag">
             {name} <span class="muted">{version}</span>
           </li>
         ))}
@@ -113,18 +114,20 @@ function Labels({ host }: { host: Host }) {
             <Icon name="close" />
           </button>
         ))}
-        <input
-          class="input"
-          value={text}
-          aria-label={t("host.newLabel")}
-          placeholder={t("host.newLabel")}
-          autocapitalize="off"
-          spellcheck={false}
-          onInput={(event) => setText(event.currentTarget.value)}
-        />
-        <button type="submit" class="button small" disabled={action.busy || labelsIn(text).length === 0}>
-          {t("host.addLabel")}
-        </button>
+        <span class="host-new-label">
+          <input
+            class="input"
+            value={text}
+            aria-label={t("host.newLabel")}
+            placeholder={t("host.newLabel")}
+            autocapitalize="off"
+            spellcheck={false}
+            onInput={(event) => setText(event.currentTarget.value)}
+          />
+          <button type="submit" class="button small" disabled={action.busy || labelsIn(text).length === 0}>
+            {t("host.addLabel")}
+          </button>
+        </span>
       </form>
       <ErrorText error={action.error} />
     </>
@@ -151,6 +154,7 @@ function Actions({ host }: { host: Host }) {
             {t("host.revoke")}
           </button>
         )}
+        <Upgrade host={host} />
       </div>
       <p class="footnote">{t("host.drainHelp")}</p>
       <ErrorText error={action.error} />

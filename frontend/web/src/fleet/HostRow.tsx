@@ -6,6 +6,7 @@ import { now } from "../state/clock";
 import { Icon } from "../ui/Icon";
 import { StateDot } from "../ui/StateDot";
 import { HostDetails } from "./HostDetails";
+import { upgradeFor } from "./Upgrade";
 
 export const FIGURES = ["sessions", "roundTrip", "load", "memory", "version"] as const;
 const LARGE_SKEW_MS = 5_000;
@@ -49,12 +50,14 @@ export function HostRow({ host }: { host: Host }) {
   );
 }
 
-function standing({ state, local, draining, last_seen }: Host): string {
+function standing(host: Host): string {
+  const { state, local, draining, last_seen } = host;
   const parts = [
     t(`host.${state}`),
     local && t("host.local"),
     state === "unreachable" && lastSeen(last_seen, now.value),
     draining && state !== "draining" && t("obstacle.draining"),
+    upgradeFor(host) && t("host.upgradable"),
   ];
   return parts.filter(Boolean).join(" · ");
 }

@@ -78,6 +78,9 @@ export const en = {
   "host.drain": "Drain",
   "host.undrain": "Stop draining",
   "host.drainHelp": "A draining host keeps its sessions and takes no new ones.",
+  "host.upgradable": "not on the hub's version",
+  "host.upgrade": "Upgrade to {version}",
+  "host.upgrading": "Upgrading. Its agents go on meanwhile.",
   "host.revoke": "Revoke",
   "host.revokeTitle": "Revoke {name}?",
   "host.revokeHelp":

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { api, reply } from "../api/client";
 import { RetryId } from "../api/ids";
 import type { Harness, Host, PromptBody } from "../api/types";
@@ -35,7 +35,7 @@ export function NewSession() {
           <ErrorText error={hostsError.value} />
           {host && several && <HostField value={automatic ? AUTOMATIC : host.name} onChange={setPicked} />}
           {reason && <Callout level="warning" text={t("new.unusable", { name: host.name, reason })} />}
-          {host && sessions.value && !host.problem && <Form key={host.name} host={host} automatic={automatic} />}
+          {host && sessions.value && !host.problem && <Form host={host} automatic={automatic} />}
         </div>
       </div>
     </Pane>
@@ -43,15 +43,16 @@ export function NewSession() {
 }
 
 /**
- * The agent and the folder start as those of the newest session on the host. With `automatic` the host only lends
- * its folders and its kinds of agent, installed or not, since another host may have them.
+ * Until they are chosen, the agent and the folder are those of the newest session on the host. With `automatic` the
+ * host only lends its folders and its kinds of agent, installed or not, since another host may have them.
  */
 function Form({ host, automatic }: { host: Host; automatic: boolean }) {
   const { harnesses = [], error } = useHarnesses(host.name);
   const earlier = (sessions.value ?? []).filter((session) => session.host === host.name);
   const recent = [...new Set(earlier.map(({ cwd }) => shortPath(host.name, cwd)))].slice(0, RECENT_FOLDERS);
-  const [harnessId, setHarnessId] = useState(earlier[0]?.harness);
-  const [folder, setFolder] = useState(recent[0] ?? "");
+  const initial = useMemo(() => ({ harness: earlier[0]?.harness, folder: recent[0] ?? "" }), [host.name]);
+  const [harnessId = initial.harness, setHarnessId] = useState<string>();
+  const [folder = initial.folder, setFolder] = useState<string>();
   const [model, setModel] = useState("");
   const [id] = useState(() => new RetryId());
   const starting = useAction();
