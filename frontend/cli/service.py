@@ -1,5 +1,6 @@
 """``outrider service``."""
 
+import fcntl
 import os
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from gateway.config import load_config
 from gateway.home import Home, StartupError
 
 START_SECONDS = 30
-STOP_SECONDS = 3
+STOP_SECONDS = 5
 
 manager_option = click.option(
     "--manager",
@@ -109,8 +110,16 @@ def _detach(job: Job) -> None:
 
 
 def _check_home_is_free(home: Home) -> None:
-    if not within(STOP_SECONDS, lambda: not _host_answers()):
+    if not within(STOP_SECONDS, lambda: _is_free(home)):
         raise Failure(f"A host (pid {home.lock.read_text()}) already runs on {home.path}. End it first; agents go on.")
+
+
+def _is_free(home: Home) -> bool:
+    """A host that is ending holds the lock for longer than it answers."""
+    with home.lock.open("a") as lock, suppress(BlockingIOError):
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return True
+    return False
 
 
 def _host_answers() -> bool:
