@@ -2,13 +2,20 @@
 
 import sys
 
-from bench import footprint, relay
+from bench import fleet, footprint, relay
 from tests.support.isolation import isolate_network
 
-GROUPS = {
-    group.__name__: group
-    for group in (relay.relay, relay.deltas, relay.delay, footprint.memory, footprint.start, footprint.commands)
-}
+ALL = (
+    relay.relay,
+    relay.deltas,
+    relay.delay,
+    footprint.memory,
+    footprint.start,
+    footprint.commands,
+    fleet.link,
+    fleet.fleet,
+)
+GROUPS = {group.__name__: group for group in ALL}
 
 if unknown := set(sys.argv[1:]) - set(GROUPS):
     sys.exit(f"There is no group {min(unknown)}. There are: {', '.join(GROUPS)}.")

@@ -32,7 +32,7 @@ def running_host() -> Iterator[Host]:
         yield host
 
 
-def idle_sessions(host: Host, count: int, **fields: str) -> list[str]:
+def idle_sessions(host: Host, count: int, /, **fields: str) -> list[str]:
     """Sessions that have answered one prompt, so that their agents are up."""
     sessions = [host.run("claude", "records 1 0 200", **fields) for _ in range(count)]
     assert all(host.wait(session) == "idle" for session in sessions)

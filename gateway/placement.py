@@ -45,7 +45,7 @@ class Placement:
         _, running = self._services.directory.counts()
         running += self._starting  # read after the offers came, so that sessions which start together spread out
         found = [
-            _rate(host.name, offer, running[host.name])
+            rate(host.name, offer, running[host.name])
             if isinstance(offer, Vitals)
             else Candidate(host.name, False, offer)
             for host, offer in zip(hosts, offers, strict=True)
@@ -106,7 +106,7 @@ def _obstacle(host: Host, needs: Needs) -> Refusal | None:
     return None
 
 
-def _rate(host: str, vitals: Vitals, running: int) -> Candidate:
+def rate(host: str, vitals: Vitals, running: int) -> Candidate:
     """Memory counts up to an ample amount. A running session counts as half a busy core, since it mostly waits."""
     score = min(vitals.memory_free_mb, AMPLE_MEMORY_MB) / AMPLE_MEMORY_MB - (vitals.load + running / 2) / vitals.cpus
     figures = (

@@ -64,6 +64,12 @@ class FleetActor(LoopActor):
             self.tell(self.node.address(OFFICE), Subscribe(self.node.address(OFFICE)))
             self.later(SEEN_SAVE_SECONDS, self._keep_last_seen)
 
+    def stopped(self) -> None:
+        for name in self._peers:
+            self._roster.members[name].last_seen = now()
+        if self._standing.hub:
+            self._roster.save()
+
     # Reading
 
     @handler

@@ -183,7 +183,7 @@ def test_a_crashed_session_actor_reattaches_and_its_neighbour_does_not_notice(ho
         watched = list(zip(map(TimelineCopy, sessions), (first, second), strict=True))
         for copy, socket in watched:
             copy.watch(socket).follow(socket, lambda: True)
-        assert host.api.get(f"/sessions/{sessions[0]}/prompts/any/images/0").json()["code"] == "crashed"
+        assert host.api.get(f"/sessions/{sessions[0]}/prompts/crash/images/0").json()["code"] == "crashed"
         (host.project / "go").touch()
         assert [copy.follow_turns(socket, 1).texts() for copy, socket in watched] == [["one two"]] * 2
     assert watched[1][0].snapshots == 1

@@ -1,6 +1,6 @@
 """The ``outrider`` command with faults that a test can set off. It adds nothing else.
 
-Asking for any image of a session crashes its actor. While the file ``die-at`` in the
+Asking for an image of the prompt ``crash`` crashes that session's actor. While the file ``die-at`` in the
 home names a method, the host kills itself just before or just after its next call.
 """
 
@@ -36,12 +36,14 @@ def make_fatal(owner, name):
     setattr(owner, name, fatal)
 
 
-def crash(actor, message):
-    raise RuntimeError("a planted fault")
+def read_image_or_crash(actor, message):
+    if message.prompt == "crash":
+        raise RuntimeError("a planted fault")
+    return actor.read_image(message)
 
 
 if __name__ == "__main__":
-    SessionActor.handlers[ReadImage] = crash
+    SessionActor.handlers[ReadImage] = read_image_or_crash
     for place in [(Courier, "stage"), (Courier, "dispatch"), (Chronicle, "_publish")]:
         make_fatal(*place)
     for name in ("start", "end", "discard"):

@@ -1,5 +1,6 @@
 """The conformance suite's Subject, over a host's public API."""
 
+import itertools
 import time
 from collections import Counter
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,22 +14,40 @@ from gateway.shapes import Refused as RefusedFrame
 from gateway.shapes import ServerFrame, Watch
 from tests.support.agents import without_credentials
 from tests.support.host import Host
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import PATIENCE, until
 from wrappers.conformance import Refused, View
 from wrappers.timeline.items import Item
 from wrappers.timeline.operations import Append, Put, Remove
 
+_numbers = itertools.count()
+
 
 class ApiSubject:
-    """``host`` is the one that the client talks to, and ``host_name`` the one that runs the agent, if another."""
+    """``host`` runs the agent. The client talks to it, or to ``hub`` if there is one."""
 
-    def __init__(self, harness, host, model, host_name=None):
-        self.harness, self.host, self.model, self.host_name = harness, host, model, host_name
+    def __init__(self, harness, host, model, hub=None):
+        self.harness, self.host, self.model, self.hub = harness, host, model, hub
         self.folder = host.project
         self.sessions = []
 
+    @classmethod
+    @contextmanager
+    def running(cls, harness, host, model, hub):
+        with hub.enrol(host) if hub else host:
+            subject = cls(harness, host, model, hub)
+            try:
+                subject.wait_for_link()
+                yield subject
+            finally:
+                subject.disconnect()
+
+    def wait_for_link(self):
+        if self.hub:
+            self.hub.until_host(self.host.name)
+
     def start(self):
-        self.sessions.append(ApiSession(self.host, self.host.run(self.harness.id, host=self.host_name)))
+        front = self.hub or self.host
+        self.sessions.append(ApiSession(front, front.run(self.harness.id, host=self.host.name, cwd=str(self.folder))))
         return self.sessions[-1]
 
     def disconnect(self):
@@ -38,20 +57,22 @@ class ApiSubject:
     @contextmanager
     def host_killed(self):
         self.host.kill()
+        if self.hub:
+            self.hub.kill()
         try:
             yield
         finally:
             self.disconnect()
             self.host.start()
+            if self.hub:
+                self.hub.start()
+                self.wait_for_link()
+                until(lambda: {each.id for each in self.sessions} <= {each["id"] for each in self.hub.get("/sessions")})
 
-    @contextmanager
     def logged_out(self):
-        with Host(self.host.home.with_name("logged-out"), without_credentials(self.host.environment)) as host:
-            subject = ApiSubject(self.harness, host, self.model)
-            try:
-                yield subject
-            finally:
-                subject.disconnect()
+        name = f"logged-out-{next(_numbers)}"
+        host = Host(self.host.home.with_name(name), without_credentials(self.host.environment), name)
+        return self.running(self.harness, host, self.model, self.hub)
 
 
 class ApiSession:

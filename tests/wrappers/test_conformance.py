@@ -1,4 +1,7 @@
-"""Runs the conformance suite on every harness that we have the agent of. Select with ``-k "codex and steers"``."""
+"""Runs the conformance suite on every harness that we have the agent of, on the local host and on a remote one.
+
+Select with ``-k "codex and remote and steers"``.
+"""
 
 import dataclasses
 from contextlib import ExitStack, contextmanager
@@ -9,6 +12,7 @@ from msgspec.structs import replace
 
 from tests.model.server import ScriptedModel
 from tests.support.agents import agent_environment
+from tests.support.fleet import Fleet
 from tests.support.host import Host
 from tests.support.subject import ApiSubject
 from wrappers.conformance import CHECKS, Nonconformity, Trial
@@ -18,7 +22,8 @@ from wrappers.timeline.facts import Capabilities
 HARNESSES = harnesses({})
 HAS_MODEL = {"demo": False, "claude": True, "codex": True, "opencode": True, "gemini": True}
 CASES = [
-    pytest.param(id, check, id=f"{id}-{check.name}", marks=pytest.mark.xdist_group(id))
+    pytest.param(id, where, check, id=f"{id}-{where}-{check.name}", marks=pytest.mark.xdist_group(f"{id}-{where}"))
+    for where in ("local", "remote")
     for id, has_model in HAS_MODEL.items()
     for check in CHECKS
     if check.applies(HARNESSES[id], has_model)
@@ -26,13 +31,12 @@ CASES = [
 
 
 @contextmanager
-def trial_of(harness, folder):
-    with ScriptedModel() as model, Host(folder, agent_environment(folder / "home", model.port)) as host:
-        subject = ApiSubject(harness, host, model if HAS_MODEL[harness.id] else None)
-        try:
+def trial_of(harness, folder, where="local"):
+    with ScriptedModel() as model, ExitStack() as stack:
+        hub = stack.enter_context(Fleet(folder)).hub if where == "remote" else None
+        host = Host(folder, agent_environment(folder / "home", model.port), where)
+        with ApiSubject.running(harness, host, model if HAS_MODEL[harness.id] else None, hub) as subject:
             yield Trial(subject)
-        finally:
-            subject.disconnect()
 
 
 @pytest.fixture(scope="module")
@@ -41,16 +45,16 @@ def trial_for(tmp_path_factory):
     with ExitStack() as running:
 
         @lru_cache(maxsize=1)
-        def trial_for(id):
+        def trial_for(id, where):
             running.close()
-            return running.enter_context(trial_of(HARNESSES[id], tmp_path_factory.mktemp(id)))
+            return running.enter_context(trial_of(HARNESSES[id], tmp_path_factory.mktemp(id), where))
 
         yield trial_for
 
 
-@pytest.mark.parametrize(("id", "check"), CASES)
-def test_conforms(trial_for, id, check):
-    check.run(trial_for(id))
+@pytest.mark.parametrize(("id", "where", "check"), CASES)
+def test_conforms(trial_for, id, where, check):
+    check.run(trial_for(id, where))
 
 
 def test_every_harness_that_claims_a_tested_version_is_run():
