@@ -1,7 +1,9 @@
 """The ASGI application: every request passes the same checks, and every failure has the same shape."""
 
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
@@ -9,13 +11,14 @@ from starlette.routing import compile_path
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket
 
-import gateway.routes  # noqa: F401
+import gateway.routes
+import gateway.websocket  # noqa: F401
 from bus.messages import Refusal
 from gateway.page import log_in, page_file
-from gateway.routing import ENDPOINTS, problem_response
+from gateway.routing import ENDPOINTS, Endpoint, problem_response
 from gateway.services import Services
+from gateway.socket_routing import SOCKET_ENDPOINTS, SocketEndpoint
 from gateway.version import PREFIX
-from gateway.websocket import serve_socket
 
 SAFETY_HEADERS = {
     "content-security-policy": (
@@ -26,20 +29,36 @@ SAFETY_HEADERS = {
     "cross-origin-resource-policy": "same-origin",
 }
 
+Route = TypeVar("Route", Endpoint, SocketEndpoint)
+
+
+class _Routes(Generic[Route]):
+    def __init__(self, routes: Iterable[Route]) -> None:
+        self._compiled: list[tuple[Any, Route]] = [(compile_path(route.path), route) for route in routes]
+
+    def matching(self, scope: Scope) -> Iterator[Route]:
+        """Yield each route for the path, with its parameters put into the scope."""
+        for (pattern, _, convertors), route in self._compiled:
+            if match := pattern.fullmatch(scope["path"]):
+                parts = match.groupdict().items()
+                scope["path_params"] = {name: convertors[name].convert(part) for name, part in parts}
+                yield route
+
 
 class App:
     def __init__(self, services: Services, page: Path) -> None:
         self._services = services
         self._page = partial(page_file, page)
-        self._routes = [(compile_path(endpoint.path), endpoint) for endpoint in ENDPOINTS]
+        self._routes = _Routes(ENDPOINTS)
+        self._socket_routes = _Routes(SOCKET_ENDPOINTS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             self._services.gatekeeper.check_source(HTTPConnection(scope))
             if scope["type"] == "websocket":
-                if scope["path"] != f"{PREFIX}/ws":
-                    raise Refusal("not_found", f"The WebSocket is at {PREFIX}/ws.")
-                return await serve_socket(self._services, WebSocket(scope, receive, send))
+                if endpoint := next(self._socket_routes.matching(scope), None):
+                    return await endpoint.serve(self._services, WebSocket(scope, receive, send))
+                raise Refusal("not_found", f"There is no WebSocket here. The main one is at {PREFIX}/ws.")
             response = await self._respond(Request(scope, receive))
         except Exception as error:
             response = problem_response(error)
@@ -48,13 +67,10 @@ class App:
 
     async def _respond(self, request: Request) -> Response:
         path, allowed = request.scope["path"], []
-        for (pattern, _, convertors), endpoint in self._routes:
-            if match := pattern.fullmatch(path):
-                if endpoint.method == request.method:
-                    parts = match.groupdict().items()
-                    request.scope["path_params"] = {name: convertors[name].convert(part) for name, part in parts}
-                    return await endpoint.serve(self._services, request)
-                allowed.append(endpoint.method)
+        for endpoint in self._routes.matching(request.scope):
+            if endpoint.method == request.method:
+                return await endpoint.serve(self._services, request)
+            allowed.append(endpoint.method)
         if f"{path}/".startswith("/api/"):
             self._services.gatekeeper.identify(request)
             if not allowed:

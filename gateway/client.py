@@ -20,7 +20,6 @@ class Client:
         self._frames: deque[bytes] = deque()
         self._backlog = 0
         self._when_drained: dict[Callable[[], None], None] = {}
-        self._dismissed = False
         self._stirred = asyncio.Event()
 
     def has_room(self, otherwise: Callable[[], None]) -> bool:
@@ -39,13 +38,9 @@ class Client:
         if self._backlog < MAX_BACKLOG:
             self.push(msgspec.json.encode(frame))
 
-    def dismiss(self) -> None:
-        self._dismissed = True
-        self._stirred.set()
-
     async def write(self, send: Callable[[bytes], Awaitable[None]]) -> None:
-        """Send frames as fast as the client takes them, until it is dismissed."""
-        while not self._dismissed:
+        """Send frames as fast as the client takes them."""
+        while True:
             if self._frames:
                 frame = self._frames.popleft()
                 await send(frame)

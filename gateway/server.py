@@ -17,7 +17,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from bus.address import Listen
 from gateway.access import PEER_PID
 from gateway.home import StartupError
-from gateway.websocket import MAX_FRAME
+from gateway.version import MAX_FRAME
 
 DEFAULT_LISTEN = Listen("127.0.0.1", 7433)
 MAX_SOCKET_PATH = 100

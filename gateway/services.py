@@ -8,8 +8,7 @@ from actors.session.summary import Session
 from bus.messages import Ask, Result
 from bus.node import Node
 from bus.requests import DEFAULT_TIMEOUT
-from gateway.access import Gatekeeper
-from gateway.client import Client
+from gateway.access import Caller, Gatekeeper
 from gateway.directory import Directory
 from gateway.placement import Placement
 from gateway.watches import Watches
@@ -23,7 +22,8 @@ class Services:
         self.directory = Directory()
         self.watches = Watches(node, self.address)
         self.placement = Placement(self)
-        self.clients: set[Client] = set()
+        self.sockets: dict[asyncio.Task[None], Caller] = {}
+        """The task that serves each WebSocket, and for whom."""
 
     async def ask(self, to: str, message: Ask[Result], timeout: float = DEFAULT_TIMEOUT) -> Result:
         return await asyncio.wrap_future(self.node.ask(self.address, to, message, timeout))

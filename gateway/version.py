@@ -3,3 +3,7 @@
 VERSION = "0.1.0"
 PREFIX = "/api/v1"
 MAX_BODY = 64 * 1024 * 1024
+MAX_FRAME = 64 * 1024
+"""Of a WebSocket frame from a client."""
+LOGGED_OUT = 4401
+"""The code with which a WebSocket closes when its login is revoked."""

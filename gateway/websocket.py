@@ -8,29 +8,27 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from actors.session.messages import session_address
 from bus.messages import Refusal
+from gateway.access import Caller
 from gateway.client import Client
 from gateway.services import Services
 from gateway.shapes import ClientFrame, Refused, Unwatch, Watch
+from gateway.socket_routing import socket_route
 from gateway.watches import ListWatch, SessionWatch
 
-MAX_FRAME = 64 * 1024
 MAX_WATCHES = 5_000
-LOGGED_OUT = 4401
 
 _decode = msgspec.json.Decoder(ClientFrame).decode
 
 
-async def serve_socket(services: Services, socket: WebSocket) -> None:
-    client = Client(services.gatekeeper.identify(socket))
-    await services.directory.filled.wait()
+@socket_route("/ws", access="anyone_known")
+async def serve_socket(services: Services, caller: Caller, socket: WebSocket) -> None:
+    client = Client(caller)
     await socket.accept()
     subscriptions = _Subscriptions(services, client)
-    services.clients.add(client)
 
     async def write() -> None:
         with suppress(WebSocketDisconnect):
             await client.write(socket.send_bytes)
-            await socket.close(LOGGED_OUT)
 
     writer = asyncio.create_task(write())
     try:
@@ -38,7 +36,6 @@ async def serve_socket(services: Services, socket: WebSocket) -> None:
             subscriptions.take(message.get("text") or message.get("bytes") or b"")
     finally:
         writer.cancel()
-        services.clients.remove(client)
         subscriptions.end()
 
 

@@ -31,9 +31,9 @@ async def list_logins(services: Services) -> list[Login]:
 async def revoke_login(services: Services, login: str) -> Login:
     """Revoke a login, and close its sockets."""
     revoked = services.gatekeeper.logins.revoke(login)
-    for client in services.clients:
-        if client.caller.login == revoked:
-            client.dismiss()
+    for serving, caller in services.sockets.items():
+        if caller.login == revoked:
+            serving.cancel()
     return revoked
 
 
