@@ -2,7 +2,7 @@
 
 import sys
 
-from bench import fleet, footprint, relay
+from bench import fleet, footprint, forward, relay
 from tests.support.isolation import isolate_network
 
 ALL = (
@@ -14,6 +14,7 @@ ALL = (
     footprint.commands,
     fleet.link,
     fleet.fleet,
+    forward.forward,
 )
 GROUPS = {group.__name__: group for group in ALL}
 

@@ -22,6 +22,7 @@ from actors.journal.actor import Journal
 from actors.journal.messages import JOURNAL
 from actors.journal.schema import migrate
 from actors.machine import Machine
+from actors.ports import PORTS, PortsActor
 from actors.seats import Seats
 from actors.session.actor import SessionActor
 from actors.session.messages import SESSION
@@ -97,6 +98,7 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
         from actors.fleet.uplink import UplinkActor
 
         supervisor.start(UPLINK, lambda cell: UplinkActor.start(cell, machine, standing.spoke), SHARED)
+    supervisor.start(PORTS, PortsActor.start)
     supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
     supervisor.start(HOST, lambda cell: HostActor.start(cell, machine))
 

@@ -90,6 +90,16 @@ class Api:
             raise Failure(result["reason"], result["code"])
         return result
 
+    def socket_options(self, path: str) -> Json:
+        """Return the arguments with which ``websockets`` connects to a socket route."""
+        return {
+            "uri": f"{(self.url or 'http://localhost').replace('http', 'ws', 1)}{PREFIX}{path}",
+            "sock": None if self.url else self.local_socket(),
+            "additional_headers": self.headers,
+            "compression": None,
+            "proxy": None,
+        }
+
     def _connect(self) -> HTTPConnection:
         try:
             connection = (HTTPSConnection if self._parts.scheme == "https" else HTTPConnection)(

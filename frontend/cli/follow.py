@@ -10,7 +10,6 @@ from websockets.sync.client import ClientConnection, connect
 
 from frontend.cli.api import Api, Failure, Json, Unreachable
 from frontend.cli.output import plain
-from gateway.version import PREFIX
 
 RETRY_SECONDS = 0.25
 POLL_SECONDS = 0.2
@@ -34,7 +33,7 @@ class Follower:
         """Yields an empty batch now and then, so that the caller can attend to other things."""
         while True:
             try:
-                with self._connect() as socket:
+                with connect(**self._api.socket_options("/ws"), max_size=None) as socket:
                     socket.send(json.dumps({"type": "watch", "session": self._session, "cursor": self._cursor}))
                     while True:
                         yield self._receive(socket)
@@ -42,12 +41,6 @@ class Follower:
                 self._complain("The host does not answer. The agent goes on; reconnecting.")
                 time.sleep(RETRY_SECONDS)
                 self._check_access()
-
-    def _connect(self) -> ClientConnection:
-        api = self._api
-        url = f"{(api.url or 'http://localhost').replace('http', 'ws', 1)}{PREFIX}/ws"
-        local = None if api.url else api.local_socket()
-        return connect(url, sock=local, additional_headers=api.headers, max_size=None, compression=None, proxy=None)
 
     def _check_access(self) -> None:
         """A revoked token must end the command, and not be retried for ever."""

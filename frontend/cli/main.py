@@ -14,6 +14,7 @@ MODULE_OF = {
     **dict.fromkeys(["approve", "deny", "answer"], "answers"),
     **dict.fromkeys(["invite", "hosts"], "hosts"),
     "service": "service",
+    "forward": "forward",
     "token": "tokens",
     "actors": "actors",
     "doctor": "doctor",
