@@ -7,7 +7,7 @@ from typing import Literal
 
 import msgspec
 
-from actors.session.frames import Cursor
+from actors.session.frames import Cursor, Ops
 from actors.session.messages import Batch, CatchUp, CaughtUp
 from actors.session.summary import Session
 from bus.address import Address, host_of
@@ -134,6 +134,8 @@ class SessionWatch:
         for frame in result.frames:
             if self._watches.is_honest(self.topic, frame):
                 self._client.push(frame)
+        if not result.frames:  # says that the watch is live
+            self._client.say(Ops(self.topic.rpartition("/")[2], result.cursor.epoch, result.cursor.seq, []))
         self._epoch, self._seq, self._live, self._told = result.cursor.epoch, result.cursor.seq, True, None
         if self._ask_again:
             self.catch_up()

@@ -20,6 +20,7 @@ from bus.messages import Refusal, Reply
 from bus.net.enrolment import enrol, read_code
 from bus.net.frames import BUS_VERSION, Ack, Enrol, Hello, Welcome, Whole, read_frame, write_frame
 from bus.net.keys import dial, new_secret_key, public_key
+from bus.office import Subscribe
 from bus.sockets import new_context
 from tests.support.waiting import PATIENCE, until
 
@@ -153,7 +154,8 @@ def test_a_host_cannot_put_frames_into_another_sessions_stream(fleet, ticket, vi
     with raw_host(ticket) as rogue, hub.socket() as client:
         rogue.greet().ask("hub/gateway", ReportSessions([own], whole=True))
         client.send('{"type":"watch","session":"own"}')
-        ask = next(each for each in iter(rogue.receive, None) if isinstance(each.message, CatchUp))
+        subscription, ask = rogue.receive(), rogue.receive()
+        assert (type(subscription.message), type(ask.message)) == (Subscribe, CatchUp)
         frames = [json.dumps(frame).encode() for frame in (*forged, honest)]
         rogue.send(ask.sender, ask.to, Reply(CaughtUp(frames, Cursor("e", 0))), ask.request)
         assert json.loads(client.recv(PATIENCE)) == honest
