@@ -1,5 +1,7 @@
 """The ``outrider`` command. A subcommand's module is imported only when it runs, so that each starts quickly."""
 
+import io
+import sys
 from importlib import import_module
 
 import click
@@ -40,3 +42,5 @@ def main(url: str | None) -> None:
 
     SESSION is an id, a unique prefix of one, or a title.
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):  # agents write in every script, whatever the locale is
+        sys.stdout.reconfigure(encoding="utf-8")
