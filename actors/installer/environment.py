@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from actors.installer.messages import Wheel
-from actors.installer.wheel import PROJECT, ROOT
+from actors.installer.wheel import ROOT
 from bus.messages import Refusal
 
 STEP_SECONDS = 240
@@ -62,12 +62,14 @@ def _undone_on_failure(scratch: Path) -> Iterator[None]:
 
 
 def _install_commands(file: str) -> list[list[str]]:
+    """The wheel, even over a build of the same version, and then what it lacks. Only that needs an index."""
     if find_spec("pip"):
-        pip = [*PYTHON, "-m", "pip", "install", "--quiet", "--no-input", "--disable-pip-version-check", file]
-        return [pip, [*pip, "--force-reinstall", "--no-deps"]]  # the first leaves a build of the same version alone
-    if uv := shutil.which("uv"):
-        return [[uv, "pip", "install", "--quiet", "--python", sys.executable, "--reinstall-package", PROJECT, file]]
-    raise Refusal("unsupported", f"{sys.prefix} has no pip, and there is no uv on the host's PATH.")
+        command = [*PYTHON, "-m", "pip", "install", "--quiet", "--no-input", "--disable-pip-version-check", file]
+    elif uv := shutil.which("uv"):
+        command = [uv, "pip", "install", "--quiet", "--python", sys.executable, file]
+    else:
+        raise Refusal("unsupported", f"{sys.prefix} has no pip, and there is no uv on the host's PATH.")
+    return [[*command, "--force-reinstall", "--no-deps"], command]
 
 
 def _run(command: list[str], failure: str) -> str:
