@@ -61,7 +61,7 @@ def _under_bulk(hub: Host, sessions: list[str]) -> Iterator[tuple[str, str]]:
         stop = median_ms(lambda: hub.post(f"/sessions/{sessions[1]}/stop"), 51)
         done.set()
         downloading.result()
-    yield "Bulk on the link", f"{sum(moved) / MIB / (time.perf_counter() - began):.0f} MiB a second"
+    yield "Messages of 20 MiB on the link", f"{sum(moved) / MIB / (time.perf_counter() - began):.0f} MiB a second"
     yield "Meanwhile: token delay p50 / p99", f"{tokens.p50_ms:.2f} / {tokens.p99_ms:.2f} ms"
     yield "Meanwhile: Stop", stop
 

@@ -5,6 +5,8 @@ import signal
 import time
 from collections import defaultdict
 from contextlib import suppress
+from glob import glob
+from pathlib import Path
 
 import psutil
 
@@ -13,6 +15,7 @@ from wrappers.process.agent import RUN_VARIABLE
 GRACE_SECONDS = 2.0
 KILL_SECONDS = 5.0
 POLL_SECONDS = 0.01
+LISTS_CHILDREN = os.path.exists("/proc/thread-self/children")
 
 
 def run_of(pid: int) -> str | None:
@@ -26,7 +29,7 @@ def run_of(pid: int) -> str | None:
 
 def end_tree(leader_pid: int | None, folder: str) -> None:
     """Ask every process of a run to end, then kill those that have not."""
-    leader = _leader(leader_pid)
+    leader = _process(leader_pid)
     if leader:  # kept until last, as it adopts whatever is orphaned meanwhile
         _signal([leader], signal.SIGSTOP)
     members = _members(leader, folder)
@@ -44,13 +47,28 @@ def end_tree(leader_pid: int | None, folder: str) -> None:
             time.sleep(POLL_SECONDS / 10)
 
 
-def _leader(pid: int | None) -> psutil.Process | None:
+def _process(pid: int | None) -> psutil.Process | None:
     with suppress(psutil.NoSuchProcess):
         return psutil.Process(pid) if pid else None
     return None
 
 
 def _members(leader: psutil.Process | None, folder: str) -> list[psutil.Process]:
+    found = _descendants(leader) if leader and LISTS_CHILDREN else _search(leader, folder)
+    return [process for process in set(found) if process != leader and _is_running(process)]
+
+
+def _descendants(leader: psutil.Process) -> list[psutil.Process]:
+    """A subreaper has them all, and this costs their number where psutil would read every process."""
+    found = [leader]
+    for process in found:
+        for listing in glob(f"/proc/{process.pid}/task/*/children"):
+            with suppress(OSError):
+                found += filter(None, map(_process, map(int, Path(listing).read_text().split())))
+    return found
+
+
+def _search(leader: psutil.Process | None, folder: str) -> list[psutil.Process]:
     """The leader's descendants, whatever carries the run's mark, and the descendants of that."""
     children = defaultdict(list)
     found = [leader] if leader else []
@@ -63,7 +81,7 @@ def _members(leader: psutil.Process | None, folder: str) -> list[psutil.Process]
                     found.append(process)
     for process in found:
         found.extend(children.pop(process.pid, ()))
-    return [process for process in set(found) if process != leader and _is_running(process)]
+    return found
 
 
 def _mark(process: psutil.Process) -> str | None:
