@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Item } from "../api/types";
 import { t } from "../i18n";
 import type { Conversation } from "../state/conversation";
@@ -7,6 +7,7 @@ import { ErrorText, useAction } from "../ui/action";
 import { Guarded } from "../ui/Guarded";
 import { Icon } from "../ui/Icon";
 import { memo } from "../ui/memo";
+import { ChatPlace } from "./linkifiers";
 import { itemRenderers } from "./renderers";
 import { Scroller } from "./scroller";
 import "./chat.css";
@@ -24,6 +25,8 @@ export function Chat({ conversation, timeline }: { conversation: Conversation; t
   /** The id at which the window starts; undefined while it follows the newest item. */
   const [first, setFirst] = useState<number>();
 
+  const { id, host, cwd } = timeline.session;
+  const place = useMemo(() => ({ id, host, cwd }), [id, host, cwd]);
   const items = consecutive(timeline);
   const from = first === undefined ? Math.max(0, items.length - MAX_ROWS) : position(items, first);
   const rows = items.slice(from, from + MAX_ROWS);
@@ -90,9 +93,11 @@ export function Chat({ conversation, timeline }: { conversation: Conversation; t
             </div>
           )}
           <div ref={list} class="rows">
-            {rows.map((item) => (
-              <Row key={item.id} item={item} session={conversation.id} speaker={speakerOf(item, timeline)} />
-            ))}
+            <ChatPlace.Provider value={place}>
+              {rows.map((item) => (
+                <Row key={item.id} item={item} session={conversation.id} speaker={speakerOf(item, timeline)} />
+              ))}
+            </ChatPlace.Provider>
           </div>
           {live && <Ending timeline={timeline} />}
         </div>

@@ -1,6 +1,7 @@
 /** Turns marked's tokens into elements. No HTML string is made on the way, so text cannot become markup. */
 import type { MarkedToken, Token, Tokens } from "marked";
 import { type ComponentChildren, h } from "preact";
+import { Linkified } from "../chat/linkifiers";
 import { t } from "../i18n";
 import { Icon } from "../ui/Icon";
 import { CodeBlock } from "./CodeBlock";
@@ -34,7 +35,11 @@ function renderToken(token: MarkedToken, depth: number): ComponentChildren {
     case "hr":
       return h(token.type, null, inside);
     case "codespan":
-      return <code>{token.text}</code>;
+      return (
+        <Linkified source="code" text={token.text}>
+          <code>{token.text}</code>
+        </Linkified>
+      );
     case "code":
       return <CodeBlock parts={[...((token as CodeToken).earlier ?? []), token.text]} info={token.lang ?? ""} />;
     case "list": {
@@ -64,7 +69,9 @@ function link(address: string, label: ComponentChildren) {
       {label}
     </a>
   ) : (
-    <span title={address}>{label}</span>
+    <Linkified source="link" text={address}>
+      <span title={address}>{label}</span>
+    </Linkified>
   );
 }
 

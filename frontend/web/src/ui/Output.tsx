@@ -1,4 +1,5 @@
 import type { Diff } from "../api/types";
+import { Linkified } from "../chat/linkifiers";
 import { useClip } from "./clip";
 import { Icon } from "./Icon";
 import { useRelativePath } from "./paths";
@@ -35,7 +36,9 @@ function FileDiff({ path, patch }: Diff) {
     <figure class="output diff">
       <figcaption title={path}>
         <Icon name="read" />
-        {name}
+        <Linkified source="diff" text={path}>
+          {name}
+        </Linkified>
       </figcaption>
       <pre>
         {shown.split("\n").map((line, index) => (

@@ -5,6 +5,7 @@ import { Fold } from "../../ui/Fold";
 import { Icon } from "../../ui/Icon";
 import { Diffs, Output } from "../../ui/Output";
 import { useRelativePath } from "../../ui/paths";
+import { Linkified } from "../linkifiers";
 import type { ItemProps } from "../renderers";
 
 type Call = ItemOf<"tool">;
@@ -34,7 +35,7 @@ function Outcome({ status, exit_code: code }: Call) {
   );
 }
 
-function Details({ input, title, diffs, text, status }: Call) {
+function Details({ category, input, title, diffs, text, status }: Call) {
   const described = useMemo(
     () =>
       Object.entries(input ?? {})
@@ -44,6 +45,11 @@ function Details({ input, title, diffs, text, status }: Call) {
   );
   return (
     <>
+      {category === "read" && (
+        <Linkified source="tool" text={title}>
+          <code class="tool-subject">{title}</code>
+        </Linkified>
+      )}
       <Section title={t("tool.input")} text={described} />
       <Diffs diffs={diffs} />
       <Section title={t("tool.output")} text={text} />
