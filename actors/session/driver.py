@@ -134,11 +134,12 @@ class Driver:
         agent, timeline, turn = self.agent, self._timeline, self._timeline.state.turns
 
         def enforce() -> None:
-            if agent is self.agent and timeline.in_turn and timeline.state.turns == turn:
+            if agent is self.agent and timeline.state.turns == turn and (timeline.in_turn or not timeline.facts.ready):
                 self.end_agent("ignored_stop")
 
         if agent and timeline.facts.ready and (timeline.in_turn or timeline.facts.busy or timeline.requests()):
             agent.wrapper.interrupt()
+        if agent and (timeline.in_turn or not timeline.facts.ready):
             self._actor.later(STOP_PATIENCE, enforce)
 
     def end_agent(self, why: Ending) -> Session:
