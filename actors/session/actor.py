@@ -6,17 +6,21 @@ import msgspec
 
 from actors.journal.messages import LoadSession, WasUsed
 from actors.machine import Machine, absolute_folder
+from actors.session.attention import attention
 from actors.session.chronicle import Chronicle, from_journal
 from actors.session.conversation import now
 from actors.session.driver import Driver
 from actors.session.frames import Page
 from actors.session.messages import (
+    Attention,
     CatchUp,
     CaughtUp,
     Close,
     Create,
     Describe,
     Interrupt,
+    Mark,
+    ReadAttention,
     ReadImage,
     ReadPage,
     Respond,
@@ -109,6 +113,8 @@ class SessionActor(Actor):
             driver.conversation.steer(driver.agent, message.prompt)
         else:
             driver.conversation.enqueue(message.prompt)
+        driver.conversation.see()
+        driver.conversation.record.archived = False
         return driver.settle(save=True)
 
     @handler
@@ -142,6 +148,20 @@ class SessionActor(Actor):
         driver.conversation.hand_back_queue()
         return driver.end_agent("closed")
 
+    @handler
+    def mark(self, message: Mark) -> Session:
+        driver = self._existing()
+        record = driver.conversation.record
+        if message.title is not None:
+            record.title = message.title.strip()
+        if message.starred is not None:
+            record.starred = message.starred
+        if message.archived is not None:
+            record.archived = message.archived
+        if message.seen is not None:
+            driver.conversation.see(message.seen)
+        return driver.settle()
+
     def _is_repeat(self, driver: Driver) -> bool:
         """The hub sends an ask again, under the same id, when its link was lost before the reply."""
         return self.request in driver.conversation.record.commands
@@ -155,6 +175,10 @@ class SessionActor(Actor):
     @handler
     def describe(self, message: Describe) -> Session:
         return self._existing().chronicle.summary()
+
+    @handler
+    def read_attention(self, message: ReadAttention) -> Attention:
+        return attention(self._existing().chronicle)
 
     @handler
     def read_page(self, message: ReadPage) -> bytes:

@@ -71,6 +71,9 @@ class Chronicle:
         elif _essentials(summary) != _essentials(self._shown):
             save, record.updated, record.revision = True, timeline.now, record.revision + 1
             summary = self.summary()
+        elif _marks(summary) != _marks(self._shown):
+            save, record.revision = True, record.revision + 1
+            summary = self.summary()
         if summary != self._shown:
             operations.append(Meta(summary))
         if save:
@@ -159,4 +162,9 @@ class Chronicle:
 
 def _essentials(summary: Session) -> tuple[object, ...]:
     """The parts of a summary that lists show and scripts wait for."""
-    return summary.state, summary.turns, summary.queue, summary.requests, summary.title, summary.pid
+    return summary.state, summary.turns, summary.queue, summary.requests, summary.pid
+
+
+def _marks(summary: Session) -> tuple[object, ...]:
+    """Lists show these too, but a change of them does not move a session up."""
+    return summary.title, summary.starred, summary.archived, summary.unread

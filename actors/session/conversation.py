@@ -15,7 +15,7 @@ from bus.messages import Refusal
 from wrappers.process.courier import Receipt
 from wrappers.prompt import Prompt
 from wrappers.timeline.items import Answer, Failure, Request, User
-from wrappers.timeline.timeline import Timeline
+from wrappers.timeline.timeline import End, Timeline
 from wrappers.wrapper import InvalidAnswer
 
 MAX_QUEUE = 1_000
@@ -43,6 +43,7 @@ class Conversation:
     def summary(self, session: str, host: str, pid: int | None) -> Session:
         record, state = self.record, self.timeline.state
         requests = tuple(request.id for request in self.timeline.requests().values())
+        unread = self.unread()
         return Session(
             id=session,
             host=host,
@@ -61,6 +62,11 @@ class Conversation:
             requests=requests,
             failure=state.failure,
             unknown_records=dict(state.unknown),
+            questions=tuple(request.id for request in self.timeline.requests().values() if request.questions),
+            starred=record.starred,
+            archived=record.archived,
+            unread=unread.item if unread else None,
+            unread_failed=bool(unread and unread.failed),
         )
 
     def _state(self) -> State:
@@ -70,6 +76,17 @@ class Conversation:
         if self.timeline.state.failure:
             return "failed"
         return "idle" if self.record.run else "stopped"
+
+    # Marks
+
+    def unread(self) -> End | None:
+        end = self.timeline.state.last_end
+        return end if end and end.item > self.record.seen else None
+
+    def see(self, item: int | None = None) -> None:
+        """Note that the person has seen the items up to this one, or all. What is yet to come is never seen."""
+        last = self.timeline.state.last_id
+        self.record.seen = max(self.record.seen, last if item is None else min(item, last))
 
     # Prompts
 
@@ -88,7 +105,7 @@ class Conversation:
             raise Refusal("queue_full", f"{MAX_QUEUE} prompts already wait in this session.")
         self.unsaved_prompts[prompt.id] = prompt
         self.record.queue.insert(0 if first else len(self.record.queue), _queued(prompt))
-        self.record.title = self.record.title or _first_words(prompt.text, TITLE_LENGTH)
+        self.record.title = self.record.title or first_words(prompt.text, TITLE_LENGTH)
         self.timeline.state.failure = None
 
     def steer(self, agent: Agent, prompt: Prompt) -> None:
@@ -151,6 +168,7 @@ class Conversation:
             raise Refusal("bad_answer", str(error)) from None
         request = settled(requests[key], answer)
         self.timeline.put(key, request)
+        self.see()
         if answer.reason.strip() and not self.timeline.facts.capabilities.deny_reason:
             self.enqueue(Prompt(secrets.token_hex(8), answer.reason), first=True)
         return request
@@ -180,9 +198,9 @@ def _user_item(prompt: Prompt, **fields: object) -> User:
 
 
 def _queued(prompt: Prompt) -> Queued:
-    return Queued(prompt.id, _first_words(prompt.text, PREVIEW_LENGTH))
+    return Queued(prompt.id, first_words(prompt.text, PREVIEW_LENGTH))
 
 
-def _first_words(text: str, length: int) -> str:
+def first_words(text: str, length: int) -> str:
     words = " ".join(text.lstrip()[: 4 * length].split())
     return words if len(words) <= length else words[: length - 1].rstrip() + "…"

@@ -10,6 +10,7 @@ from wrappers.failures import explain
 from wrappers.harness import Harness
 from wrappers.process.agent import AgentProcess
 from wrappers.timeline.items import Notice
+from wrappers.timeline.timeline import End
 
 SIGNALLED = 128
 ASKED_TO_END = {
@@ -42,7 +43,10 @@ def end_run(conversation: Conversation, process: AgentProcess, stderr: str, watc
     else:
         if text := WHY_WE_ENDED_IT.get(run.ending) if run.ending else f"The agent has ended. {report}":
             timeline.add(Notice("agent_ended", text, "Send a prompt to resume.", "warning"))
+        cut_short = timeline.in_turn and run.ending not in ("closed", "ignored_stop")
         timeline.end_turn("interrupted", final=True)
+        if cut_short:  # and not by the person, who needs to hear of it
+            timeline.state.last_end = End(timeline.state.last_id, failed=True)
     if run.ending == "closed":
         timeline.state.failure = None
     if record.queue and not was_ready and not (lost and conversation.grant_second_try(record.queue[0].id)):

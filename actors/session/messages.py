@@ -57,6 +57,28 @@ class Close(Ask[Session], frozen=True):
     pass
 
 
+class Mark(Ask[Session], frozen=True):
+    """None leaves a mark as it is. Repeating it changes nothing."""
+
+    title: str | None = None
+    starred: bool | None = None
+    archived: bool | None = None
+    seen: int | None = None
+
+
+class Attention(Struct, frozen=True):
+    """The open requests, and the words and time of the end that is unread."""
+
+    session: Session
+    requests: tuple[Request, ...]
+    preview: str = ""
+    ended: int = 0
+
+
+class ReadAttention(Ask[Attention], frozen=True):
+    pass
+
+
 class ReadPage(Ask[bytes], frozen=True):
     """Answered with a ``Page`` as JSON."""
 

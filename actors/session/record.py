@@ -44,4 +44,7 @@ class Record(Struct):
     queue: list[Queued] = []
     runs: int = 0
     run: Run | None = None
+    starred: bool = False
+    archived: bool = False
+    seen: int = 0  # the person has seen the items up to this id
     second_try: str | None = None  # the last prompt that was given a new agent because the first was lost

@@ -33,7 +33,7 @@ class Session(Struct, frozen=True, kw_only=True):
     state: State
     created: int
     updated: int
-    revision: int  # grows with each change of state, whatever the clock does
+    revision: int  # grows with each change of state or marks, whatever the clock does
     turns: int
     requested_model: str | None
     agent: Facts
@@ -43,6 +43,11 @@ class Session(Struct, frozen=True, kw_only=True):
     failure: Failure | None  # why the state is ``failed``
     unknown_records: dict[str, int]
     last_seen: int | None = None
+    questions: tuple[int, ...] = ()  # those of ``requests`` that ask for answers
+    starred: bool = False
+    archived: bool = False
+    unread: int | None = None  # the id of the latest turn's end or failure, unless the person has seen it
+    unread_failed: bool = False
 
     def as_stale(self, last_seen: int | None) -> "Session":
         return replace(self, state="stale", last_seen=last_seen)

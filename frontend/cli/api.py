@@ -52,8 +52,14 @@ class Api:
         return self.request("GET", f"{path}?{urlencode(given, errors='replace')}")
 
     def post(self, path: str, **body: object) -> Any:
+        return self._send("POST", path, body)
+
+    def patch(self, path: str, **body: object) -> Any:
+        return self._send("PATCH", path, body)
+
+    def _send(self, method: str, path: str, body: Json) -> Any:
         try:
-            return self.request("POST", path, json.dumps(body, ensure_ascii=False).encode())
+            return self.request(method, path, json.dumps(body, ensure_ascii=False).encode())
         except UnicodeEncodeError:
             raise Failure("A text or a folder's name is not valid UTF-8, which agents need.") from None
 

@@ -8,6 +8,7 @@ from frontend.cli.api import Api, Failure, Json
 from frontend.cli.asking import Asking
 from frontend.cli.follow import Follower
 from frontend.cli.log import ItemPrinter
+from frontend.cli.sessions import mark_seen
 from frontend.cli.terminal import Terminal
 
 INTERRUPTED_BY_SIGNAL = 130
@@ -55,6 +56,7 @@ class _Attendant:
                 self._requests.pop(item["id"], None)
         if summary is None or summary["state"] in ("running", "requires_action"):
             return False
+        mark_seen(self._api, summary)
         if summary["failure"]:
             raise Failure("{text}\n{hint}".format_map(summary["failure"]).strip())
         if self._outcome != "completed":

@@ -7,7 +7,7 @@ import click
 from frontend.cli.api import Api, Failure, Json
 from frontend.cli.describe import describe
 from frontend.cli.output import plain, show_table
-from frontend.cli.sessions import settled, start_session
+from frontend.cli.sessions import mark_seen, settled, start_session
 
 AT_ONCE = 16
 RESULT_WIDTH = 100
@@ -48,6 +48,7 @@ def _result(api: Api, row: Json) -> Json:
         items = api.get(f"/sessions/{row['id']}/items", limit=50)["items"]
     except Failure as failure:
         return {**row, "state": "failed", "result": failure.message}
+    mark_seen(api, summary)
     wanted = {"idle": "assistant", "requires_action": "request"}.get(summary["state"], "notice")
     last = next((item for item in reversed(items) if item["kind"] == wanted and item["parent"] is None), None)
     return {**row, "state": summary["state"], "result": describe(last) if last else ""}

@@ -13,6 +13,7 @@ MODULE_OF = {
     "run": "run",
     **dict.fromkeys(["ls", "send", "wait", "stop", "close"], "sessions"),
     "log": "log",
+    **dict.fromkeys(["inbox", "rename", "star", "archive"], "inbox"),
     **dict.fromkeys(["approve", "deny", "answer"], "answers"),
     **dict.fromkeys(["invite", "hosts"], "hosts"),
     "service": "service",

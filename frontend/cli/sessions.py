@@ -5,6 +5,7 @@ import math
 import os
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -75,6 +76,13 @@ def settled(api: Api, session: str, timeout: float | None) -> Json:
                 raise
             time.sleep(RETRY_SECONDS)
     return summary
+
+
+def mark_seen(api: Api, summary: Json) -> None:
+    """Keep a turn that was shown here out of the inbox. If that fails, the turn itself has not."""
+    if summary["unread"] is not None:
+        with suppress(Failure):
+            api.patch(f"/sessions/{summary['id']}", seen=summary["unread"])
 
 
 def _was_revoked(api: Api, failure: Failure, summary: Json) -> bool:

@@ -13,6 +13,13 @@ MAX_UNKNOWN_NAMES = 100
 REDACTED = "[redacted]"
 
 
+class End(Struct, frozen=True):
+    """The item with which a turn ended unasked, or with which a failure was told."""
+
+    item: int
+    failed: bool
+
+
 class TimelineState(Struct):
     """All that a timeline needs to carry on after a restart."""
 
@@ -20,6 +27,7 @@ class TimelineState(Struct):
     turns: int = 0
     turn_started: int | None = None
     failure: Failure | None = None
+    last_end: End | None = None
     facts: Facts = field(default_factory=Facts)
     open: dict[str, OpenItem] = {}
     lasting: set[str] = set()
@@ -164,6 +172,8 @@ class Timeline:
         if (started := self.state.turn_started) is not None:
             self.state.turn_started = None
             self.add(Turn(self.state.turns, outcome, max(0, self.now - started), usage))
+        if failure or (started is not None and outcome != "interrupted"):
+            self.state.last_end = End(self.state.last_id, failed=bool(failure) or outcome == "failed")
 
     # Everything else
 
