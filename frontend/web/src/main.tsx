@@ -1,8 +1,7 @@
 import "./styles/tokens.css";
 import "./styles/base.css";
 import "./styles/controls.css";
-import "./chat/items";
-import "./status/chips";
+import "./features";
 import { render } from "preact";
 import { connect } from "./state/live";
 import { App } from "./views/App";

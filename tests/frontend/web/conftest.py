@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.frontend.web.driver import DESKTOP, WEB
+from tests.frontend.web.driver import DESKTOP, PHONE, WEB
 from tests.frontend.web.stage import Stage
 
 PATIENCE_MS = 45_000
@@ -42,6 +42,12 @@ def open_page(browser, host):
 @pytest.fixture
 def page(open_page):
     return open_page()
+
+
+@pytest.fixture(params=[DESKTOP, PHONE], ids=["desktop", "phone"])
+def device(request):
+    """Runs the test at both sizes: ``open_page(**device)``."""
+    return request.param
 
 
 @pytest.fixture

@@ -158,7 +158,8 @@ def test_unknown_addresses_and_logging_out(page):
     page.goto("sessions/nonesuch")
     expect(page.get_by_text("This session cannot be shown")).to_be_visible()
 
-    button(page, "Log out").click()
+    button(page, "More").click()
+    page.get_by_role("menuitem", name="Log out").click()
     expect(page.get_by_text("outrider url")).to_be_visible()
     page.reload()
     expect(page.get_by_text("outrider url")).to_be_visible()

@@ -8,6 +8,7 @@ import { Conversation } from "./conversation";
 
 /** Newest first; undefined until the server has sent the list. */
 export const sessions = signal<readonly Session[] | undefined>(undefined);
+export const sessionsKnown = computed(() => sessions.value !== undefined);
 
 const watched = new Map<string, { conversation: Conversation; views: number }>();
 const socket = new Socket(apiUrl("ws").replace(/^http/, "ws"), { opened, received, closed });

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { navigate } from "../router";
+import { open } from "../router";
 
 interface Props {
   to: string;
@@ -12,9 +12,11 @@ interface Props {
 /** A link to a view of this page. */
 export function Link({ to, label, current, ...rest }: Props) {
   const follow = (event: MouseEvent) => {
-    if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+    if (event.metaKey || event.ctrlKey || event.shiftKey) return;
     event.preventDefault();
-    navigate(to);
+    open(to, { beside: event.altKey });
   };
-  return <a href={to} onClick={follow} aria-label={label} aria-current={current ? "page" : undefined} {...rest} />;
+  return (
+    <a href={to || "./"} onClick={follow} aria-label={label} aria-current={current ? "page" : undefined} {...rest} />
+  );
 }

@@ -1,52 +1,31 @@
 import { loggedOut } from "../api/client";
-import { FleetView } from "../fleet/FleetView";
 import { t } from "../i18n";
-import { type Route, route } from "../router";
+import { activeUrl } from "../router";
 import { connection } from "../state/live";
 import { Command } from "../ui/Command";
+import { Overlays } from "../ui/overlays";
 import { Splash } from "../ui/Splash";
-import { NewSession } from "./NewSession";
-import { Pane } from "./Pane";
-import { SessionView } from "./SessionView";
-import { Sidebar } from "./Sidebar";
+import { PaneView } from "../workspace/PaneView";
+import { SidebarFrame } from "../workspace/SidebarFrame";
 import "./layout.css";
 
 export function App() {
   if (loggedOut.value) return <LoggedOut />;
   return (
-    <div class="app" data-view={route.value.view}>
+    <div class="app" data-view={activeUrl.value ? "pane" : "home"}>
       {connection.value === "offline" && (
         <p class="offline" role="alert">
           <span class="spinner" />
           {t("app.offline")}
         </p>
       )}
-      <Sidebar />
+      <SidebarFrame />
       <main>
-        <View route={route.value} />
+        <PaneView url={activeUrl.value} />
       </main>
+      <Overlays />
     </div>
   );
-}
-
-function View({ route }: { route: Route }) {
-  switch (route.view) {
-    case "home":
-    case "new":
-      return <NewSession />;
-    case "fleet":
-      return <FleetView />;
-    case "session":
-      return <SessionView key={route.id} id={route.id} />;
-    case "missing":
-      return (
-        <Pane title={t("app.name")}>
-          <Splash icon="search" title={t("missing.title")}>
-            <p>{t("missing.help")}</p>
-          </Splash>
-        </Pane>
-      );
-  }
 }
 
 function LoggedOut() {

@@ -1,14 +1,14 @@
 import type { Session } from "../api/types";
 import { t } from "../i18n";
 import { age, lastSeen } from "../i18n/format";
-import { paths, route } from "../router";
+import { activeUrl, paths } from "../router";
 import { now } from "../state/clock";
 import { harnessName } from "../state/harnesses";
 import { Link } from "../ui/Link";
 import { StateDot } from "../ui/StateDot";
 
 export function SessionLink({ session }: { session: Session }) {
-  const current = route.value.view === "session" && route.value.id === session.id;
+  const current = activeUrl.value === paths.session(session.id);
   return (
     <Link to={paths.session(session.id)} class="entry" current={current}>
       <StateDot state={session.state} />

@@ -16,9 +16,11 @@ import { ErrorText } from "../ui/action";
 import { Callout } from "../ui/Callout";
 import { Confirm } from "../ui/Confirm";
 import { Icon } from "../ui/Icon";
+import { MenuButton } from "../ui/Menu";
 import { memo } from "../ui/memo";
 import { SessionFolder } from "../ui/paths";
 import { Splash } from "../ui/Splash";
+import { menuItems } from "../workspace/commands";
 import { Pane } from "./Pane";
 
 export function SessionView({ id }: { id: string }) {
@@ -55,7 +57,18 @@ export function SessionView({ id }: { id: string }) {
   }
   const { session } = timeline;
   return (
-    <Pane {...heading(session)} actions={session.pid !== null && !stale && <Close id={id} />}>
+    <Pane
+      {...heading(session)}
+      actions={
+        <>
+          {session.pid !== null && !stale && <Close id={id} />}
+          <MenuButton
+            label={t("workspace.sessionMenu")}
+            items={() => menuItems("session", { session: listed ?? session })}
+          />
+        </>
+      }
+    >
       <SessionFolder.Provider value={session.cwd}>
         <Chat conversation={conversation} timeline={timeline} />
         <div class="dock column">

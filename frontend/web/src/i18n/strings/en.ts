@@ -1,5 +1,4 @@
-/** `{name}` is a value; a message with `one` and `other` is chosen by `count`. */
-export const en = {
+const en = {
   "app.name": "Outrider",
   "app.back": "Back to sessions",
   "app.loading": "Loading…",
@@ -202,3 +201,8 @@ export const en = {
   "status.unknown": { one: "{count} unknown record", other: "{count} unknown records" },
   "status.unknownHelp": "The agent sent records that Outrider does not know. They are not in the conversation.",
 } as const;
+export default en;
+
+declare module ".." {
+  interface Messages extends Readonly<typeof en> {}
+}
