@@ -23,10 +23,14 @@ def load(path: Path, kind: type[Stored]) -> Stored | None:
 
 
 def save(path: Path, value: object) -> None:
+    write(path, msgspec.json.encode(value))
+
+
+def write(path: Path, content: bytes) -> None:
     """Replace a file whole or not at all, readable by its owner only."""
     draft = path.with_name(f"{path.name}.new")
     with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-        file.write(msgspec.json.encode(value))
+        file.write(content)
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)

@@ -11,6 +11,7 @@ from starlette.requests import HTTPConnection
 from bus.messages import Refusal
 from gateway.logins import Logins
 from gateway.shapes import Login
+from gateway.site import Site, is_loopback, network_addresses
 from wrappers.process.agent import RUN_VARIABLE
 
 PEER_PID = "peer_pid"
@@ -26,18 +27,32 @@ class Caller:
 
 
 class Gatekeeper:
-    def __init__(self, logins: Logins, url: str, names: set[str]) -> None:
-        """``url`` is where people reach this host, and ``names`` are other names that it goes by."""
-        self.logins = logins
-        self.url = url
-        self._names = {"localhost", urlsplit(url).hostname, *(name.lower() for name in names)}
+    def __init__(self, logins: Logins, site: Site, names: set[str], everywhere: bool) -> None:
+        """``site`` is where people reach this host, and ``names`` are other names that it goes by.
 
-    def login_link(self) -> str:
-        return f"{self.url}/login?code={self.logins.new_code()}"
+        ``everywhere`` says that it listens on all addresses, and that ``site`` is only the nearest of them.
+        """
+        self.logins = logins
+        self.site = site
+        self._everywhere = everywhere
+        self.names = {"localhost", site.name, *(name.lower() for name in names)}
+
+    def login_link(self, site: Site | None = None) -> str:
+        return f"{site or self.site}/login?code={self.logins.new_code()}"
+
+    def site_for_others(self, connection: HTTPConnection) -> Site:
+        """Where another device is most likely to reach this host."""
+        if not self._everywhere:
+            return self.site
+        if PEER_PID not in connection.scope["state"] and not is_loopback(connection.url.hostname or ""):
+            return Site(_origin(connection))
+        addresses = network_addresses()
+        return Site(self.site.origin.replace(self.site.name, addresses[0])) if addresses else self.site
 
     def cookie_name(self, connection: HTTPConnection) -> str:
-        """Browsers share cookies between ports, and two hosts may run on one machine."""
-        return f"outrider_{urlsplit('//' + connection.headers.get('host', '')).port or 0}"
+        """Browsers share cookies between ports, and two hosts may run on one machine or behind one proxy."""
+        port = urlsplit("//" + connection.headers.get("host", "")).port or 0
+        return f"outrider_{port}{self.site.prefix.replace('/', '_')}"
 
     def check_source(self, connection: HTTPConnection) -> None:
         """Refuse another site's page, and another site's name that was pointed at this address."""
@@ -49,7 +64,7 @@ class Gatekeeper:
                 "forbidden", f"This host is not known as {host!r}. To use that name, set `url` in config.toml."
             )
         origin = connection.headers.get("origin")
-        if origin not in (None, self.url, f"{'https' if connection.url.is_secure else 'http'}://{host}"):
+        if origin not in (None, self.site.origin, _origin(connection)):
             raise Refusal("forbidden", f"Pages of {origin!r} may not use this host.")
 
     def identify(self, connection: HTTPConnection) -> Caller:
@@ -59,7 +74,7 @@ class Gatekeeper:
         secret = (
             token.strip() if scheme.lower() == "bearer" else connection.cookies.get(self.cookie_name(connection), "")
         )
-        if login := self.logins.find(secret):
+        if login := self.logins.use(secret):
             return Caller(login)
         raise Refusal("unauthorized", "Log in: `outrider url` prints a link, and `outrider token create` a token.")
 
@@ -67,9 +82,13 @@ class Gatekeeper:
         try:
             parts = urlsplit(f"//{host}")
             name, _ = parts.hostname, parts.port
-            return name in self._names or ip_address(name or "") is not None  # an address cannot be rebound
+            return name in self.names or ip_address(name or "") is not None  # an address cannot be rebound
         except ValueError:
             return False
+
+
+def _origin(connection: HTTPConnection) -> str:
+    return f"{'https' if connection.url.is_secure else 'http'}://{connection.headers.get('host', '')}"
 
 
 def _local_caller(pid: int) -> Caller:

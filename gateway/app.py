@@ -48,13 +48,14 @@ class _Routes(Generic[Route]):
 class App:
     def __init__(self, services: Services, page: Path) -> None:
         self._services = services
-        self._page = partial(page_file, page)
+        self._page = partial(page_file, page, services.gatekeeper.site)
         self._routes = _Routes(ENDPOINTS)
         self._socket_routes = _Routes(SOCKET_ENDPOINTS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             self._services.gatekeeper.check_source(HTTPConnection(scope))
+            self._services.gatekeeper.site.strip_prefix(HTTPConnection(scope))
             if scope["type"] == "websocket":
                 if endpoint := next(self._socket_routes.matching(scope), None):
                     return await endpoint.serve(self._services, WebSocket(scope, receive, send))

@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Meta, Struct
@@ -11,6 +10,7 @@ from msgspec import Meta, Struct
 from actors.fleet.roster import check_name
 from bus.address import parse_dialled, parse_listen
 from gateway.home import StartupError
+from gateway.site import Site
 from wrappers.registry import RESERVED
 
 HARNESS_ID = re.compile(r"[a-z0-9][a-z0-9._-]{0,62}")
@@ -27,10 +27,17 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     name: str | None = None
     listen: str | None = None
     url: str | None = None
+    tls_cert: str | None = None
+    tls_key: str | None = None
+    tls_self_signed: bool = False
     bus: str | None = None
     hub: str | None = None
     max_sessions: Annotated[int, Meta(ge=0)] = 1_000
     harnesses: dict[str, OwnHarness] = {}
+
+    @property
+    def serves_tls(self) -> bool:
+        return bool(self.tls_self_signed or self.tls_cert or self.tls_key)
 
 
 class _BadSetting(Exception):
@@ -39,14 +46,7 @@ class _BadSetting(Exception):
         self.keys = keys
 
 
-def check_url(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/") or parts.query:
-        raise ValueError(f"{url!r} is not an origin such as https://outrider.example.org")
-    return f"{parts.scheme}://{parts.netloc.lower()}"
-
-
-CHECKS = {"name": check_name, "listen": parse_listen, "url": check_url, "bus": parse_listen, "hub": parse_dialled}
+CHECKS = {"name": check_name, "listen": parse_listen, "url": Site.parse, "bus": parse_listen, "hub": parse_dialled}
 
 
 def load_config(path: Path) -> Config:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
+from ssl import SSLContext
 
 import uvloop
 
@@ -33,7 +34,7 @@ from bus.supervisor import Policy
 from gateway.access import Gatekeeper
 from gateway.actor import GatewayActor
 from gateway.app import App
-from gateway.config import Config, check_url
+from gateway.config import Config
 from gateway.ending import Ending, reap_inherited_children
 from gateway.home import HOME_VARIABLE, TOKEN_VARIABLE, Home, StartupError
 from gateway.logins import Logins
@@ -41,6 +42,7 @@ from gateway.membership import load_membership, open_bus
 from gateway.remembered import Remembered
 from gateway.server import Server, listen_locally, listen_tcp
 from gateway.services import Services
+from gateway.site import Site
 from gateway.version import VERSION
 from wrappers.harness import Harness
 from wrappers.registry import harnesses
@@ -67,6 +69,7 @@ async def _serve(
     home: Home, config: Config, page: Path, listeners: list[socket.socket], announce: Callable[[str, str], None]
 ) -> bool:
     gatekeeper = _gatekeeper(home, config, Listen(*listeners[0].getsockname()[:2]))
+    tls = _tls(home, config, gatekeeper) if config.serves_tls else None
     membership = load_membership(home)
     if membership and config.name not in (None, membership.name):
         raise StartupError(f"This host joined its fleet as {membership.name}, and cannot serve as {config.name}.")
@@ -82,7 +85,7 @@ async def _serve(
     announce(node.name, gatekeeper.login_link())
     gc.freeze()  # a full collection would otherwise walk every imported module, while tokens wait
     try:
-        await Server(App(services, page), ending).serve(listeners)
+        await Server(App(services, page), ending, tls).serve(listeners)
     finally:
         await node.close()
     return ending.restarts
@@ -129,7 +132,14 @@ def _gatekeeper(home: Home, config: Config, bound: Listen) -> Gatekeeper:
     if config.listen:
         names.add(parse_listen(config.listen).host)
     reachable = Listen("localhost", bound.port) if address.is_unspecified else bound
-    return Gatekeeper(Logins(home.logins), check_url(config.url or f"http://{reachable}"), names)
+    site = Site.parse(config.url or f"{'https' if config.serves_tls else 'http'}://{reachable}")
+    return Gatekeeper(Logins(home.logins), site, names, everywhere=address.is_unspecified and not config.url)
+
+
+def _tls(home: Home, config: Config, gatekeeper: Gatekeeper) -> SSLContext:
+    from gateway.tls import load_tls
+
+    return load_tls(home, config, gatekeeper.site.name, gatekeeper.names)
 
 
 def default_name() -> str:

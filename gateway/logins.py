@@ -4,17 +4,21 @@ import hashlib
 import secrets
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from actors import storage
+from actors.session.conversation import now
 from bus.messages import Refusal
 from gateway.shapes import Login, Token
 
 LINK_SECONDS = 15 * 60
 MAX_LINKS = 100
+USE_PRECISION_MS = 60_000
 
 
 class _Stored(msgspec.Struct):
@@ -32,13 +36,18 @@ class Logins:
     def __iter__(self) -> Iterator[Login]:
         return iter(self._by_hash.values())
 
-    def find(self, secret: str) -> Login | None:
-        return self._by_hash.get(_hash(secret))
+    def use(self, secret: str) -> Login | None:
+        """Find a secret's login, and note when it was used."""
+        key, moment = _hash(secret), now()
+        login = self._by_hash.get(key)
+        if login and moment - (login.used or 0) > USE_PRECISION_MS:
+            login = self._by_hash[key] = replace(login, used=moment)
+            with suppress(OSError):  # a full disk must not lock the person out
+                self._save(self._by_hash)
+        return login
 
     def add(self, kind: Literal["browser", "token"], name: str) -> Token:
-        token = Token(
-            Login(secrets.token_hex(4), kind, name, time.time_ns() // 1_000_000), f"otr_{secrets.token_urlsafe(32)}"
-        )
+        token = Token(Login(secrets.token_hex(4), kind, name, now()), f"otr_{secrets.token_urlsafe(32)}")
         self._save({**self._by_hash, _hash(token.secret): token.login})
         return token
 

@@ -10,26 +10,38 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
 from bus.messages import Refusal
 from gateway.access import Gatekeeper
+from gateway.site import Site
 
 COOKIE_SECONDS = 400 * 86400  # the most that browsers allow
 FOR_EVER = "public, max-age=31536000, immutable"  # files under assets/ are named by their content
+NO_STORE = {"cache-control": "no-store"}
+PREFETCH_HEADERS = ("sec-purpose", "purpose", "x-purpose", "x-moz")
 
 
 def log_in(gatekeeper: Gatekeeper, request: Request) -> Response:
+    if any(header in request.headers for header in PREFETCH_HEADERS):
+        return PlainTextResponse("This link works once, so it is not for previews.\n", 403, NO_STORE)
     browser = request.headers.get("user-agent", "")[:200]
     token = gatekeeper.logins.redeem(request.query_params.get("code", ""), browser)
     if token is None:
         return PlainTextResponse("This link was already used, or has expired. `outrider url` prints a new one.\n", 403)
-    response = RedirectResponse("./", 303, {"cache-control": "no-store"})
-    secure = request.url.is_secure or gatekeeper.url == f"https://{request.headers.get('host')}"
+    response = RedirectResponse("./", 303, NO_STORE)
     response.set_cookie(
-        gatekeeper.cookie_name(request), token.secret, COOKIE_SECONDS, httponly=True, samesite="strict", secure=secure
+        gatekeeper.cookie_name(request),
+        token.secret,
+        COOKIE_SECONDS,
+        path=gatekeeper.site.root_for(request),  # with none, a browser takes the link's folder
+        httponly=True,
+        samesite="strict",
+        secure=gatekeeper.site.is_secure_for(request),
     )
     return response
 
 
-def page_file(folder: Path, request: Request) -> Response:
+def page_file(folder: Path, site: Site, request: Request) -> Response:
     """Any path that is not a file is a view of the page."""
+    if not request.scope["path"]:  # the bare prefix, which is outside the cookie's path
+        return RedirectResponse(f"{site.prefix}/")
     name = request.scope["path"].removeprefix("/")
     if name not in _files(folder, folder.stat().st_mtime_ns if folder.is_dir() else 0):
         if name.startswith("assets/"):
@@ -38,6 +50,9 @@ def page_file(folder: Path, request: Request) -> Response:
     if not (folder / name).is_file():
         raise Refusal("unavailable", "The page is not built. Run `make page`.")
     content = (folder / name).read_bytes()
+    if name == "index.html":
+        root = site.root_for(request) or "../" * (request.scope["raw_path"].count(b"/") - 1) or "./"
+        content = content.replace(b'<base href="/">', f'<base href="{root}">'.encode(), 1)
     headers = {"cache-control": FOR_EVER if name.startswith("assets/") else "no-cache", "vary": "accept-encoding"}
     if "gzip" in request.headers.get("accept-encoding", ""):
         content, headers["content-encoding"] = _compress(content), "gzip"

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from ssl import SSLContext
 from typing import Any
 
 import uvicorn
@@ -62,7 +63,7 @@ def _short_name(path: Path) -> Iterator[Path]:
 
 
 class Server(uvicorn.Server):
-    def __init__(self, app: ASGIApp, stopping: asyncio.Event) -> None:
+    def __init__(self, app: ASGIApp, stopping: asyncio.Event, tls: SSLContext | None) -> None:
         config = uvicorn.Config(
             app,
             interface="asgi3",
@@ -79,6 +80,16 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
         self._stopping = stopping
+        self._tls = tls
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        """uvicorn would use one TLS setting for all sockets, and the local one stays plain."""
+        servers = []
+        for listener in sockets or ():
+            self.config.ssl = None if listener.family == socket.AF_UNIX else self._tls
+            await super().startup([listener])
+            servers += self.servers
+        self.servers = servers
 
     def capture_signals(self) -> Any:
         return nullcontext()

@@ -73,6 +73,16 @@ class LoginLink(Struct, frozen=True):
     url: str
 
 
+class Pairing(LoginLink, frozen=True):
+    """A link for another device. With ``loopback_only``, no other device can reach this host.
+
+    ``qr`` is the link's QR code with its margin, in rows where 1 is dark and 0 is light.
+    """
+
+    loopback_only: bool
+    qr: list[str]
+
+
 class NewToken(Body, frozen=True):
     name: Name
 
@@ -84,6 +94,13 @@ class Login(Struct, frozen=True):
     kind: Literal["browser", "token"]
     name: str
     created: int
+    used: int | None = None
+
+
+class ListedLogin(Login, frozen=True, kw_only=True):
+    """``current`` marks the caller's own. ``used`` is exact to a minute."""
+
+    current: bool
 
 
 class Token(Struct, frozen=True):

@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+import ssl
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import wraps
@@ -19,6 +20,7 @@ from gateway.version import MAX_BODY, PREFIX
 Json = dict[str, Any]
 TIMEOUT = 90.0
 PAGE = 2_000
+CERTIFICATE_VARIABLE = "OUTRIDER_CERT"
 
 
 class Failure(click.ClickException):
@@ -46,6 +48,7 @@ class Api:
                 f"--url needs a token in ${TOKEN_VARIABLE}. `outrider token create NAME` on that host makes one."
             )
         self.headers = {"authorization": f"Bearer {token}"} if url else {}
+        self._tls = _trust() if self._parts.scheme == "https" else None
 
     def get(self, path: str, **query: object) -> Any:
         given = {name: value for name, value in query.items() if value is not None}
@@ -102,19 +105,27 @@ class Api:
             "uri": f"{(self.url or 'http://localhost').replace('http', 'ws', 1)}{PREFIX}{path}",
             "sock": None if self.url else self.local_socket(),
             "additional_headers": self.headers,
+            "ssl": self._tls,
             "compression": None,
             "proxy": None,
         }
 
     def _connect(self) -> HTTPConnection:
         try:
-            connection = (HTTPSConnection if self._parts.scheme == "https" else HTTPConnection)(
-                self._parts.netloc, timeout=self.timeout
+            connection = (
+                HTTPSConnection(self._parts.netloc, timeout=self.timeout, context=self._tls)
+                if self._tls
+                else HTTPConnection(self._parts.netloc, timeout=self.timeout)
             )
             if self.url:
                 connection.connect()
             else:
                 connection.sock = self.local_socket()
+        except ssl.SSLCertVerificationError as error:
+            raise Failure(
+                f"The certificate of {self.url} is not trusted ({error.verify_message}). If it is self-signed, "
+                f"set ${CERTIFICATE_VARIABLE} to a copy of tls-cert.pem from that host's home."
+            ) from None
         except (OSError, HTTPException) as error:
             raise Unreachable(f"{self.url} cannot be reached: {error}") from None
         return connection
@@ -129,6 +140,15 @@ class Api:
             cause = "" if isinstance(error, FileNotFoundError | ConnectionRefusedError) else f" ({error})"
             raise Unreachable(f"No host runs on {home.path}{cause}. Start one with `outrider serve`.") from None
         return local
+
+
+def _trust() -> ssl.SSLContext:
+    """Trust the certificate that the person names, or else the system's authorities."""
+    file = os.environ.get(CERTIFICATE_VARIABLE) or None
+    try:
+        return ssl.create_default_context(cafile=file)
+    except OSError as error:
+        raise Failure(f"${CERTIFICATE_VARIABLE} names {file}, which is no usable certificate: {error}") from None
 
 
 def with_api(command: Callable[..., None]) -> Callable[..., None]:

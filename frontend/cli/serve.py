@@ -3,7 +3,7 @@
 import logging
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from gateway.config import Config
 
 PAGE = Path(__file__).parents[1] / "web" / "dist"
+BLACK, WHITE = 16, 231  # of the 256 colours, which themes leave alone
+LOOPBACK_ONLY = (
+    "A phone cannot open this link: its address is loopback, which only this machine reaches. Serve on your network "
+    "with `--listen 0.0.0.0:7433 --tls-self-signed`, or set `url` in config.toml to your proxy's address."
+)
 
 
 def _checked(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
@@ -41,10 +46,26 @@ bus_option = click.option(
 name_option = click.option("--name", callback=_checked, help="This host's name. Default: the machine's.")
 
 
+def _absolute(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    """A service starts in another folder. Links are kept, since renewing a certificate moves them."""
+    return value and os.path.abspath(value)
+
+
+def tls_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option("--tls-self-signed", is_flag=True, help="Serve HTTPS with a certificate kept in the home."),
+        click.option("--tls-key", metavar="FILE", callback=_absolute, help="The certificate's private key, in PEM."),
+        click.option("--tls-cert", metavar="FILE", callback=_absolute, help="Serve HTTPS with this chain, in PEM."),
+    ):
+        command = option(command)
+    return command
+
+
 @click.command()
 @listen_option
 @bus_option
 @name_option
+@tls_options
 def serve(**options: str | None) -> None:
     """Run a host in the foreground. Its agents go on when it ends."""
     with _claimed_home(options) as (home, config):
@@ -78,7 +99,8 @@ def _claimed_home(options: dict[str, str | None]) -> Iterator[tuple[Home, "Confi
     from gateway.config import load_config
 
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    logging.getLogger("bus.net").setLevel(logging.INFO)
+    for talkative in ("bus.net", "gateway.tls"):
+        logging.getLogger(talkative).setLevel(logging.INFO)
     home = Home.find()
     try:
         config = replace(load_config(home.config), **{name: value for name, value in options.items() if value})
@@ -88,9 +110,11 @@ def _claimed_home(options: dict[str, str | None]) -> Iterator[tuple[Home, "Confi
         raise Failure(str(error)) from None
 
 
-def serve_command(options: dict[str, str | None]) -> list[str]:
+def serve_command(options: Mapping[str, object]) -> list[str]:
     """Runs whichever version is installed in this environment by then."""
-    given = [f"--{name}={value}" for name, value in options.items() if value]
+    given = [
+        f"--{name.replace('_', '-')}{'' if value is True else f'={value}'}" for name, value in options.items() if value
+    ]
     return [sys.executable, "-I", "-m", "frontend.cli", "serve", *given]
 
 
@@ -105,9 +129,21 @@ def _run(home: Home, config: "Config", options: dict[str, str | None]) -> None:
 
 
 @click.command()
+@click.option("--qr", is_flag=True, help="Print it as a QR code too, to pair a phone.")
 @json_option
 @with_api
-def url(api: Api, as_json: bool) -> None:
+def url(api: Api, qr: bool, as_json: bool) -> None:
     """Print a link that logs one browser in."""
-    link = api.post("/logins/link")
+    link = api.post("/logins/pairing" if qr else "/logins/link")
+    if qr and not as_json:
+        _print_qr(link["qr"])
     show(link, as_json, link["url"])
+    if qr and link["loopback_only"]:
+        click.echo(LOOPBACK_ONLY, err=True)
+
+
+def _print_qr(rows: list[str]) -> None:
+    """Two rows to a line, which makes the modules square, and dark on light in any colour scheme."""
+    for upper, lower in zip(rows[::2], [*rows[1::2], "0" * len(rows)], strict=False):
+        line = "".join(" ▄▀█"[int(top + bottom, 2)] for top, bottom in zip(upper, lower, strict=True))
+        click.secho(line, fg=BLACK, bg=WHITE)

@@ -10,7 +10,7 @@ import click
 
 from frontend.cli.api import Api, Failure, Unreachable
 from frontend.cli.managers import MANAGERS, Job, Manager, Systemd, why_fails
-from frontend.cli.serve import bus_option, listen_option, name_option, serve_command
+from frontend.cli.serve import bus_option, listen_option, name_option, serve_command, tls_options
 from frontend.cli.waiting import within
 from gateway.config import load_config
 from gateway.home import Home, StartupError
@@ -36,6 +36,7 @@ def service() -> None:
 @listen_option
 @bus_option
 @name_option
+@tls_options
 @manager_option
 @click.option("--print", "only_print", is_flag=True, help="Print the file, and change nothing.")
 @click.option("--no-linger", is_flag=True, help="Let systemd end the host and its agents at your last logout.")

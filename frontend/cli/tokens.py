@@ -5,7 +5,7 @@ from urllib.parse import quote
 import click
 
 from frontend.cli.api import Api, with_api
-from frontend.cli.output import json_option, show, show_table
+from frontend.cli.output import json_option, moment, show, show_table
 
 
 @click.group()
@@ -28,7 +28,10 @@ def create(api: Api, name: str, as_json: bool) -> None:
 @with_api
 def ls(api: Api, as_json: bool) -> None:
     """List tokens and logged-in browsers."""
-    show_table(api.get("/logins"), as_json, ["id", "kind", "name"])
+    logins = api.get("/logins")
+    for login in () if as_json else logins:
+        login.update({column: login[column] and moment(login[column]) for column in ("created", "used")})
+    show_table(logins, as_json, ["id", "kind", "name", "created", "used"])
 
 
 @token.command()

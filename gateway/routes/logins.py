@@ -3,16 +3,30 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
+from actors.session.conversation import now
 from gateway.access import Caller
+from gateway.browsers import browser_name
 from gateway.routing import json_response, route
 from gateway.services import Services
-from gateway.shapes import Login, LoginLink, NewToken, Token
+from gateway.shapes import ListedLogin, Login, LoginLink, NewToken, Pairing, Token
+from gateway.site import is_loopback
 
 
 @route("POST", "/logins/link")
 async def login_link(services: Services) -> LoginLink:
     """Make a link that logs one browser in, within 15 minutes."""
     return LoginLink(services.gatekeeper.login_link())
+
+
+@route("POST", "/logins/pairing")
+async def pairing(services: Services, request: Request) -> Pairing:
+    """Make a login link for another device, with its QR code."""
+    import segno
+
+    site = services.gatekeeper.site_for_others(request)
+    link = services.gatekeeper.login_link(site)
+    rows = ["".join(map(str, row)) for row in segno.make_qr(link).matrix_iter()]
+    return Pairing(link, is_loopback(site.name), rows)
 
 
 @route("POST", "/logins")
@@ -22,9 +36,20 @@ async def create_token(services: Services, body: NewToken) -> Token:
 
 
 @route("GET", "/logins")
-async def list_logins(services: Services) -> list[Login]:
+async def list_logins(services: Services, caller: Caller) -> list[ListedLogin]:
     """List the browsers and tokens that can log in."""
-    return list(services.gatekeeper.logins)
+    connected = {each.login.id for each in services.sockets.values() if each.login}
+    return [
+        ListedLogin(
+            login.id,
+            login.kind,
+            browser_name(login.name) if login.kind == "browser" else login.name,
+            login.created,
+            now() if login.id in connected else login.used,
+            current=caller.login is not None and caller.login.id == login.id,
+        )
+        for login in services.gatekeeper.logins
+    ]
 
 
 @route("DELETE", "/logins/{login}")
@@ -32,7 +57,7 @@ async def revoke_login(services: Services, login: str) -> Login:
     """Revoke a login, and close its sockets."""
     revoked = services.gatekeeper.logins.revoke(login)
     for serving, caller in services.sockets.items():
-        if caller.login == revoked:
+        if caller.login and caller.login.id == revoked.id:
             serving.cancel()
     return revoked
 
@@ -43,5 +68,6 @@ async def logout(services: Services, caller: Caller, request: Request) -> Respon
     if caller.login:
         await revoke_login(services, caller.login.id)
     response = json_response({})
-    response.delete_cookie(services.gatekeeper.cookie_name(request))
+    gatekeeper = services.gatekeeper
+    response.delete_cookie(gatekeeper.cookie_name(request), gatekeeper.site.root_for(request) or "/")
     return response

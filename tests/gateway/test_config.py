@@ -26,7 +26,10 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
         (b"\nname = 5", 2, "Expected `str"),
         (b'\nlisten = "nowhere"', 2, "not an address"),
         (b'\nname = "a/b"', 2, "cannot name a host"),
-        (b'\nurl = "example.org"', 2, "not an origin"),
+        (b'\nurl = "example.org"', 2, "not a URL"),
+        (b'\nurl = "https://example.org/a b"', 2, "may hold only"),
+        (b'\nurl = "https://example.org/a/../b"', 2, "may hold only"),
+        (b'\nurl = "https://example.org/api/outrider"', 2, "choose another"),
         (
             b'[harnesses.a]\ncommand = ["a"]\n[harnesses.b]\ncommand = "b --acp"',
             4,

@@ -347,6 +347,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/logins/pairing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a login link for another device, with its QR code. */
+        post: operations["pairing"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/logins": {
         parameters: {
             query?: never;
@@ -1257,6 +1274,17 @@ export interface components {
         LoginLink: {
             url: string;
         };
+        /**
+         * Pairing
+         * @description A link for another device. With ``loopback_only``, no other device can reach this host.
+         *
+         *     ``qr`` is the link's QR code with its margin, in rows where 1 is dark and 0 is light.
+         */
+        Pairing: {
+            url: string;
+            loopback_only: boolean;
+            qr: string[];
+        };
         /** NewToken */
         NewToken: {
             name: string;
@@ -1279,6 +1307,22 @@ export interface components {
             kind: "browser" | "token";
             name: string;
             created: number;
+            /** @default null */
+            used: number | null;
+        };
+        /**
+         * ListedLogin
+         * @description ``current`` marks the caller's own. ``used`` is exact to a minute.
+         */
+        ListedLogin: {
+            id: string;
+            /** @enum {unknown} */
+            kind: "browser" | "token";
+            name: string;
+            created: number;
+            /** @default null */
+            used: number | null;
+            current: boolean;
         };
         /** Health */
         Health: {
@@ -2063,6 +2107,35 @@ export interface operations {
             };
         };
     };
+    pairing: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pairing"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_logins: {
         parameters: {
             query?: never;
@@ -2078,7 +2151,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Login"][];
+                    "application/json": components["schemas"]["ListedLogin"][];
                 };
             };
             /** @description Refused */
