@@ -63,7 +63,8 @@ class App:
             response = await self._respond(Request(scope, receive))
         except Exception as error:
             response = problem_response(error)
-        response.headers.update(SAFETY_HEADERS)
+        for name, value in SAFETY_HEADERS.items():
+            response.headers.setdefault(name, value)
         return await response(scope, receive, send)
 
     async def _respond(self, request: Request) -> Response:

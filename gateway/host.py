@@ -14,6 +14,8 @@ from ssl import SSLContext
 
 import uvloop
 
+from actors.files.actor import FilesActor, sweep_uploads
+from actors.files.messages import FILES
 from actors.fleet.actor import FleetActor, Standing
 from actors.fleet.messages import FLEET, GATEWAY, UPLINK
 from actors.host import HOST, HarnessInfo, HostActor, describe_harness
@@ -102,6 +104,8 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
 
         supervisor.start(UPLINK, lambda cell: UplinkActor.start(cell, machine, standing.spoke), SHARED)
     supervisor.start(PORTS, PortsActor.start)
+    supervisor.start_on_demand(FILES, lambda cell: FilesActor.start(cell, home.uploads))
+    sweep_uploads(services.node, home.uploads)
     supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
     supervisor.start(HOST, lambda cell: HostActor.start(cell, machine))
 

@@ -5,9 +5,9 @@ import os
 import socket
 import ssl
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import wraps
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
 from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 
@@ -18,6 +18,8 @@ from gateway.home import TOKEN_VARIABLE, Home
 from gateway.version import MAX_BODY, PREFIX
 
 Json = dict[str, Any]
+Body = bytes | Iterator[bytes] | None
+"""JSON, or the pieces of a file."""
 TIMEOUT = 90.0
 PAGE = 2_000
 CERTIFICATE_VARIABLE = "OUTRIDER_CERT"
@@ -35,6 +37,14 @@ class Unreachable(Failure):
     pass
 
 
+@contextmanager
+def _answering() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, HTTPException) as error:
+        raise Unreachable(f"The host did not answer: {error}", "cut") from None
+
+
 class Api:
     def __init__(self, url: str | None) -> None:
         self.timeout = TIMEOUT
@@ -50,7 +60,7 @@ class Api:
         self.headers = {"authorization": f"Bearer {token}"} if url else {}
         self._tls = _trust() if self._parts.scheme == "https" else None
 
-    def get(self, path: str, **query: object) -> Any:
+    def get(self, path: str, /, **query: object) -> Any:
         given = {name: value for name, value in query.items() if value is not None}
         return self.request("GET", f"{path}?{urlencode(given, errors='replace')}")
 
@@ -79,25 +89,34 @@ class Api:
             more = page["more"]
             after = page["items"][-1]["id"] if more else after
 
-    def request(self, method: str, path: str, body: bytes | None = None) -> Any:
-        if body and len(body) > MAX_BODY:  # the host would close the connection while we still write
+    def request(self, method: str, path: str, body: Body = None) -> Any:
+        with self.respond(method, path, body) as response:
+            return self._decode(response)
+
+    @contextmanager
+    def respond(self, method: str, path: str, body: Body = None) -> Iterator[HTTPResponse]:
+        """Give a successful response, still to be read."""
+        if isinstance(body, bytes) and len(body) > MAX_BODY:  # the host would close the connection while we still write
             raise Failure(f"This is larger than the limit of {MAX_BODY >> 20} MiB for a request.", "too_large")
         with closing(self._connect()) as connection:
-            try:
-                headers = {**self.headers, "content-type": "application/json"}
-                connection.request(method, self._parts.path + PREFIX + path, body, headers)
+            with _answering():
+                kind = "application/octet-stream" if isinstance(body, Iterator) else "application/json"
+                connection.request(
+                    method, self._parts.path + PREFIX + path, body, {**self.headers, "content-type": kind}
+                )
                 response = connection.getresponse()
-                content = response.read()
-            except (OSError, HTTPException) as error:
-                raise Unreachable(f"The host did not answer: {error}", "cut") from None
+            if response.status != 200:
+                problem = self._decode(response)
+                raise Failure(problem["reason"], problem["code"])
+            yield response
+
+    def _decode(self, response: HTTPResponse) -> Any:
         if response.getheader("content-type") != "application/json":
             raise Unreachable(
                 f"{self.url} answered {response.status} {response.reason}, and not as an Outrider host does."
             )
-        result = json.loads(content)
-        if response.status != 200:
-            raise Failure(result["reason"], result["code"])
-        return result
+        with _answering():
+            return json.loads(response.read())
 
     def socket_options(self, path: str) -> Json:
         """Return the arguments with which ``websockets`` connects to a socket route."""

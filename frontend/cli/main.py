@@ -17,6 +17,7 @@ MODULE_OF = {
     **dict.fromkeys(["approve", "deny", "answer"], "answers"),
     **dict.fromkeys(["invite", "hosts"], "hosts"),
     "service": "service",
+    "files": "files",
     "forward": "forward",
     "token": "tokens",
     "actors": "actors",

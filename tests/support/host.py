@@ -135,7 +135,7 @@ class Host:
         url = f"{self.url.replace('http', 'ws', 1)}/api/v1/ws"
         return connect(url, **{"additional_headers": self.headers, "max_size": None, "proxy": None, **options})
 
-    def get(self, path, **query):
+    def get(self, path, /, **query):
         return _result(self.api.get(path, params=query))
 
     def post(self, path, **body):

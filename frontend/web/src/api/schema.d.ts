@@ -4,6 +4,58 @@
  */
 
 export interface paths {
+    "/api/v1/sessions/{session}/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a folder, a page at a time. */
+        get: operations["list_files"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/files/info": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Give a file's kind, size and version. */
+        get: operations["describe_file"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/files/content": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a file, at `version` if that is given. If it changes meanwhile, the response is cut short. */
+        get: operations["download_file"];
+        /** Write the body to a file in one step. Without `overwrite`, the file must be at `version`, or else absent. */
+        put: operations["upload_file"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/hosts": {
         parameters: {
             query?: never;
@@ -1029,6 +1081,45 @@ export interface components {
             session: string | null;
         };
         /**
+         * Listing
+         * @description Folders first, then by name. ``next`` is the ``after`` of the following page, if there is one.
+         */
+        Listing: {
+            entries: components["schemas"]["FolderEntry"][];
+            total: number;
+            next: string | null;
+        };
+        /**
+         * FolderEntry
+         * @description A link has the kind of its target. ``other`` cannot be opened: a device, or a link that leaves the folder.
+         */
+        FolderEntry: {
+            name: string;
+            /** @enum {unknown} */
+            kind: "file" | "folder" | "other";
+            size: number | null;
+            link: boolean;
+        };
+        /**
+         * FileInfo
+         * @description ``version`` changes whenever the file does.
+         */
+        FileInfo: {
+            /** @enum {unknown} */
+            kind: "file" | "folder" | "other";
+            size: number;
+            version: string;
+        };
+        /**
+         * Uploaded
+         * @description ``path`` is absolute, on the host.
+         */
+        Uploaded: {
+            path: string;
+            size: number;
+            version: string;
+        };
+        /**
          * Host
          * @description A machine. ``local`` marks the one that answers. What is not known of an absent host is null.
          *
@@ -1366,6 +1457,143 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    list_files: {
+        parameters: {
+            query?: {
+                path?: string;
+                after?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Listing"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    describe_file: {
+        parameters: {
+            query: {
+                path: string;
+            };
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileInfo"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_file: {
+        parameters: {
+            query: {
+                path: string;
+                version?: string | null;
+            };
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": unknown;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    upload_file: {
+        parameters: {
+            query: {
+                path: string;
+                version?: string | null;
+                overwrite?: boolean;
+            };
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Uploaded"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_hosts: {
         parameters: {
             query?: never;

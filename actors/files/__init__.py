@@ -1,0 +1,1 @@
+"""The files actor: reads and writes a session's folder."""
