@@ -41,6 +41,9 @@ from gateway.ending import Ending, reap_inherited_children
 from gateway.home import HOME_VARIABLE, TOKEN_VARIABLE, Home, StartupError
 from gateway.logins import Logins
 from gateway.membership import load_membership, open_bus
+from gateway.push.actor import PushActor
+from gateway.push.announcer import announce_inbox
+from gateway.push.messages import PUSH
 from gateway.remembered import Remembered
 from gateway.server import Server, listen_locally, listen_tcp
 from gateway.services import Services
@@ -103,6 +106,9 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
         from actors.fleet.uplink import UplinkActor
 
         supervisor.start(UPLINK, lambda cell: UplinkActor.start(cell, machine, standing.spoke), SHARED)
+    contact = f"https://{services.gatekeeper.site.name}"
+    supervisor.start(PUSH, lambda cell: PushActor.start(cell, home.push, contact), SHARED)
+    announce_inbox(services)
     supervisor.start(PORTS, PortsActor.start)
     supervisor.start_on_demand(FILES, lambda cell: FilesActor.start(cell, home.uploads))
     sweep_uploads(services.node, home.uploads)

@@ -79,6 +79,8 @@ class Pairing(LoginLink, frozen=True):
     ``qr`` is the link's QR code with its margin, in rows where 1 is dark and 0 is light.
     """
 
+    created: int
+    expires: int
     loopback_only: bool
     qr: list[str]
 

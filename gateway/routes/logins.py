@@ -6,6 +6,9 @@ from starlette.responses import Response
 from actors.session.conversation import now
 from gateway.access import Caller
 from gateway.browsers import browser_name
+from gateway.logins import LINK_SECONDS
+from gateway.push.announcer import tell_push
+from gateway.push.messages import StopPush
 from gateway.routing import json_response, route
 from gateway.services import Services
 from gateway.shapes import ListedLogin, Login, LoginLink, NewToken, Pairing, Token
@@ -24,9 +27,9 @@ async def pairing(services: Services, request: Request) -> Pairing:
     import segno
 
     site = services.gatekeeper.site_for_others(request)
-    link = services.gatekeeper.login_link(site)
+    link, created = services.gatekeeper.login_link(site), now()
     rows = ["".join(map(str, row)) for row in segno.make_qr(link).matrix_iter()]
-    return Pairing(link, is_loopback(site.name), rows)
+    return Pairing(link, created, created + LINK_SECONDS * 1_000, is_loopback(site.name), rows)
 
 
 @route("POST", "/logins")
@@ -54,8 +57,9 @@ async def list_logins(services: Services, caller: Caller) -> list[ListedLogin]:
 
 @route("DELETE", "/logins/{login}")
 async def revoke_login(services: Services, login: str) -> Login:
-    """Revoke a login, and close its sockets."""
+    """Revoke a login, close its sockets and end its notifications."""
     revoked = services.gatekeeper.logins.revoke(login)
+    tell_push(services, StopPush(revoked.id))
     for serving, caller in services.sockets.items():
         if caller.login and caller.login.id == revoked.id:
             serving.cancel()

@@ -444,7 +444,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Revoke a login, and close its sockets. */
+        /** Revoke a login, close its sockets and end its notifications. */
         delete: operations["revoke_login"];
         options?: never;
         head?: never;
@@ -496,6 +496,42 @@ export interface paths {
         get: operations["openapi"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/push": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Give the key to subscribe with, and this login's subscription. */
+        get: operations["push_status"];
+        /** Have each new inbox entry pushed to this endpoint, for as long as this login lasts. */
+        put: operations["subscribe"];
+        post?: never;
+        /** End this login's subscription. */
+        delete: operations["unsubscribe"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/push/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send this login a test notification. */
+        post: operations["send_test"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1373,6 +1409,8 @@ export interface components {
          */
         Pairing: {
             url: string;
+            created: number;
+            expires: number;
             loopback_only: boolean;
             qr: string[];
         };
@@ -1418,6 +1456,32 @@ export interface components {
         /** Health */
         Health: {
             version: string;
+        };
+        /**
+         * PushStatus
+         * @description ``key`` is the host's public VAPID key, and ``failure`` says why the latest notification was not delivered.
+         */
+        PushStatus: {
+            key: string;
+            endpoint: string | null;
+            failure: string | null;
+        };
+        /**
+         * Subscription
+         * @description A browser's push subscription. ``labels`` words each kind of inbox entry in that browser's language.
+         */
+        Subscription: {
+            endpoint: string;
+            keys: components["schemas"]["SubscriptionKeys"];
+            /** @default {} */
+            labels: {
+                [key: string]: string;
+            };
+        };
+        /** SubscriptionKeys */
+        SubscriptionKeys: {
+            p256dh: string;
+            auth: string;
         };
         /**
          * Wheel
@@ -2531,6 +2595,126 @@ export interface operations {
                 };
                 content: {
                     "application/json": Record<string, never>;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    push_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PushStatus"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    subscribe: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Subscription"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PushStatus"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unsubscribe: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PushStatus"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    send_test: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PushStatus"];
                 };
             };
             /** @description Refused */

@@ -1,5 +1,6 @@
 import { loggedOut } from "../api/client";
 import { t } from "../i18n";
+import { PasteLink } from "../phone/PasteLink";
 import { activeUrl } from "../router";
 import { connection } from "../state/live";
 import { Command } from "../ui/Command";
@@ -34,6 +35,7 @@ function LoggedOut() {
       <Splash icon="logo" title={t("loggedOut.title")}>
         <p>{t("loggedOut.help")}</p>
         <Command text="outrider url" />
+        <PasteLink />
       </Splash>
     </main>
   );

@@ -1,0 +1,4 @@
+import "./sections.css";
+
+export { Devices } from "./Devices";
+export { Notifications } from "./Notifications";
