@@ -5,8 +5,6 @@ import os
 import threading
 from contextlib import suppress
 
-import psutil
-
 
 class Ending(asyncio.Event):
     restarts = False
@@ -25,5 +23,7 @@ def reap_inherited_children() -> None:
     """After a restart, the agents' shells are still children of this process, and would linger as zombies."""
     with suppress(ChildProcessError):
         os.waitpid(-1, os.WNOHANG)  # raises at once if there are none, as at any other start
+        import psutil
+
         for child in psutil.Process().children():
             threading.Thread(target=os.waitpid, args=(child.pid, 0), name=f"reap {child.pid}", daemon=True).start()
