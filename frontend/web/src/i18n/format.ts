@@ -2,10 +2,10 @@ import { locale, t } from ".";
 
 const [SECOND, MINUTE, HOUR, DAY] = [1_000, 60_000, 3_600_000, 86_400_000];
 
-export const compact = new Intl.NumberFormat(locale, { notation: "compact", maximumFractionDigits: 1 }).format;
-export const percent = new Intl.NumberFormat(locale, { style: "percent" }).format;
-export const tenths = new Intl.NumberFormat(locale, { maximumFractionDigits: 1 }).format;
-export const timeOfDay = new Intl.DateTimeFormat(locale, { timeStyle: "short" }).format;
+export const compact = localized(Intl.NumberFormat, { notation: "compact", maximumFractionDigits: 1 });
+export const percent = localized(Intl.NumberFormat, { style: "percent" });
+export const tenths = localized(Intl.NumberFormat, { maximumFractionDigits: 1 });
+export const timeOfDay = localized(Intl.DateTimeFormat, { timeStyle: "short" });
 
 export function gibibytes(mebibytes: number): string {
   return tenths(mebibytes / 1024);
@@ -43,4 +43,16 @@ export function lastSeen(moment: number | null, now: number): string {
 
 function measure(amount: number, unit: string, maximumFractionDigits = 0): string {
   return amount.toLocaleString(locale, { style: "unit", unit, unitDisplay: "narrow", maximumFractionDigits });
+}
+
+/** A formatter is slow to make, so it is kept until the language changes. */
+function localized<Options>(
+  Formatter: new (locale: string, options: Options) => { format(value: number): string },
+  options: NoInfer<Options>,
+): (value: number) => string {
+  let made = { locale, formatter: new Formatter(locale, options) };
+  return (value) => {
+    if (made.locale !== locale) made = { locale, formatter: new Formatter(locale, options) };
+    return made.formatter.format(value);
+  };
 }
