@@ -20,10 +20,23 @@ from gateway.services import Services
 from gateway.socket_routing import SOCKET_ENDPOINTS, SocketEndpoint
 from gateway.version import PREFIX
 
+CONTENT_POLICY = (
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "img-src 'self' data: blob:",
+    "font-src 'self'",
+    "connect-src 'self'",
+    "worker-src 'self'",
+    "manifest-src 'self'",
+    "base-uri 'self'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+    "require-trusted-types-for 'script'",
+    "trusted-types default dompurify",  # the page's trustedTypes.ts, and its sanitizer's own
+)
 SAFETY_HEADERS = {
-    "content-security-policy": (
-        "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'self'; frame-ancestors 'none'"
-    ),
+    "content-security-policy": "; ".join(CONTENT_POLICY),
     "x-content-type-options": "nosniff",
     "referrer-policy": "same-origin",
     "cross-origin-resource-policy": "same-origin",

@@ -93,7 +93,7 @@ def test_the_configured_url_is_accepted_and_used_in_links(host):
 
 def test_the_page_serves_only_its_own_files(host, stranger):
     page = stranger.get("/")
-    assert "default-src 'self'" in page.headers["content-security-policy"]
+    assert "default-src 'none'" in page.headers["content-security-policy"]
     assert stranger.get("/%2e%2e/package.json").text == page.text
     assert stranger.get("/assets/%2e%2e/%2e%2e/package.json").status_code == 404
 

@@ -1,21 +1,20 @@
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.frontend.web.driver import DESKTOP, PHONE, WEB
+from tests.frontend.web.driver import CHROMIUM, DESKTOP, PHONE, WEB
 from tests.frontend.web.stage import Stage
 
 PATIENCE_MS = 45_000
+REPORT_BREACHES = """addEventListener("securitypolicyviolation", (breach) =>
+    console.error("Content Security Policy:", breach.effectiveDirective, breach.blockedURI, breach.sample))"""
 expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")  # Playwright keeps an event loop running, which other modules' tests must not meet
 def browser():
     assert (WEB / "dist" / "index.html").exists(), "The page is not built: run `npm run build` in frontend/web."
-    on_path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=on_path)
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture
@@ -27,6 +26,7 @@ def open_page(browser, host):
         context = browser.new_context(base_url=f"{on.url}/", **(device or DESKTOP))
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(REPORT_BREACHES)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))

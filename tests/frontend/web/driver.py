@@ -1,11 +1,13 @@
 """What a person does on the page, and where they look."""
 
 import base64
+import shutil
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 WEB = Path(__file__).parents[3] / "frontend" / "web"
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
 PIXEL = base64.b64decode(
