@@ -2,5 +2,7 @@
 import "./chat/items";
 import "./fleet";
 import "./phone";
+import "./inbox";
+import "./sidebar";
 import "./status/chips";
 import "./views";

@@ -3,13 +3,13 @@ import { useState } from "preact/hooks";
 import { api, reply } from "../api/client";
 import type { Host, HostChange } from "../api/types";
 import { t } from "../i18n";
+import { SessionLink } from "../sidebar/SessionLink";
 import { useHarnesses } from "../state/harnesses";
 import { refreshHosts } from "../state/hosts";
 import { sessions } from "../state/live";
 import { ErrorText, useAction } from "../ui/action";
 import { Confirm } from "../ui/Confirm";
 import { Icon } from "../ui/Icon";
-import { SessionLink } from "../views/SessionLink";
 import { labelsIn } from "./labels";
 import { Upgrade } from "./Upgrade";
 

@@ -3,7 +3,9 @@ const CIRCLE = "M12 3.5a8.5 8.5 0 1 0 0 17 8.5 8.5 0 0 0 0-17z";
 const PATHS = {
   agent: "M5 9h14v10H5zM12 9V5.5m-1-.5h2M9.5 13v2m5-2v2M2.5 13v2m19-2v2",
   alert: "M12 4 3 19.5h18zM12 10v4m0 2.7v.1",
+  archive: "M3.5 5h17v4h-17zM5 9v10h14V9m-9 4h4",
   back: "m14.5 5-7 7 7 7",
+  beside: "M4 5h16v14H4zm8 0v14",
   check: "m5 12.5 4.5 4.5L19 7.5",
   chevron: "m9.5 6 6 6-6 6",
   circle: CIRCLE,
@@ -18,6 +20,7 @@ const PATHS = {
   folder: "M3.5 5.5H9l2 2.5h9.5v10.5h-17z",
   host: "M4 5h16v11H4zM9 20h6m-3-4v4",
   image: "M4 5h16v14H4zm0 11.5 5-4.5 7 7m-2.5-2.5L16 14l4 3.5M15.5 9.3v.1",
+  inbox: "M3.5 13 6 5h12l2.5 8v6h-17zm0 0h5l1 2.5h5l1-2.5h5",
   info: `${CIRCLE}M12 11v5m0-8v.1`,
   logo: "m4.5 5.5 6.5 6.5-6.5 6.5m9-13L20 12l-6.5 6.5",
   logout: "M10 4H5v16h5m5-12 4 4-4 4m4-4H9.5",
@@ -32,6 +35,7 @@ const PATHS = {
   search: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zm5 11.5L20 20",
   send: "M12 19V5m-6 6 6-6 6 6",
   shield: "m12 3.5 7 2.5v6c0 4-3 7-7 8.5C8 19 5 16 5 12V6z",
+  star: "m12 4 2.5 5.3 5.7.7-4.2 4 1.1 5.7-5.1-2.8-5.1 2.8L8 14l-4.2-4 5.7-.7z",
   stop: "M7 7h10v10H7z",
 };
 

@@ -6,6 +6,8 @@ interface Props {
   class?: string;
   label?: string;
   current?: boolean;
+  tabIndex?: number;
+  onContextMenu?(event: MouseEvent): void;
   children: ComponentChildren;
 }
 

@@ -18,16 +18,24 @@ interface ButtonProps {
   label: string;
   icon?: IconName;
   class?: string;
+  tabIndex?: number;
   items(): MenuItem[];
 }
 
-export function MenuButton({ label, icon = "more", items, class: classes = "button quiet square" }: ButtonProps) {
+export function MenuButton({
+  label,
+  icon = "more",
+  items,
+  tabIndex,
+  class: classes = "button quiet square",
+}: ButtonProps) {
   return (
     <button
       type="button"
       class={classes}
       aria-label={label}
       title={label}
+      tabIndex={tabIndex}
       aria-haspopup="menu"
       onClick={({ currentTarget }) => {
         currentTarget.focus(); // Safari does not, and the focus is to come back here.

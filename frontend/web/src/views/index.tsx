@@ -4,10 +4,9 @@ import { open, paths } from "../router";
 import { sessions } from "../state/live";
 import { registerCommand } from "../workspace/commands";
 import { registerPane } from "../workspace/panes";
-import { sidebarPanels } from "../workspace/slots";
 import { NewSession } from "./NewSession";
 import { SessionPane } from "./SessionPane";
-import { Sidebar } from "./Sidebar";
+import "./sidebar.css";
 
 registerPane("home", { path: paths.home, title: () => t("new.title"), icon: "plus", component: NewSession });
 registerPane("new", { path: paths.new, title: () => t("new.title"), icon: "plus", component: NewSession });
@@ -17,8 +16,6 @@ registerPane("session", {
   icon: "agent",
   component: SessionPane,
 });
-
-sidebarPanels.register("sessions", { component: Sidebar });
 
 registerCommand("session.new", {
   title: () => t("new.title"),

@@ -1,0 +1,73 @@
+import { useLayoutEffect } from "preact/hooks";
+import { t } from "../i18n";
+import { activeUrl } from "../router";
+import { ErrorText, useAction } from "../ui/action";
+import { Icon } from "../ui/Icon";
+import { Splash } from "../ui/Splash";
+import { Pane } from "../views/Pane";
+import { INBOX_URL, inboxCount } from "./count";
+import { Entry } from "./Entry";
+import { dismissAll, dismissible, keyOf, useEntries } from "./entries";
+import { useInboxKeys } from "./keys";
+import "./inbox.css";
+
+const HINTS = [
+  ["j k", "move"],
+  ["y", "allow"],
+  ["a", "always"],
+  ["n", "deny"],
+  ["r", "reply"],
+  ["e", "dismiss"],
+  ["Enter", "open"],
+] as const;
+
+export function Inbox() {
+  const { entries, error } = useEntries();
+  const keys = useInboxKeys();
+  const dismissing = useAction();
+  const count = inboxCount.value;
+  const unlisted = entries ? count - entries.length : 0;
+  const active = activeUrl.value === INBOX_URL;
+
+  useLayoutEffect(() => {
+    const list = keys.ref.current;
+    if (active && !list?.closest(".pane")?.contains(document.activeElement)) list?.focus({ preventScroll: true });
+  }, [active]);
+
+  const actions = dismissible.value.length > 0 && (
+    <button type="button" class="button quiet" disabled={dismissing.busy} onClick={() => dismissing.run(dismissAll)}>
+      <Icon name="check" />
+      {t("inbox.dismissAll")}
+    </button>
+  );
+  return (
+    <Pane title={t("inbox.title")} subtitle={count ? t("inbox.count", { count }) : undefined} actions={actions}>
+      <section class="inbox" aria-label={t("inbox.title")} {...keys}>
+        {entries && count === 0 && (
+          <Splash icon="inbox" title={t("inbox.empty")}>
+            <p>{t("inbox.emptyHelp")}</p>
+          </Splash>
+        )}
+        <div class="inbox-entries column" hidden={count === 0}>
+          {entries?.map((entry) => (
+            <Entry key={keyOf(entry)} entry={entry} />
+          ))}
+          {unlisted > 0 && <p class="footnote">{t("inbox.more", { count: unlisted })}</p>}
+        </div>
+      </section>
+      <footer class="inbox-footer">
+        <ErrorText error={dismissing.error ?? error} />
+        <ul class="inbox-hints footnote" aria-label={t("inbox.keys")}>
+          {HINTS.map(([strokes, does]) => (
+            <li key={does}>
+              {strokes.split(" ").map((stroke) => (
+                <kbd key={stroke}>{stroke}</kbd>
+              ))}
+              {t(`inbox.key.${does}`)}
+            </li>
+          ))}
+        </ul>
+      </footer>
+    </Pane>
+  );
+}

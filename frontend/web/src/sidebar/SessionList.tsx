@@ -1,0 +1,137 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { t } from "../i18n";
+import { sessions } from "../state/live";
+import { Icon } from "../ui/Icon";
+import { runCommand } from "../workspace/commands";
+import { GroupHeading, SessionEntry } from "./entries";
+import { heightOf } from "./rows";
+import { filter, renaming, rows, search, toggleGroup } from "./state";
+import "./sidebar.css";
+
+/** In rem: how far beyond the window rows are drawn, and the step in which that range moves. */
+const [OVERSCAN, STEP] = [24, 8];
+const PAGE_ROWS = 10;
+
+export function SessionList() {
+  const all = rows.value;
+  const nav = useRef<HTMLElement>(null);
+  const field = useRef<HTMLInputElement>(null);
+  const { from, to, measure } = useWindow(nav);
+  // One row is the list's stop for Tab. It is always drawn, so that scrolling never takes the focus away.
+  const [cursor, setCursor] = useState<{ key?: string; index: number; grab?: boolean }>({ index: 0 });
+  const found = all.findIndex(({ key }) => key === cursor.key);
+  const at = found < 0 ? Math.min(cursor.index, all.length - 1) : found;
+  const current = all[at];
+
+  const renamed = renaming.value;
+  const hadFocus = nav.current?.contains(document.activeElement);
+  const control = () => nav.current?.querySelector<HTMLElement>("[data-cursor] > :is(a, button)");
+
+  useLayoutEffect(() => {
+    if (cursor.grab) control()?.focus();
+  }, [cursor]);
+  useLayoutEffect(() => {
+    // A row loses the focus when it moves to another group, leaves, or stops being a field.
+    if (hadFocus && document.activeElement === document.body) control()?.focus({ preventScroll: true });
+  });
+
+  function moveTo(wanted: number) {
+    const index = Math.max(0, Math.min(wanted, all.length - 1));
+    setCursor({ key: all[index]?.key, index, grab: true });
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (!current || event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey) return;
+    const group = "heading" in current ? current : undefined;
+    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: PAGE_ROWS, PageUp: -PAGE_ROWS, Home: -at, End: all.length };
+    const step = steps[event.key as keyof typeof steps];
+    const command = commandOf(event);
+    if (event.key === "/" || (event.key === "ArrowUp" && at === 0)) field.current?.focus();
+    else if (step !== undefined) moveTo(at + step);
+    else if (group && event.key === (group.open ? "ArrowLeft" : "ArrowRight")) toggleGroup(group.key);
+    else if (group && event.key === "ArrowRight") moveTo(at + 1);
+    else if (current.parent && event.key === "ArrowLeft") moveTo(all.findIndex(({ key }) => key === current.parent));
+    else if ("session" in current && command) void runCommand(command, { session: current.session, inSidebar: true });
+    else return;
+    event.preventDefault();
+  }
+
+  function onFilterKey(event: KeyboardEvent) {
+    if (event.isComposing) return;
+    if (event.key === "ArrowDown" || event.key === "Enter") moveTo(all.findIndex((row) => "session" in row));
+    else if (event.key === "Escape") search("");
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <>
+      <label class="sidebar-filter">
+        <Icon name="search" />
+        <input
+          ref={field}
+          type="search"
+          value={filter.value}
+          placeholder={t("sidebar.filter")}
+          aria-label={t("sidebar.filter")}
+          onKeyDown={onFilterKey}
+          onInput={(event) => {
+            search(event.currentTarget.value);
+            nav.current?.scrollTo(0, 0);
+          }}
+        />
+      </label>
+      <nav ref={nav} class="session-list" aria-label={t("list.label")} onScroll={measure} onKeyDown={onKeyDown}>
+        {sessions.value && all.length === 0 && (
+          <p class="sidebar-empty muted">{t(sessions.value.length ? "sidebar.noMatch" : "list.empty")}</p>
+        )}
+        <ul class="session-rows" style={{ height: `${heightOf(all)}rem` }}>
+          {all.flatMap((row, index) =>
+            row === current || row.key === renamed || (row.top >= from && row.top <= to) ? (
+              <li
+                key={row.key}
+                style={{ top: `${row.top}rem`, height: `${row.height}rem` }}
+                aria-posinset={index + 1}
+                aria-setsize={all.length}
+                data-cursor={row === current || undefined}
+                onFocusIn={() => row.key !== cursor.key && setCursor({ key: row.key, index })}
+              >
+                {"session" in row ? (
+                  <SessionEntry session={row.session} apart={row.apart} tabStop={row === current} />
+                ) : (
+                  <GroupHeading row={row} tabStop={row === current} />
+                )}
+              </li>
+            ) : (
+              []
+            ),
+          )}
+        </ul>
+      </nav>
+    </>
+  );
+}
+
+function commandOf({ key, altKey }: KeyboardEvent): string | undefined {
+  if (key === "F2") return "session.rename";
+  if (key === "Enter" && altKey) return "session.openBeside";
+}
+
+/** The stretch of a scrolling element that is worth drawing, in rem. */
+function useWindow(scroller: { current: HTMLElement | null }) {
+  const [from, setFrom] = useState(0);
+  const [to, setTo] = useState(0);
+  function measure() {
+    const { scrollTop = 0, clientHeight = 0 } = scroller.current ?? {};
+    const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+    const top = Math.round(scrollTop / rem / STEP) * STEP;
+    setFrom(top - OVERSCAN);
+    setTo(top + clientHeight / rem + OVERSCAN);
+  }
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(measure);
+    if (scroller.current) observer.observe(scroller.current);
+    return () => observer.disconnect();
+  }, []);
+  return { from, to, measure };
+}

@@ -1,0 +1,67 @@
+import type { Session } from "../api/types";
+import { t } from "../i18n";
+import { needsOf } from "../inbox/count";
+import { shortPath } from "../state/hosts";
+import { Icon, type IconName } from "../ui/Icon";
+import { contextMenu, MenuButton } from "../ui/Menu";
+import { menuItems } from "../workspace/commands";
+import { InlineRename } from "./Rename";
+import type { GroupRow, Heading } from "./rows";
+import { SessionLink } from "./SessionLink";
+import { renaming, toggleGroup } from "./state";
+
+export function GroupHeading({ row: { key, heading, members, open }, tabStop }: { row: GroupRow; tabStop: boolean }) {
+  const { icon, name, detail = "" } = describe(heading);
+  const needs = open ? 0 : needsOf(members);
+  return (
+    <button
+      type="button"
+      class="group-heading"
+      data-of={heading.of}
+      title={detail + name}
+      aria-expanded={open}
+      tabIndex={tabStop ? 0 : -1}
+      onClick={() => toggleGroup(key)}
+    >
+      <Icon name={icon} />
+      <span class="ellipsis">{name}</span>
+      <span class="ellipsis group-detail">{detail}</span>
+      {needs > 0 && (
+        <span class="count" role="img" aria-label={t("inbox.count", { count: needs })}>
+          {needs}
+        </span>
+      )}
+      {!open && <span class="footnote">{members.length}</span>}
+      <Icon name="chevron" />
+    </button>
+  );
+}
+
+function describe(heading: Heading): { icon: IconName; name: string; detail?: string } {
+  if (heading.of === "host") return { icon: "host", name: heading.host };
+  if (heading.of !== "project")
+    return { icon: heading.of === "starred" ? "star" : "archive", name: t(`sidebar.${heading.of}`) };
+  const path = shortPath(heading.host, heading.cwd);
+  const nameAt = path.lastIndexOf("/", path.length - 2) + 1;
+  return { icon: "folder", name: path.slice(nameAt), detail: path.slice(0, nameAt) };
+}
+
+interface Props {
+  session: Session;
+  /** It stands apart from its project, so it says where it is. */
+  apart: boolean;
+  tabStop: boolean;
+}
+
+export function SessionEntry({ session, apart, tabStop }: Props) {
+  if (renaming.value === session.id) return <InlineRename session={session} />;
+  const label = t("sidebar.menu", { title: session.title });
+  const items = () => menuItems("session", { session, inSidebar: true });
+  const tabIndex = tabStop ? 0 : -1;
+  return (
+    <>
+      <SessionLink session={session} placed={apart} tabIndex={tabIndex} onContextMenu={contextMenu(label, items)} />
+      <MenuButton label={label} items={items} class="button quiet square entry-menu" tabIndex={tabIndex} />
+    </>
+  );
+}
