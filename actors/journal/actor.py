@@ -10,6 +10,7 @@ from actors.journal.messages import (
     Checkpoint,
     ListSessions,
     ListUnfinished,
+    LoadImage,
     LoadPrompt,
     LoadSession,
     ReadItems,
@@ -23,7 +24,7 @@ from actors.session.summary import Session
 from bus.actor import Actor, handler
 from bus.messages import Refusal
 from bus.supervisor import Cell
-from wrappers.prompt import Prompt
+from wrappers.prompt import Image, Prompt
 
 ID_BITS = 32
 ID_LIMIT = (1 << ID_BITS) - 1
@@ -52,6 +53,8 @@ class Journal(Actor):
                 self._save_items(number << ID_BITS, message)
                 prompts = [(number, prompt.id, msgspec.json.encode(prompt)) for prompt in message.prompts]
                 self._database.executemany("INSERT INTO prompts VALUES (?, ?, ?)", prompts)
+                images = [(number, name, image.media_type, image.data) for name, image in message.images.items()]
+                self._database.executemany("INSERT OR IGNORE INTO images VALUES (?, ?, ?, ?)", images)
         except sqlite3.OperationalError as error:
             raise Refusal("storage", f"The journal could not be written: {error}.") from None
         if summary != summary_before:
@@ -88,6 +91,12 @@ class Journal(Actor):
         query = "SELECT prompt FROM prompts JOIN sessions ON session = number WHERE sessions.id = ? AND prompts.id = ?"
         row = self._database.execute(query, [message.session, message.prompt]).fetchone()
         return msgspec.json.decode(row[0], type=Prompt) if row else None
+
+    @handler
+    def load_image(self, message: LoadImage) -> Image | None:
+        query = "SELECT media_type, data FROM images JOIN sessions ON session = number WHERE id = ? AND name = ?"
+        row = self._database.execute(query, [message.session, message.name]).fetchone()
+        return Image(*row) if row else None
 
     @handler
     def read_items(self, message: ReadItems) -> StoredPage:

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from actors.session.summary import Session
 from bus.messages import Ask, Message
-from wrappers.prompt import Prompt
+from wrappers.prompt import Image, Prompt
 
 JOURNAL = "journal"
 
@@ -23,6 +23,7 @@ class Checkpoint(Ask[None], frozen=True):
     items: bytes
     removed: list[int]
     prompts: list[Prompt]
+    images: dict[str, Image] = {}
 
 
 class Stored(Struct, frozen=True):
@@ -37,6 +38,11 @@ class LoadSession(Ask[Stored | None], frozen=True):
 class LoadPrompt(Ask[Prompt | None], frozen=True):
     session: str
     prompt: str
+
+
+class LoadImage(Ask[Image | None], frozen=True):
+    session: str
+    name: str
 
 
 class StoredPage(Struct, frozen=True):

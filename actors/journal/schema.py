@@ -23,6 +23,15 @@ MIGRATIONS = (
     CREATE TABLE items (key INTEGER PRIMARY KEY, item BLOB NOT NULL);
     CREATE TABLE prompts (session INTEGER NOT NULL, id TEXT NOT NULL, prompt BLOB NOT NULL, UNIQUE (session, id));
     """,
+    """
+    CREATE TABLE images (
+        session INTEGER NOT NULL,
+        name TEXT NOT NULL,
+        media_type TEXT NOT NULL,
+        data BLOB NOT NULL,
+        UNIQUE (session, name)
+    );
+    """,
 )
 """Format version N is the result of the first N scripts. A released script never changes."""
 

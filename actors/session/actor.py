@@ -4,13 +4,12 @@ from typing import cast
 
 import msgspec
 
-from actors.journal.messages import LoadSession, WasUsed
+from actors.journal.messages import LoadImage, LoadSession, WasUsed
 from actors.machine import Machine, absolute_folder
 from actors.session.attention import attention
 from actors.session.chronicle import Chronicle, from_journal
 from actors.session.conversation import now
 from actors.session.driver import Driver
-from actors.session.frames import Page
 from actors.session.messages import (
     Attention,
     CatchUp,
@@ -21,8 +20,11 @@ from actors.session.messages import (
     Interrupt,
     Mark,
     ReadAttention,
+    ReadClock,
     ReadImage,
     ReadPage,
+    ReadToolImage,
+    Resend,
     Respond,
     Send,
     Wake,
@@ -34,7 +36,7 @@ from bus.actor import Actor, handler
 from bus.messages import Refusal
 from bus.supervisor import Cell
 from wrappers.prompt import Image
-from wrappers.timeline.items import Notice, Request
+from wrappers.timeline.items import Notice, Request, User
 
 REMEMBERED_COMMANDS = 32
 
@@ -118,11 +120,24 @@ class SessionActor(Actor):
         return driver.settle(save=True)
 
     @handler
+    def resend(self, message: Resend) -> Session:
+        driver = self._existing()
+        item = driver.chronicle.item(message.item)
+        if not isinstance(item, User) or item.delivery == "sent":
+            raise Refusal("not_found", f"Item {message.item} is not a prompt that went undelivered.")
+        if item.resent:
+            return driver.chronicle.summary()
+        driver.notice_end()
+        if driver.agent is None:
+            driver.make_room()
+        driver.conversation.resend(item)
+        return driver.settle(save=True)
+
+    @handler
     def respond(self, message: Respond) -> Request:
         driver = self._existing()
         if self._is_repeat(driver):
-            page = msgspec.json.decode(driver.chronicle.read(1, after=message.request - 1).json, type=Page)
-            return cast(Request, page.items[0])
+            return cast(Request, driver.chronicle.item(message.request))
         driver.notice_end()
         request = driver.conversation.respond(driver.agent, message.request, message.answer)
         self._note_done(driver)
@@ -190,6 +205,17 @@ class SessionActor(Actor):
         if prompt is None or not 0 <= message.index < len(prompt.images):
             raise Refusal("not_found", "There is no such image.")
         return prompt.images[message.index]
+
+    @handler
+    def read_tool_image(self, message: ReadToolImage) -> Image:
+        unsaved = self._existing().conversation.timeline.images.unsaved
+        if image := unsaved.get(message.name) or from_journal(self, LoadImage(self.id, message.name)):
+            return image
+        raise Refusal("not_found", "There is no such image.")
+
+    @handler
+    def read_clock(self, message: ReadClock) -> int:
+        return now()
 
     @handler
     def catch_up(self, message: CatchUp) -> CaughtUp:

@@ -15,6 +15,7 @@ from wrappers.harness import Harness, Launch
 from wrappers.process.agent import AgentProcess
 from wrappers.process.courier import TornLine
 from wrappers.process.spool import MAX_LINE
+from wrappers.timeline.images import from_file
 from wrappers.timeline.items import Notice
 from wrappers.timeline.timeline import REDACTED, Timeline
 from wrappers.wrapper import WRONG_SHAPE, Wrapper
@@ -58,6 +59,7 @@ class Agent:
         self._launch = self._plan_launch(harness)
         self._secrets = [secret.encode() for secret in self._launch.secrets]
         timeline.secrets = self._launch.secrets
+        timeline.requested_model = run.start.model
         self.wrapper = _rebuild_wrapper(harness, run, timeline)
         self._watch: int | None = None
         self._courier_out = False
@@ -88,11 +90,18 @@ class Agent:
         spool = self.process.spool
         if lines := spool.read():
             self.wrapper.feed(self.redact(lines).split(b"\n"))
+            self._read_image_files()
         self.run.offset = spool.offset
         if spool.dropped:
             spool.dropped = 0
             text = f"The agent wrote a record of over {MAX_LINE >> 20} MiB, which was passed over."
             self.wrapper.timeline.add(Notice("record_too_long", text, level="warning"))
+
+    def _read_image_files(self) -> None:
+        timeline = self.wrapper.timeline
+        while timeline.images.files:
+            tool, path = timeline.images.files.pop()
+            timeline.revise(timeline.images.attach(tool, from_file(os.path.join(self.run.start.cwd, path))))
 
     def redact(self, output: bytes) -> bytes:
         for secret in self._secrets:

@@ -20,6 +20,7 @@ from actors.session.stream import Stream, new_epoch
 from actors.session.summary import Session
 from bus.actor import Actor
 from bus.messages import Ask, Refusal, Result
+from wrappers.timeline.items import Item
 
 SNAPSHOT_ITEMS = 100
 CHECKPOINT_BYTES = 512 * 1024
@@ -90,7 +91,8 @@ class Chronicle:
         return self._checkpoints_out >= MAX_CHECKPOINTS_OUT
 
     def checkpoint_is_due(self, agent: Agent) -> bool:
-        return agent.run.offset - agent.saved_offset > max(CHECKPOINT_BYTES, self._record_size)
+        unsaved = agent.run.offset - agent.saved_offset
+        return unsaved > max(CHECKPOINT_BYTES, self._record_size) or bool(self.conversation.timeline.images.unsaved)
 
     def checkpoint_in_background(self, agent: Agent, then: Callable[[], None]) -> None:
         offset = agent.run.offset
@@ -124,8 +126,10 @@ class Chronicle:
             items=_encoder.encode_lines(items),
             removed=[item_id for item_id, item in timeline.unsaved.items() if item is None],
             prompts=list(conversation.unsaved_prompts.values()),
+            images=dict(timeline.images.unsaved),
         )
         timeline.unsaved.clear()
+        timeline.images.unsaved.clear()
         conversation.unsaved_prompts.clear()
         return checkpoint
 
@@ -140,6 +144,10 @@ class Chronicle:
         if self.agent and self.agent.run.offset != self.agent.saved_offset:
             self.commit(save=True)
         return from_journal(self._actor, ReadItems(self._session, limit, before, after))
+
+    def item(self, item_id: int) -> Item | None:
+        page = msgspec.json.decode(self.read(1, after=item_id - 1).json, type=Page)
+        return next((item for item in page.items if item.id == item_id), None)
 
     def catch_up(self, cursor: Cursor | None) -> CaughtUp:
         frames = self._stream.frames_since(cursor)

@@ -136,6 +136,12 @@ class Conversation:
         while self.record.queue:
             self.timeline.add(_user_item(self._dequeue(), delivery="not_sent"))
 
+    def resend(self, item: User) -> None:
+        prompt = self.prompt(item.prompt_id)
+        assert prompt
+        self.enqueue(replace(prompt, id=secrets.token_hex(8)))
+        self.timeline.revise(replace(item, resent=True))
+
     def _check(self, prompt: Prompt) -> None:
         if not prompt.text.strip() and not prompt.images:
             raise Refusal("empty_prompt", "The prompt is empty.")

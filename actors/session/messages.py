@@ -44,6 +44,12 @@ class Send(Ask[Session], frozen=True):
     steer: bool = False
 
 
+class Resend(Ask[Session], frozen=True):
+    """Queue again the prompt of a user item that the agent may not have got. Repeating it changes nothing."""
+
+    item: int
+
+
 class Respond(Ask[Request], frozen=True):
     request: int
     answer: Answer
@@ -90,6 +96,14 @@ class ReadPage(Ask[bytes], frozen=True):
 class ReadImage(Ask[Image], frozen=True):
     prompt: str
     index: int
+
+
+class ReadToolImage(Ask[Image], frozen=True):
+    name: str
+
+
+class ReadClock(Ask[int], frozen=True):
+    """Answered with the time by the clock that stamps the session's items."""
 
 
 class CaughtUp(Struct, frozen=True):

@@ -28,7 +28,8 @@ def request(item: Json) -> str:
 def describe(item: Json) -> str:
     match item["kind"]:
         case "tool":
-            return tool_call(item) + remark(item) + (f" -> {item['text']}" if item["text"] else "")
+            output = item["text"] or " ".join(link["url"] for link in item.get("links", ()))
+            return tool_call(item) + remark(item) + (f" -> {output}" if output else "")
         case "request":
             return request(item) + remark(item)
         case "plan":

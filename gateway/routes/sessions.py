@@ -5,7 +5,7 @@ import secrets
 from contextlib import suppress
 from typing import Annotated, cast
 
-from msgspec import Meta, Raw
+from msgspec import Meta, Raw, Struct
 from starlette.responses import Response
 
 from actors.session.frames import Page
@@ -14,8 +14,11 @@ from actors.session.messages import (
     Create,
     Describe,
     Interrupt,
+    ReadClock,
     ReadImage,
     ReadPage,
+    ReadToolImage,
+    Resend,
     Respond,
     Send,
 )
@@ -25,7 +28,7 @@ from gateway.placement import Candidate
 from gateway.routing import route
 from gateway.services import Services
 from gateway.shapes import AnswerBody, Body, Needs, NewSession, PromptBody
-from wrappers.prompt import Prompt
+from wrappers.prompt import Image, Prompt
 from wrappers.timeline.items import Answer, Request
 
 Count = Annotated[int, Meta(ge=0, le=2**31)]
@@ -47,6 +50,10 @@ class PageQuery(Body, frozen=True):
 
 class WaitQuery(Body, frozen=True):
     timeout: Annotated[float, Meta(ge=0, le=3600)] = 30
+
+
+class Clock(Struct, frozen=True):
+    now: int
 
 
 @route("GET", "/sessions")
@@ -116,8 +123,25 @@ async def send_prompt(services: Services, session: Session, body: PromptBody) ->
 @route("GET", "/sessions/{session}/prompts/{prompt}/images/{index:int}")
 async def read_image(services: Services, session: Session, prompt: str, index: int) -> Response:
     """Get an image of a prompt."""
-    image = await services.ask_session(session, ReadImage(prompt, min(index, 2**31)))
-    return Response(image.data, headers={"cache-control": "private, max-age=86400"}, media_type=image.media_type)
+    return _shown(await services.ask_session(session, ReadImage(prompt, min(index, 2**31))))
+
+
+@route("GET", "/sessions/{session}/images/{name}")
+async def read_tool_image(services: Services, session: Session, name: str) -> Response:
+    """Get an image that a tool call names."""
+    return _shown(await services.ask_session(session, ReadToolImage(name)))
+
+
+@route("GET", "/sessions/{session}/clock")
+async def read_clock(services: Services, session: Session) -> Clock:
+    """Tell the time on the session's host, in epoch milliseconds. A countdown to `wakes_at` needs it."""
+    return Clock(await services.ask_session(session, ReadClock()))
+
+
+@route("POST", "/sessions/{session}/items/{item:int}/resend")
+async def resend_prompt(services: Services, session: Session, item: int) -> Session:
+    """Send again a prompt whose delivery is `not_sent` or `unknown`. However often this is called, it goes once."""
+    return await services.update_session(session.host, session.id, Resend(min(item, 2**31)))
 
 
 @route("POST", "/sessions/{session}/answer")
@@ -139,6 +163,10 @@ async def stop_turn(services: Services, session: Session) -> Session:
 async def close_session(services: Services, session: Session) -> Session:
     """End the agent and all its descendants. The session stays, and a prompt resumes it."""
     return await services.update_session(session.host, session.id, Close())
+
+
+def _shown(image: Image) -> Response:
+    return Response(image.data, headers={"cache-control": "private, max-age=86400"}, media_type=image.media_type)
 
 
 def _only_one(requests: tuple[int, ...]) -> int:

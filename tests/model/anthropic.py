@@ -4,7 +4,7 @@ import json
 import re
 import time
 
-from tests.model.script import OPTIONS, Exchange
+from tests.model.script import HITS, OPTIONS, Exchange
 from tests.model.vendor import blocks, new_id, text_of, tool_call
 
 ROUTE = "/v1/messages"
@@ -24,6 +24,7 @@ TOOLS = {
 _REMARKS = re.compile(r"<system-reminder>.*?</system-reminder>|\[Image: source: .*?\]", re.DOTALL)
 _STEER = re.compile(r"sent a new message while you were working:\n(.*?)\n\nThis is how", re.DOTALL)
 _OWN_PROMPTS = {
+    "Perform a web search for the query": "[[search it]]",
     "<task-notification>": "[[say task finished]]",
     "CRITICAL: Respond with TEXT ONLY": "[[say <summary>scripted summary</summary>]]",
 }
@@ -75,6 +76,9 @@ def _block(kind, values):
         yield {"type": "thinking", "thinking": "", "signature": ""}
         yield from ({"type": "thinking_delta", "thinking": value} for value in values)
         yield {"type": "signature_delta", "signature": "c2NyaXB0ZWQ="}
+    elif kind == "search":
+        hits = [{"type": "web_search_result", "encrypted_content": "", **hit} for hit in HITS]
+        yield {"type": "web_search_tool_result", "tool_use_id": new_id("srvtoolu"), "content": hits}
     else:
         name, arguments = tool_call(TOOLS, kind, next(values))
         yield {"type": "tool_use", "id": new_id("toolu"), "name": name, "input": {}}

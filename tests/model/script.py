@@ -5,6 +5,8 @@ A prompt holds steps, each written ``[[verb argument]]``. A prompt with none is 
     say TEXT            answer TEXT; neighbouring say and stream steps make one message
     stream N [MS]       answer N pieces, "w0 w1 ...", MS milliseconds apart
     think TEXT          reason TEXT
+    search QUERY        search the web on the vendor's side, and find HITS
+    draw TEXT           generate the image PIXEL
     gate NAME           hold the response here until the test calls ``model.open(NAME)``
     sleep SECONDS       hold the response here for that long
     fail STATUS [TYPE]  refuse with that HTTP status and error type; after other output, cut the stream
@@ -29,6 +31,8 @@ from typing import NamedTuple
 
 TOOL_VERBS = ("run", "write", "ask", "todo", "tool")
 OPTIONS = [{"label": label, "description": f"The colour {label.lower()}"} for label in ("Red", "Blue")]
+HITS = [{"title": "Tide tables", "url": "https://example.org/tides"}]
+PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
 _STEP = re.compile(r"\[\[(\w+) ?(.*?\]*)\]\]", re.DOTALL)
 
 
@@ -41,7 +45,7 @@ class Exchange:
 
 
 class Event(NamedTuple):
-    """``kind`` is text, thought, failure or a tool verb."""
+    """``kind`` is text, thought, failure, search, draw or a tool verb."""
 
     kind: str
     value: str
@@ -96,7 +100,7 @@ class Player:
                     self._wait_at(argument)
                 case "sleep":
                     time.sleep(float(argument))
-                case _ if verb in TOOL_VERBS:
+                case _ if verb in ("search", "draw", *TOOL_VERBS):
                     yield Event(verb, argument)
                 case _:
                     yield Event("text", f"The scripted model has no verb {verb!r}.")

@@ -1,5 +1,6 @@
 """ACP's shapes in the timeline's words."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,7 +8,8 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from wrappers.timeline.diffs import diff_between
-from wrappers.timeline.items import Step, Tool, ToolCategory, Usage
+from wrappers.timeline.images import from_base64
+from wrappers.timeline.items import Link, Step, Tool, ToolCategory, Usage
 from wrappers.wrapper import Json
 
 _CATEGORIES: dict[str, ToolCategory] = {
@@ -20,6 +22,8 @@ _CATEGORIES: dict[str, ToolCategory] = {
     "fetch": "fetch",
 }
 _ENDINGS = {"completed": "done", "failed": "failed"}
+_ADDRESS = re.compile(r"https?://[^\s<>\"')\]]+")
+MAX_LINKS = 50
 _FACT_OF_OPTION = {"model": "model", "thought_level": "effort", "mode": "mode"}
 
 
@@ -49,7 +53,7 @@ def revised(tool: Tool, update: Json) -> Tool:
     if isinstance(update.get("rawInput"), dict):
         changes["input"] = update["rawInput"]
     if (content := update.get("content")) is not None:
-        changes["text"] = "\n".join(text_of(part["content"]) for part in content if part["type"] == "content")
+        changes["text"] = "\n".join(text_of(block) for block in _blocks(update) if block["type"] != "image")
         changes["diffs"] = tool.diffs
         if edits := [part for part in content if part["type"] == "diff"]:
             changes["diffs"] = tuple(
@@ -58,6 +62,21 @@ def revised(tool: Tool, update: Json) -> Tool:
     if isinstance(update.get("rawOutput"), str) and not changes.get("text"):
         changes["text"] = update["rawOutput"]
     return replace(tool, **changes)
+
+
+def images_of(update: Json) -> list[bytes]:
+    return [from_base64(block["data"]) for block in _blocks(update) if block["type"] == "image"]
+
+
+def as_web_search(tool: Tool) -> Tool:
+    """ACP has no kind for these, and no shape for their results: the links are the addresses in the output."""
+    addresses = list(dict.fromkeys(_ADDRESS.findall(tool.text)))[:MAX_LINKS]
+    query = (tool.input or {}).get("query") or tool.title
+    return replace(tool, category="web", title=string(query), links=tuple(map(Link, addresses)))
+
+
+def _blocks(update: Json) -> list[Json]:
+    return [part["content"] for part in update.get("content") or () if part["type"] == "content"]
 
 
 def steps_of(entries: Iterable[Json]) -> tuple[Step, ...]:

@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
-from wrappers.acp.content import count, revised, settings_of, steps_of, string, text_of
+from wrappers.acp.content import count, images_of, revised, settings_of, steps_of, string, text_of
 from wrappers.acp.state import State
 from wrappers.jsonrpc import RpcWrapper
+from wrappers.timeline.images import from_base64
 from wrappers.timeline.items import Assistant, Notice, Plan, Reasoning, Tool
 from wrappers.wrapper import Json
 
@@ -43,7 +44,12 @@ class UpdateRenderer(RpcWrapper[State]):
     # Text
 
     def on_text(self, update: Json) -> None:
-        self._stream(ANSWER, update)
+        if (block := update["content"])["type"] == "image":
+            self.end_text()
+            image = Tool("image", category="image", status="done")
+            self.timeline.add(self.timeline.images.attach(image, from_base64(block["data"])))
+        else:
+            self._stream(ANSWER, update)
 
     def on_thought(self, update: Json) -> None:
         self._stream(THOUGHT, update)
@@ -60,8 +66,11 @@ class UpdateRenderer(RpcWrapper[State]):
             self.end_text()
             self.state.message = None if message is None else string(message)
             self.saw("reasoning" if key == THOUGHT else None)
-            item = Reasoning(text) if key == THOUGHT else Assistant(text, model=self.timeline.facts.model)
+            item = Reasoning(text) if key == THOUGHT else Assistant(text, model=self.answering_model())
             self._show(key, item)
+
+    def answering_model(self) -> str | None:
+        return self.timeline.facts.model
 
     # Tool calls
 
@@ -79,7 +88,7 @@ class UpdateRenderer(RpcWrapper[State]):
             self.end_text()
             self.saw()
             before = Tool(self.tool_name(update))
-        tool = self.revise_tool(before, update)
+        tool = self.timeline.images.attach(self.revise_tool(before, update), *images_of(update))
         if tool.status != "open":
             self._show(key, replace(tool, status=self._ending(call, tool)))
             self.state.finished.add(call)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from wrappers.claude.state import ClaudeState
-from wrappers.claude.tools import applied_diffs, result_text, tool_call, update_tasks
+from wrappers.claude.tools import applied_diffs, found_links, result_images, result_text, tool_call, update_tasks
 from wrappers.timeline.items import Assistant, Notice, Plan, Reasoning, Tool
 from wrappers.timeline.timeline import Timeline
 from wrappers.wrapper import Json
@@ -110,7 +110,13 @@ class Content:
             return
         text = result_text(block.get("content", ""))
         if not block.get("is_error"):
-            self.timeline.update(key, status="done", text=text, diffs=applied_diffs(result) or call.diffs)
+            call = replace(call, status="done", text=text, diffs=applied_diffs(result) or call.diffs)
+            if call.category == "web":
+                call = replace(call, links=found_links(result))
+            elif call.category == "sleep" and isinstance(result, dict):  # it schedules the next turn, or cancels it
+                call = replace(call, wakes_at=int(result.get("scheduledFor") or 0) or None)
+                self.timeline.learn(wakes_at=call.wakes_at)
+            self.timeline.put(key, self.timeline.images.attach(call, *result_images(block.get("content", ""))))
             if call.parent is None and update_tasks(self.state.tasks, call, result):
                 self.timeline.add(Plan(steps=tuple(self.state.tasks.values())))
         elif key in self.state.denied:

@@ -3,7 +3,8 @@
 from typing import Any
 
 from wrappers.timeline.diffs import diff_between
-from wrappers.timeline.items import Diff, Step, Tool, ToolCategory
+from wrappers.timeline.images import from_base64
+from wrappers.timeline.items import Diff, Link, Step, Tool, ToolCategory
 from wrappers.wrapper import Json
 
 # The category of each tool, and the field of its input that says most about a call.
@@ -17,7 +18,8 @@ KNOWN_TOOLS: dict[str, tuple[ToolCategory, str]] = {
     "Glob": ("search", "pattern"),
     "Grep": ("search", "pattern"),
     "ToolSearch": ("search", "query"),
-    "WebSearch": ("search", "query"),
+    "ScheduleWakeup": ("sleep", "reason"),
+    "WebSearch": ("web", "query"),
     "WebFetch": ("fetch", "url"),
     "Agent": ("agent", "description"),
     "Task": ("agent", "description"),
@@ -37,7 +39,18 @@ def tool_call(name: str, arguments: Json, parent: int | None = None) -> Tool:
 def result_text(content: str | list[Json]) -> str:
     if isinstance(content, str):
         return content
-    return "\n".join(block.get("text") or f"[{block.get('type')}]" for block in content)
+    return "\n".join(block.get("text") or f"[{block.get('type')}]" for block in content if not _is_image(block))
+
+
+def result_images(content: str | list[Json]) -> list[bytes]:
+    blocks = [] if isinstance(content, str) else content
+    return [from_base64(block["source"].get("data", "")) for block in blocks if _is_image(block)]
+
+
+def found_links(result: Any) -> tuple[Link, ...]:
+    """A web search's results are lists of hits, with the model's remarks between them."""
+    parts = result.get("results", ()) if isinstance(result, dict) else ()
+    return tuple(Link(hit["url"], hit["title"]) for part in parts if isinstance(part, dict) for hit in part["content"])
 
 
 def applied_diffs(result: Any) -> tuple[Diff, ...]:
@@ -67,6 +80,10 @@ def update_tasks(tasks: dict[str, Step], call: Tool, result: Any) -> bool:
     else:
         return False
     return True
+
+
+def _is_image(block: Json) -> bool:
+    return block.get("type") == "image"
 
 
 def _step(text: str, status: Any) -> Step:

@@ -8,7 +8,8 @@ from typing import Literal
 import msgspec
 
 from wrappers.timeline.diffs import diff_between
-from wrappers.timeline.items import Assistant, Diff, Notice, Plan, Reasoning, Step, Tool, ToolCategory
+from wrappers.timeline.images import from_base64
+from wrappers.timeline.items import Assistant, Diff, Link, Notice, Plan, Reasoning, Step, Tool, ToolCategory
 from wrappers.wrapper import Json
 
 MAX_UNWRAPPED = 20_000  # shlex is quadratic in the length of a word
@@ -41,6 +42,23 @@ def diffs_of(changes: list[Json]) -> tuple[Diff, ...]:
 def checklist(params: Json) -> Plan:
     steps = (Step(step["step"], step["status"].replace("inProgress", "in_progress")) for step in params["plan"])
     return Plan(params.get("explanation") or "", tuple(steps), "open")
+
+
+def images_of(item: Json) -> list[bytes]:
+    """Those that a finished item holds: a generated one, or those in a tool's result."""
+    if item["type"] == "imageGeneration":
+        return [from_base64(item["result"])] if item.get("result") else []
+    parts = item.get("contentItems") or (item.get("result") or {}).get("content") or ()
+    return [from_base64(part.get("data") or part.get("imageUrl") or "") for part in parts if _is_image(part)]
+
+
+def image_path(item: Json) -> str | None:
+    """Where the image is, if a finished item only names it."""
+    return item["path"] if item["type"] == "imageView" else None if item.get("result") else item.get("savedPath")
+
+
+def _is_image(part: Json) -> bool:
+    return part.get("type") in ("image", "inputImage")
 
 
 def _diff(change: Json) -> Diff:
@@ -91,7 +109,9 @@ def _agent_call(item: Json) -> Tool:
 def _web_search(item: Json) -> Tool:
     action = item.get("action") or {}
     url = action.get("url")
-    return Tool("web_search", url or item["query"], "fetch" if url else "search", action or None)
+    hits = (hit for hit in item.get("results") or () if isinstance(hit, dict) and "url" in hit)  # the schema is open
+    links = tuple(Link(str(hit["url"]), str(hit.get("title") or "")) for hit in hits)
+    return Tool("web_search", url or item["query"], "fetch" if url else "web", action or None, links=links)
 
 
 def _arguments(item: Json) -> Json | None:
@@ -100,7 +120,7 @@ def _arguments(item: Json) -> Json | None:
 
 
 def _text_of(parts: list[Json] | None) -> str:
-    return "\n".join(part.get("text", f"[{part.get('type')}]") for part in parts or ())
+    return "\n".join(part.get("text", f"[{part.get('type')}]") for part in parts or () if not _is_image(part))
 
 
 TRANSLATIONS: dict[str, Callable[[Json], Assistant | Reasoning | Tool | Plan]] = {
@@ -113,11 +133,11 @@ TRANSLATIONS: dict[str, Callable[[Json], Assistant | Reasoning | Tool | Plan]] =
     "dynamicToolCall": _dynamic_call,
     "collabAgentToolCall": _agent_call,
     "webSearch": _web_search,
-    "imageView": lambda item: Tool("view_image", item["path"], "read"),
+    "imageView": lambda item: Tool("view_image", item["path"], "image"),
     "imageGeneration": lambda item: Tool(
-        "generate_image", item.get("revisedPrompt") or "", text=item.get("savedPath") or ""
+        "generate_image", item.get("revisedPrompt") or "", "image", text=item.get("savedPath") or ""
     ),
-    "sleep": lambda item: Tool("sleep", f"{item['durationMs'] / 1000:g} s"),
+    "sleep": lambda item: Tool("sleep", f"{item['durationMs'] / 1000:g} s", "sleep"),
     "exitedReviewMode": lambda item: Assistant(item["review"]),
 }
 

@@ -28,10 +28,10 @@ class Threads:
     def is_main(self, params: Json) -> bool:
         return bool(params["threadId"] == self.state.main)
 
-    def put(self, params: Json, name: str, item: OpenItem, *, lasting: bool = False) -> None:
+    def put(self, params: Json, name: str, item: OpenItem, *, lasting: bool = False) -> int:
         """Put an item in its thread. A sub-agent's can outlive the main turn."""
         item = replace(item, parent=self._parent(params))
-        self.timeline.put(key_of(params, name), item, lasting=lasting or not self.is_main(params))
+        return self.timeline.put(key_of(params, name), item, lasting=lasting or not self.is_main(params))
 
     def note(self, params: Json, notice: Notice | None) -> None:
         if notice:
@@ -86,6 +86,8 @@ class Threads:
         item = items.TRANSLATIONS[params["item"]["type"]](params["item"])
         if isinstance(item, Assistant) and self.is_main(params):
             return replace(item, model=self.timeline.facts.model)
+        if isinstance(item, Tool) and item.category == "sleep":
+            return replace(item, wakes_at=self.timeline.now + params["item"]["durationMs"])
         return item
 
     def _finish(self, params: Json, item: Json) -> None:
@@ -100,8 +102,16 @@ class Threads:
             status = "interrupted"
         if not text and isinstance(final, Assistant | Reasoning):  # most reasoning is encrypted
             self.timeline.remove(key)
+        elif isinstance(final, Tool):
+            self._finish_tool(params, replace(final, text=text, status=status, wakes_at=None))
         else:
             self.put(params, item["id"], replace(final, text=text, status=status))
+
+    def _finish_tool(self, params: Json, tool: Tool) -> None:
+        item, timeline = params["item"], self.timeline
+        number = self.put(params, item["id"], timeline.images.attach(tool, *items.images_of(item)))
+        if (path := items.image_path(item)) and isinstance(closed := timeline.unsaved.get(number), Tool):
+            timeline.images.files.append((closed, str(path)))
 
     def _heard_prompt(self, params: Json, item: Json) -> None:
         self.cut_answer(params)

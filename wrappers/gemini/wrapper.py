@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from wrappers.acp.content import count, string, text_of
+from wrappers.acp.content import as_web_search, count, string, text_of
 from wrappers.acp.state import AcpState
 from wrappers.acp.wrapper import AcpWrapper
 from wrappers.failures import Cause, retrying
@@ -52,6 +52,8 @@ class GeminiWrapper(AcpWrapper[AcpState]):
 
     def revise_tool(self, tool: Tool, update: Json) -> Tool:
         tool = super().revise_tool(tool, update)
+        if tool.name == "google_web_search":
+            tool = as_web_search(tool)
         # Until the end, the content describes the call and is not its output.
         return replace(tool, text="") if tool.status == "open" else tool
 
@@ -59,6 +61,9 @@ class GeminiWrapper(AcpWrapper[AcpState]):
         option = next((option for option in options if option["optionId"] in FOR_THIS_SESSION), None)
         reach = {"edit": "all edits", "execute": "these programs"}.get(tool.category)
         return {**option, "name": f"Allow {reach} for this session"} if option and reach else option
+
+    def answering_model(self) -> None:
+        """Gemini may route or fall back to another model, and says which only when the turn ends."""
 
     def on_prompt_result(self, result: Json) -> None:
         # Under the model "auto", only this says which model answered.

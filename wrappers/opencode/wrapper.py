@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from wrappers.acp.content import string
+from wrappers.acp.content import as_web_search, string
 from wrappers.effects import HttpCall, HttpListen
 from wrappers.failures import Cause, cause_of_status, retrying
 from wrappers.jsonrpc import RequestId
@@ -77,6 +77,8 @@ class OpenCodeWrapper(HttpRequests):
         tool = super().revise_tool(tool, update)
         if tool.name == "task":
             tool = replace(tool, category="agent")
+        elif tool.name == "websearch":
+            tool = as_web_search(tool)
         return with_details(tool, _details(update)) if tool.status == "done" else tool
 
     def on_tool_update(self, update: Json) -> None:

@@ -31,3 +31,4 @@ class Facts(Struct, frozen=True):
     context_used: int | None = None
     context_size: int | None = None
     cost_usd: float | None = None  # of the whole conversation
+    wakes_at: int | None = None  # when it will start a turn by itself, by the host's clock

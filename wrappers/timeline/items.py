@@ -6,7 +6,7 @@ from msgspec import Struct
 
 Decision = Literal["once", "always", "deny"]
 Outcome = Literal["completed", "interrupted", "failed"]
-ToolCategory = Literal["execute", "read", "edit", "search", "fetch", "agent", "other"]
+ToolCategory = Literal["execute", "read", "edit", "search", "web", "fetch", "image", "sleep", "agent", "other"]
 
 
 class Diff(Struct, frozen=True):
@@ -14,6 +14,13 @@ class Diff(Struct, frozen=True):
 
     path: str
     patch: str
+
+
+class Link(Struct, frozen=True):
+    """A page that a web search found."""
+
+    url: str
+    title: str = ""
 
 
 class Usage(Struct, frozen=True):
@@ -53,14 +60,17 @@ class User(BaseItem, frozen=True, tag="user"):
     images: tuple[str, ...] = ()
     steered: bool = False
     delivery: Literal["sent", "unknown", "not_sent"] = "sent"
+    resent: bool = False
 
 
 class Assistant(BaseItem, frozen=True, tag="assistant"):
-    """An answer, in Markdown."""
+    """An answer, in Markdown. ``model`` and ``effort`` are what the agent reported for it, if anything."""
 
     text: str = ""
     status: Literal["open", "done", "interrupted"] = "open"
     model: str | None = None
+    requested_model: str | None = None
+    effort: str | None = None
 
 
 class Reasoning(BaseItem, frozen=True, tag="reasoning"):
@@ -71,7 +81,10 @@ class Reasoning(BaseItem, frozen=True, tag="reasoning"):
 
 
 class Tool(BaseItem, frozen=True, tag="tool"):
-    """A tool call. ``title`` is its command, path or query, and ``text`` is its output."""
+    """A tool call. ``title`` is its command, path or query, and ``text`` is its output.
+
+    ``images`` names images that the session stores. ``wakes_at`` is when a sleep ends, by the host's clock.
+    """
 
     name: str
     title: str = ""
@@ -81,6 +94,9 @@ class Tool(BaseItem, frozen=True, tag="tool"):
     diffs: tuple[Diff, ...] = ()
     exit_code: int | None = None
     status: Literal["open", "done", "failed", "denied", "interrupted", "no_result"] = "open"
+    links: tuple[Link, ...] = ()
+    images: tuple[str, ...] = ()
+    wakes_at: int | None = None
 
 
 class Step(Struct, frozen=True):
@@ -162,6 +178,9 @@ class Turn(BaseItem, frozen=True, tag="turn"):
     outcome: Outcome
     duration_ms: int
     usage: Usage | None = None
+    model: str | None = None
+    requested_model: str | None = None
+    effort: str | None = None
 
 
 Item = User | Assistant | Reasoning | Tool | Plan | Request | Notice | Turn

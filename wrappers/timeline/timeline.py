@@ -6,8 +6,10 @@ from msgspec import Struct, convert, field, to_builtins
 from msgspec.structs import force_setattr, replace
 
 from wrappers.timeline.facts import Facts
+from wrappers.timeline.images import Images
 from wrappers.timeline.items import Assistant, Failure, Item, Notice, OpenItem, Outcome, Request, Tool, Turn, Usage
 from wrappers.timeline.operations import Append, ItemOperation, Put, Remove
+from wrappers.timeline.sleeps import wakes_at
 
 MAX_UNKNOWN_NAMES = 100
 REDACTED = "[redacted]"
@@ -46,6 +48,8 @@ class Timeline:
         self.now = 0
         """Epoch milliseconds, set by the owner before each input."""
         self.secrets: tuple[str, ...] = ()
+        self.requested_model: str | None = None
+        self.images = Images()
         self.unsaved: dict[int, Item | None] = {}
         """Closed or removed since the owner last cleared this."""
         self.changed = False
@@ -74,11 +78,13 @@ class Timeline:
         _check_types(item)
         if known := self.state.open.get(_text(key)):
             item = replace(item, id=known.id, time=known.time)
+            if type(item) is Assistant and type(known) is Assistant:
+                item = replace(item, requested_model=known.requested_model, effort=known.effort)
             self._pieces.pop(key, None)
         else:
             self._number(item)
-        if type(item) is Request:
-            self.changed = True
+        if type(item) is Tool and item.category == "execute":
+            item = replace(item, wakes_at=wakes_at(item, self.now, list(self.requests().values())))
         if item.status == "open":
             self.state.open[key] = item
             if lasting:
@@ -88,6 +94,9 @@ class Timeline:
             if known:
                 self._forget(key)
         self._emit(Put(item))
+        if type(item) is Request:
+            self.changed = True
+            self._time_sleeps()
         return item.id
 
     def get(self, key: str) -> OpenItem | None:
@@ -171,7 +180,10 @@ class Timeline:
             self.add(Notice(failure.code, failure.text, failure.hint, "error"))
         if (started := self.state.turn_started) is not None:
             self.state.turn_started = None
-            self.add(Turn(self.state.turns, outcome, max(0, self.now - started), usage))
+            duration, facts = max(0, self.now - started), self.facts
+            self.add(Turn(self.state.turns, outcome, duration, usage, facts.model, self.requested_model, facts.effort))
+        if final:
+            self.learn(wakes_at=None)
         if failure or (started is not None and outcome != "interrupted"):
             self.state.last_end = End(self.state.last_id, failed=bool(failure) or outcome == "failed")
 
@@ -205,6 +217,19 @@ class Timeline:
         self.state.last_id += 1
         force_setattr(item, "id", self.state.last_id)
         force_setattr(item, "time", self.now)
+        if type(item) is Assistant and item.parent is None:  # a sub-agent may run on other settings
+            force_setattr(item, "requested_model", self.requested_model)
+            force_setattr(item, "effort", self.state.facts.effort)
+
+    def _time_sleeps(self) -> None:
+        requests = list(self.requests().values())
+        for key, item in list(self.state.open.items()):
+            if (
+                type(item) is Tool
+                and item.category == "execute"
+                and wakes_at(item, self.now, requests) != item.wakes_at
+            ):
+                self.update(key)
 
     def _forget(self, key: str) -> None:
         del self.state.open[key]

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.model import script
+
 WEB = Path(__file__).parents[3] / "frontend" / "web"
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
-PIXEL = base64.b64decode(
-    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
-)
+PIXEL = base64.b64decode(script.PIXEL)
 
 
 def start(page, folder, prompt, harness="demo"):
