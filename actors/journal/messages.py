@@ -23,7 +23,7 @@ class Checkpoint(Ask[None], frozen=True):
     items: bytes
     removed: list[int]
     prompts: list[Prompt]
-    images: dict[str, Image] = {}
+    images: dict[str, Image]
 
 
 class Stored(Struct, frozen=True):

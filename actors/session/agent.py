@@ -16,7 +16,7 @@ from wrappers.process.agent import AgentProcess
 from wrappers.process.courier import TornLine
 from wrappers.process.spool import MAX_LINE
 from wrappers.timeline.images import from_file
-from wrappers.timeline.items import Notice
+from wrappers.timeline.items import Notice, Tool
 from wrappers.timeline.timeline import REDACTED, Timeline
 from wrappers.wrapper import WRONG_SHAPE, Wrapper
 
@@ -100,8 +100,9 @@ class Agent:
     def _read_image_files(self) -> None:
         timeline = self.wrapper.timeline
         while timeline.images.files:
-            tool, path = timeline.images.files.pop()
-            timeline.revise(timeline.images.attach(tool, from_file(os.path.join(self.run.start.cwd, path))))
+            item_id, path = timeline.images.files.pop()
+            if isinstance(tool := timeline.unsaved.get(item_id), Tool):
+                timeline.revise(timeline.images.attach(tool, from_file(os.path.join(self.run.start.cwd, path))))
 
     def redact(self, output: bytes) -> bytes:
         for secret in self._secrets:

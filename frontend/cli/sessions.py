@@ -1,4 +1,4 @@
-"""``outrider ls``, ``send``, ``wait``, ``stop`` and ``close``."""
+"""``outrider ls``, ``send``, ``resend``, ``wait``, ``stop`` and ``close``."""
 
 import base64
 import math
@@ -128,6 +128,16 @@ def wait(api: Api, session: str, timeout: float | None, as_json: bool) -> None:
     show(summary, as_json, summary["state"])
     if summary["state"] == "failed" and not as_json:
         click.echo(plain("{text} {hint}".format_map(summary["failure"])), err=True)
+
+
+@click.command()
+@click.argument("session")
+@click.argument("item", type=click.IntRange(min=1))
+@json_option
+@with_api
+def resend(api: Api, session: str, item: int, as_json: bool) -> None:
+    """Send again, once, a prompt that was not delivered. ITEM is its id in `log --json`."""
+    show(api.post(f"{api.session_path(session)}/items/{item}/resend"), as_json, "")
 
 
 @click.command()

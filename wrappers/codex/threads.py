@@ -110,8 +110,8 @@ class Threads:
     def _finish_tool(self, params: Json, tool: Tool) -> None:
         item, timeline = params["item"], self.timeline
         number = self.put(params, item["id"], timeline.images.attach(tool, *items.images_of(item)))
-        if (path := items.image_path(item)) and isinstance(closed := timeline.unsaved.get(number), Tool):
-            timeline.images.files.append((closed, str(path)))
+        if path := items.image_path(item):
+            timeline.images.files.append((number, str(path)))
 
     def _heard_prompt(self, params: Json, item: Json) -> None:
         self.cut_answer(params)

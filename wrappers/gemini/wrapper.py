@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from wrappers.acp.content import as_web_search, count, string, text_of
 from wrappers.acp.state import AcpState
+from wrappers.acp.updates import tool_key
 from wrappers.acp.wrapper import AcpWrapper
 from wrappers.failures import Cause, retrying
 from wrappers.timeline.items import Notice, Tool, Usage
@@ -17,6 +18,7 @@ from wrappers.wrapper import WRONG_SHAPE, Json
 MODE_UPDATE = re.compile(r"\[MODE_UPDATE\] (\w+)")
 RETRY = re.compile(r"\[Retry (\d+)/(\d+)\] (.*)", re.DOTALL)
 API_ERROR = re.compile(r'\{\s*"error".*\}', re.DOTALL)
+READ_IMAGE = "Read image file: "  # the client is told no more than that, and where
 FOR_THIS_SESSION = ("proceed_always_tool", "proceed_always")  # the others cover a whole server, or are saved
 
 
@@ -56,6 +58,16 @@ class GeminiWrapper(AcpWrapper[AcpState]):
             tool = as_web_search(tool)
         # Until the end, the content describes the call and is not its output.
         return replace(tool, text="") if tool.status == "open" else tool
+
+    def on_tool_update(self, update: Json) -> None:
+        call = self.timeline.get(tool_key(update["toolCallId"]))
+        super().on_tool_update(update)
+        if (
+            call
+            and isinstance(closed := self.timeline.unsaved.get(call.id), Tool)
+            and closed.text.startswith(READ_IMAGE)
+        ):
+            self.timeline.images.files += [(call.id, string(place["path"])) for place in update.get("locations", ())]
 
     def always(self, tool: Tool, options: list[Json]) -> Json | None:
         option = next((option for option in options if option["optionId"] in FOR_THIS_SESSION), None)

@@ -48,8 +48,8 @@ class Images:
     def __init__(self) -> None:
         self.unsaved: dict[str, Image] = {}
         """By name, since the owner last cleared this."""
-        self.files: list[tuple[Tool, str]] = []
-        """Closed calls whose image the agent gave only as a path, for the owner to read and attach."""
+        self.files: list[tuple[int, str]] = []
+        """The id of each call just closed whose image the agent gave only as a path, for the owner to attach."""
 
     def attach(self, tool: Tool, *contents: bytes) -> Tool:
         """An image is named by its content, so one that is seen again, or replayed, is stored once."""

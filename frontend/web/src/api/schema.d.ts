@@ -314,6 +314,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session}/images/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get an image that a tool call names. */
+        get: operations["read_tool_image"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/clock": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Tell the time on the session's host, in epoch milliseconds. A countdown to `wakes_at` needs it. */
+        get: operations["read_clock"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/items/{item}/resend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send again a prompt whose delivery is `not_sent` or `unknown`. However often this is called, it goes once. */
+        post: operations["resend_prompt"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/answer": {
         parameters: {
             query?: never;
@@ -656,6 +707,8 @@ export interface components {
              * @enum {unknown}
              */
             delivery: "not_sent" | "sent" | "unknown";
+            /** @default false */
+            resent: boolean;
             /** @default 0 */
             id: number;
             /** @default 0 */
@@ -665,7 +718,7 @@ export interface components {
         };
         /**
          * Assistant
-         * @description An answer, in Markdown.
+         * @description An answer, in Markdown. ``model`` and ``effort`` are what the agent reported for it, if anything.
          */
         Assistant: {
             /** @enum {unknown} */
@@ -679,6 +732,10 @@ export interface components {
             status: "done" | "interrupted" | "open";
             /** @default null */
             model: string | null;
+            /** @default null */
+            requested_model: string | null;
+            /** @default null */
+            effort: string | null;
             /** @default 0 */
             id: number;
             /** @default 0 */
@@ -710,6 +767,8 @@ export interface components {
         /**
          * Tool
          * @description A tool call. ``title`` is its command, path or query, and ``text`` is its output.
+         *
+         *     ``images`` names images that the session stores. ``wakes_at`` is when a sleep ends, by the host's clock.
          */
         Tool: {
             /** @enum {unknown} */
@@ -721,7 +780,7 @@ export interface components {
              * @default other
              * @enum {unknown}
              */
-            category: "agent" | "edit" | "execute" | "fetch" | "other" | "read" | "search";
+            category: "agent" | "edit" | "execute" | "fetch" | "image" | "other" | "read" | "search" | "sleep" | "web";
             /** @default null */
             input: Record<string, never> | null;
             /** @default  */
@@ -735,6 +794,12 @@ export interface components {
              * @enum {unknown}
              */
             status: "denied" | "done" | "failed" | "interrupted" | "no_result" | "open";
+            /** @default [] */
+            links: components["schemas"]["Link"][];
+            /** @default [] */
+            images: string[];
+            /** @default null */
+            wakes_at: number | null;
             /** @default 0 */
             id: number;
             /** @default 0 */
@@ -749,6 +814,15 @@ export interface components {
         Diff: {
             path: string;
             patch: string;
+        };
+        /**
+         * Link
+         * @description A page that a web search found.
+         */
+        Link: {
+            url: string;
+            /** @default  */
+            title: string;
         };
         /**
          * Plan
@@ -910,6 +984,12 @@ export interface components {
             duration_ms: number;
             /** @default null */
             usage: components["schemas"]["Usage"] | null;
+            /** @default null */
+            model: string | null;
+            /** @default null */
+            requested_model: string | null;
+            /** @default null */
+            effort: string | null;
             /** @default 0 */
             id: number;
             /** @default 0 */
@@ -1027,6 +1107,8 @@ export interface components {
             context_size: number | null;
             /** @default null */
             cost_usd: number | null;
+            /** @default null */
+            wakes_at: number | null;
         };
         /**
          * Capabilities
@@ -1346,6 +1428,10 @@ export interface components {
             reason: string;
             /** @default null */
             score: number | null;
+        };
+        /** Clock */
+        Clock: {
+            now: number;
         };
         /**
          * AnswerBody
@@ -2229,6 +2315,101 @@ export interface operations {
                 };
                 content: {
                     "*/*": unknown;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_tool_image: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": unknown;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_clock: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Clock"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resend_prompt: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+                item: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
                 };
             };
             /** @description Refused */

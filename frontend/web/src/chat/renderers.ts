@@ -6,6 +6,8 @@ import { Registry } from "../registry";
 export interface ItemProps<Kind extends Item["kind"] = Item["kind"]> {
   item: ItemOf<Kind>;
   session: string;
+  /** Of a tool call: all that its sub-agents did. */
+  nested: readonly Item[];
 }
 
 /** By the kind of item. */

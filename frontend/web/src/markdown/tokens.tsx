@@ -54,7 +54,7 @@ function renderToken(token: MarkedToken, depth: number): ComponentChildren {
       return table(token, depth);
     case "link":
       return link(token.href, inside);
-    case "image":
+    case "image": // Fetching it would tell its server that this was read, and could carry data out in the address.
       return link(token.href, [<Icon key="icon" name="image" />, token.text || token.href]);
     case "space":
     case "def":

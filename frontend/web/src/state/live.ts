@@ -6,11 +6,15 @@ import { Socket } from "../api/socket";
 import type { ServerFrame, Session } from "../api/types";
 import { Conversation } from "./conversation";
 
+const KEPT_ASIDE = 30;
+
 /** Newest first; undefined until the server has sent the list. */
 export const sessions = signal<readonly Session[] | undefined>(undefined);
 export const sessionsKnown = computed(() => sessions.value !== undefined);
 
 const watched = new Map<string, { conversation: Conversation; views: number }>();
+/** Those last shown, oldest first, so that a tab comes back at once and as it was left. */
+const aside = new Map<string, Conversation>();
 const socket = new Socket(apiUrl("ws").replace(/^http/, "ws"), { opened, received, closed });
 
 export const connection = socket.status;
@@ -27,7 +31,7 @@ export function connect(): void {
 /** Follows a session for as long as the component lives. Views of one session share one watch. */
 export function useConversation(id: string): Conversation {
   const watch = useMemo(() => {
-    const found = watched.get(id) ?? { conversation: new Conversation(id, (frame) => socket.send(frame)), views: 0 };
+    const found = watched.get(id) ?? { conversation: resumed(id), views: 0 };
     watched.set(id, found);
     if (found.views++ === 0) found.conversation.watch();
     return found;
@@ -36,6 +40,7 @@ export function useConversation(id: string): Conversation {
     () => () => {
       if (--watch.views > 0) return;
       watched.delete(id);
+      setAside(watch.conversation);
       socket.send({ type: "unwatch", session: id });
     },
     [id, watch],
@@ -49,6 +54,18 @@ export function useListing(id: string): { listed?: Session; left?: Session } {
   const last = useRef<Session>(undefined);
   if (listed) last.current = listed;
   return listed ? { listed } : { left: last.current?.id === id ? last.current : undefined };
+}
+
+function resumed(id: string): Conversation {
+  const conversation = aside.get(id) ?? new Conversation(id, (frame) => socket.send(frame));
+  aside.delete(id);
+  return conversation;
+}
+
+function setAside(conversation: Conversation): void {
+  conversation.pause();
+  aside.set(conversation.id, conversation);
+  for (const id of [...aside.keys()].slice(0, -KEPT_ASIDE)) aside.delete(id);
 }
 
 function opened(): void {

@@ -63,6 +63,19 @@ export function openRequests({ items, session }: Timeline): ItemOf<"request">[] 
   });
 }
 
+/** Whether reasoning streams. An agent whose reasoning is encrypted opens an item and never adds to it. */
+export function isThinking(items: readonly Item[]): boolean {
+  const last = items.findLast((item) => item.parent === null);
+  return last?.kind === "reasoning" && isOpen(last) && last.text !== "";
+}
+
+/** The end of the turn that a message was part of, once there is one. A sub-agent has turns of its own. */
+export function turnOf(items: readonly Item[], message: Item): ItemOf<"turn"> | undefined {
+  if (message.parent !== null || (message.kind === "user" && message.delivery !== "sent")) return undefined;
+  const turn = items.slice(position(items, message.id)).find((item) => item.kind === "turn");
+  return turn && turn.time - turn.duration_ms <= message.time ? turn : undefined;
+}
+
 export function isOpen(item: Item): boolean {
   return "status" in item && item.status === "open";
 }

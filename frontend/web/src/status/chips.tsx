@@ -25,7 +25,7 @@ function Context({ session }: ChipProps) {
   if (!size) return <span>{t("status.contextTokens", { used: compact(used) })}</span>;
   return (
     <>
-      <progress value={used} max={size} aria-hidden="true" />
+      <meter value={used} max={size} high={0.8 * size} optimum={0} aria-label={t("chat.contextUsed")} />
       <span title={t("status.contextOf", { used: compact(used), size: compact(size) })}>
         {t("status.context", { used: percent(used / size) })}
       </span>

@@ -1,8 +1,10 @@
-import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { type ComponentChildren, createContext } from "preact";
+import { useContext, useState } from "preact/hooks";
 import { Icon, type IconName } from "./Icon";
 
 interface Props {
+  /** Under this name, `OpenFolds` remembers that it is open. */
+  name?: string;
   icon: IconName;
   label: string;
   /** Cut short to fit the line. */
@@ -14,11 +16,18 @@ interface Props {
 
 const DETAIL_CHARACTERS = 300;
 
+export const OpenFolds = createContext<Set<string> | undefined>(undefined);
+
 /** A single line that opens. */
-export function Fold({ icon, label, detail, aside, children }: Props) {
-  const [open, setOpen] = useState(false);
+export function Fold({ name, icon, label, detail, aside, children }: Props) {
+  const remembered = useContext(OpenFolds);
+  const [open, setOpen] = useState(name !== undefined && !!remembered?.has(name));
+  function toggled(opened: boolean) {
+    if (name !== undefined) remembered?.[opened ? "add" : "delete"](name);
+    setOpen(opened);
+  }
   return (
-    <details class="fold" onToggle={(event) => setOpen(event.currentTarget.open)}>
+    <details class="fold" open={open} onToggle={(event) => toggled(event.currentTarget.open)}>
       <summary>
         <Icon name={icon} />
         <span class="fold-label">{label}</span>

@@ -10,6 +10,7 @@ export function Request({ item }: ItemProps<"request">) {
   const chosen = item.choices.find(({ decision }) => decision === answer?.decision);
   return (
     <Fold
+      name={`${item.id}`}
       icon={questions.length ? "question" : "shield"}
       label={t(`request.${item.status}`)}
       aside={<span class="glimpse">{questions[0]?.text ?? item.title}</span>}

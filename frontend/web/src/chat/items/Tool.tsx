@@ -1,5 +1,10 @@
 import { useMemo } from "preact/hooks";
-import type { ItemOf } from "../../api/types";
+import { apiUrl } from "../../api/client";
+import { safeHref } from "../../markdown/links";
+import { Countdown } from "../Countdown";
+import { Failures, iconOf } from "../calls";
+import { NestedRows } from "../Rows";
+import type { Item, ItemOf } from "../../api/types";
 import { t } from "../../i18n";
 import { Fold } from "../../ui/Fold";
 import { Icon } from "../../ui/Icon";
@@ -10,17 +15,63 @@ import type { ItemProps } from "../renderers";
 
 type Call = ItemOf<"tool">;
 
-export function Tool({ item }: ItemProps<"tool">) {
+export function Tool({ item, session, nested }: ItemProps<"tool">) {
   const title = useRelativePath(item.title);
   return (
-    <Fold
-      icon={item.category}
-      label={item.name}
-      detail={title === item.name ? "" : title}
-      aside={<Outcome {...item} />}
-    >
-      {() => <Details {...item} />}
-    </Fold>
+    <>
+      <Fold
+        name={`${item.id}`}
+        icon={iconOf(item)}
+        label={item.name}
+        detail={title === item.name ? "" : title}
+        aside={
+          <>
+            {item.links?.length > 0 && <span class="outcome">{t("tool.results", { count: item.links.length })}</span>}
+            {nested.length > 0 && <span class="outcome">{t("tool.steps", { count: nested.length })}</span>}
+            <Failures items={nested} />
+            <Countdown call={item} session={session} />
+            <Outcome {...item} />
+          </>
+        }
+      >
+        {() => <Details call={item} session={session} nested={nested} />}
+      </Fold>
+      <Images call={item} session={session} />
+    </>
+  );
+}
+
+/** Items that were stored before calls had images have no such field. */
+function Images({ call: { images = [] }, session }: { call: Call; session: string }) {
+  return images.length === 0 ? null : (
+    <div class="tool-images">
+      {images.map((name, index) => {
+        const url = apiUrl(`sessions/${session}/images/${encodeURIComponent(name)}`);
+        return (
+          <a key={name} href={url} target="_blank" rel="noopener">
+            <img class="thumbnail" src={url} alt={t("user.image", { number: index + 1 })} loading="lazy" />
+          </a>
+        );
+      })}
+    </div>
+  );
+}
+
+function Results({ links = [] }: Call) {
+  return links.length === 0 ? null : (
+    <ul class="web-results">
+      {links.map(({ url, title }, index) => {
+        const href = safeHref(url);
+        return (
+          <li key={index} class="ellipsis">
+            <a href={href} title={url} target="_blank" rel="noopener noreferrer nofollow">
+              {title || url}
+            </a>{" "}
+            {href && title && <span class="footnote">{new URL(href).host}</span>}
+          </li>
+        );
+      })}
+    </ul>
   );
 }
 
@@ -35,7 +86,9 @@ function Outcome({ status, exit_code: code }: Call) {
   );
 }
 
-function Details({ category, input, title, diffs, text, status }: Call) {
+function Details({ call, session, nested }: { call: Call; session: string; nested: readonly Item[] }) {
+  const { category, input, title, diffs, text, status, images, links } = call;
+  const silent = !text && [diffs, nested, images, links].every((list) => !list?.length);
   const described = useMemo(
     () =>
       Object.entries(input ?? {})
@@ -45,15 +98,17 @@ function Details({ category, input, title, diffs, text, status }: Call) {
   );
   return (
     <>
-      {category === "read" && (
+      {(category === "read" || category === "image") && (
         <Linkified source="tool" text={title}>
           <code class="tool-subject">{title}</code>
         </Linkified>
       )}
+      <Results {...call} />
       <Section title={t("tool.input")} text={described} />
+      {nested.length > 0 && <NestedRows items={nested} session={session} />}
       <Diffs diffs={diffs} />
       <Section title={t("tool.output")} text={text} />
-      {status === "done" && !text && !diffs.length && <p class="footnote">{t("tool.noOutput")}</p>}
+      {status === "done" && silent && <p class="footnote">{t("tool.noOutput")}</p>}
     </>
   );
 }

@@ -1,11 +1,10 @@
-import { useState } from "preact/hooks";
-import { api, ofSession, promptImageUrl, reply } from "../../api/client";
-import { RetryId } from "../../api/ids";
-import { downloadImage } from "../../api/images";
+import { api, promptImageUrl, reply } from "../../api/client";
+import type { ItemOf } from "../../api/types";
 import { t } from "../../i18n";
 import { ErrorText, useAction } from "../../ui/action";
 import { useClip } from "../../ui/clip";
 import type { ItemProps } from "../renderers";
+import { MessageDetails } from "./MessageDetails";
 
 export function User({ item, session }: ItemProps<"user">) {
   const [text, more] = useClip(item.text, 4_000, 40);
@@ -28,30 +27,30 @@ export function User({ item, session }: ItemProps<"user">) {
         </div>
       )}
       {item.delivery !== "sent" ? (
-        <Resend session={session} text={item.text} images={images} why={t(`user.${item.delivery}`)} />
+        <Resend session={session} item={item} why={t(`user.${item.delivery}`)} />
       ) : (
         item.steered && <p class="footnote">{t("user.steered")}</p>
       )}
+      <MessageDetails item={item} />
     </div>
   );
 }
 
-function Resend({ session, text, images, why }: { session: string; text: string; images: string[]; why: string }) {
+function Resend({ session, item, why }: { session: string; item: ItemOf<"user">; why: string }) {
   const action = useAction();
-  const [id] = useState(() => new RetryId());
-  const [sent, setSent] = useState(false);
-  async function resend() {
-    const body = { id: id.for(), text, images: await Promise.all(images.map(downloadImage)), steer: false };
-    await reply(api.POST("/api/v1/sessions/{session}/prompts", { params: ofSession(session), body }));
-    setSent(true);
-  }
+  const params = { path: { session, item: `${item.id}` } };
+  const resend = () => reply(api.POST("/api/v1/sessions/{session}/items/{item}/resend", { params }));
   return (
     <>
       <p class="footnote">
         {why}{" "}
-        <button type="button" class="text-button" disabled={action.busy || sent} onClick={() => action.run(resend)}>
-          {t(sent ? "user.resent" : "user.resend")}
-        </button>
+        {item.resent ? (
+          t("user.resent")
+        ) : (
+          <button type="button" class="text-button" disabled={action.busy} onClick={() => action.run(resend)}>
+            {t("user.resend")}
+          </button>
+        )}
       </p>
       <ErrorText error={action.error} />
     </>
