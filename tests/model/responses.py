@@ -6,7 +6,7 @@
 import json
 import time
 
-from tests.model.script import OPTIONS, PIXEL, Exchange
+from tests.model.script import OPTIONS, Exchange
 from tests.model.vendor import blocks, new_id, text_of, tool_call
 
 ROUTE = "/responses"
@@ -56,18 +56,13 @@ def stream(body, events):
         elif kind == "thought":
             item = {"type": "reasoning", "id": new_id("rs")}
             yield from _streamed(item, "summary", "summary_text", "reasoning_summary_text", values)
-        elif kind in ("search", "draw"):
-            item = {**_hosted(kind, next(values)), "id": new_id(kind), "status": "completed"}
+        elif kind == "search":
+            action = {"type": "search", "query": next(values)}
+            item = {"type": "web_search_call", "id": new_id("ws"), "status": "completed", "action": action}
             yield from ({"type": f"response.output_item.{stage}", "item": item} for stage in ("added", "done"))
         else:
             yield {"type": "response.output_item.done", "item": _call(body, *tool_call(TOOLS, kind, next(values)))}
     yield {"type": "response.completed", "response": {**response, "usage": USAGE}}
-
-
-def _hosted(kind, text):
-    if kind == "search":
-        return {"type": "web_search_call", "action": {"type": "search", "query": text}}
-    return {"type": "image_generation_call", "revised_prompt": text, "result": PIXEL}
 
 
 def _streamed(item, field, part_type, delta_type, pieces):

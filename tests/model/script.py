@@ -6,7 +6,6 @@ A prompt holds steps, each written ``[[verb argument]]``. A prompt with none is 
     stream N [MS]       answer N pieces, "w0 w1 ...", MS milliseconds apart
     think TEXT          reason TEXT
     search QUERY        search the web on the vendor's side, and find HITS
-    draw TEXT           generate the image PIXEL
     gate NAME           hold the response here until the test calls ``model.open(NAME)``
     sleep SECONDS       hold the response here for that long
     fail STATUS [TYPE]  refuse with that HTTP status and error type; after other output, cut the stream
@@ -45,7 +44,7 @@ class Exchange:
 
 
 class Event(NamedTuple):
-    """``kind`` is text, thought, failure, search, draw or a tool verb."""
+    """``kind`` is text, thought, failure, search or a tool verb."""
 
     kind: str
     value: str
@@ -100,7 +99,7 @@ class Player:
                     self._wait_at(argument)
                 case "sleep":
                     time.sleep(float(argument))
-                case _ if verb in ("search", "draw", *TOOL_VERBS):
+                case _ if verb in ("search", *TOOL_VERBS):
                     yield Event(verb, argument)
                 case _:
                     yield Event("text", f"The scripted model has no verb {verb!r}.")

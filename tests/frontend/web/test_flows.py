@@ -38,6 +38,9 @@ def test_queue_stop_resend_and_close(page, host):
     expect(rows(page, "user").last).to_contain_text("This was not sent.")
     button(page, "Resend").click()
     expect(rows(page, "assistant").last).to_have_text("Second")
+    page.reload()
+    expect(rows(page, "user").nth(1)).to_contain_text("Sent again")
+    expect(button(page, "Resend")).to_be_hidden()
 
     button(page, "Close").click()
     button(page, "Close session").click()

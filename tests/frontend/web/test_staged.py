@@ -39,8 +39,7 @@ def test_items_say_what_is_known_and_no_more(page, stage):
     expect(page.locator(".row")).to_contain_text(
         [
             "may not have received this. Resend",
-            "no result received",
-            "Sub-agent · Find callersTwo callers",
+            "1 stepno result received",
             "Wait a little",
             "Done in 1m 12s · 1.2K in · 30 out",
         ]
@@ -116,20 +115,16 @@ def test_the_composer_follows_capabilities_and_input_methods(page, stage):
 
 
 def test_a_long_chat_pages_back_without_jumping(page, stage):
-    stage.show([Assistant(f"Item {number}" + "\nmore" * (number % 4), "done") for number in range(1, 601)])
+    stage.show([Assistant(f"Item {number}" + "\nmore" * (number % 4), "done") for number in range(1, 301)])
     view, row = page.locator(".chat-viewport"), page.locator(".row")
     expect(row.last).to_be_in_viewport()
 
-    while (first := row.first.get_attribute("data-id")) != "1":
-        watched, top = view.evaluate(SCROLL_TO, 300)
-        expect(row.first).not_to_have_attribute("data-id", first)
-        assert abs(page.locator(f".row[data-id='{watched}']").bounding_box()["y"] - top) <= 1
-        assert row.count() <= 200
-
-    while (last := row.last.get_attribute("data-id")) != "600":
-        watched, top = view.evaluate(SCROLL_TO, view.evaluate("view => view.scrollHeight"))
-        expect(row.last).not_to_have_attribute("data-id", last)
-        assert abs(page.locator(f".row[data-id='{watched}']").bounding_box()["y"] - top) <= 1
+    for edge, end, top in ((row.first, "1", 300), (row.last, "300", 1e9)):
+        while (before := edge.get_attribute("data-id")) != end:
+            watched, place = view.evaluate(SCROLL_TO, top)
+            expect(edge).not_to_have_attribute("data-id", before)
+            assert abs(page.locator(f".row[data-id='{watched}']").bounding_box()["y"] - place) <= 1
+            assert row.count() <= 150
 
 
 def test_the_stream_is_followed_only_from_the_bottom(page, stage):

@@ -65,7 +65,9 @@ class RowView extends Component<RowProps> {
     const before = this.props;
     const same = (line: Line, index: number) =>
       line.item === before.row[index]?.item && sameItems(line.nested, before.row[index].nested);
-    return stray !== before.stray || introduced !== before.introduced || row.length !== before.row.length || !row.every(same);
+    return (
+      stray !== before.stray || introduced !== before.introduced || row.length !== before.row.length || !row.every(same)
+    );
   }
 
   override render({ row, session, stray, introduced }: RowProps) {
@@ -81,7 +83,9 @@ class RowView extends Component<RowProps> {
         data-stray={stray || undefined}
       >
         {introduced && <p class="speaker footnote">{t("chat.subAgent")}</p>}
-        <Guarded>{row.length > 1 ? <Group row={row} session={session} /> : <Single {...row[0]} session={session} />}</Guarded>
+        <Guarded>
+          {row.length > 1 ? <Group row={row} session={session} /> : <Single {...row[0]} session={session} />}
+        </Guarded>
       </article>
     );
   }

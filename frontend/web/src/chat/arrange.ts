@@ -32,7 +32,10 @@ export function arrange(items: readonly Item[]): Row[] {
 
 /** The index of the row that holds the item with this id, or of the last row before it. */
 export function rowAt(rows: readonly Row[], id: number): number {
-  return Math.max(0, rows.findLastIndex(([{ item }]) => item.id <= id));
+  return Math.max(
+    0,
+    rows.findLastIndex(([{ item }]) => item.id <= id),
+  );
 }
 
 export function sameItems(a: readonly Item[], b: readonly Item[]): boolean {

@@ -18,7 +18,9 @@ export function useWindow(conversation: Conversation, timeline: Timeline) {
   const scroller = useRef<Scroller>(null);
   const loading = useAction();
   /** The id at which the window starts, and its length in rows; undefined while it follows the newest item. */
-  const [span, setSpan] = useState(conversation.place && { first: conversation.place.first, count: conversation.place.count });
+  const [span, setSpan] = useState(
+    conversation.place && { first: conversation.place.first, count: conversation.place.count },
+  );
 
   const all = useMemo(() => arrange(consecutive(timeline)), [timeline.items, timeline.start]);
   const following = span === undefined;

@@ -18,7 +18,17 @@ class Server {
     const item = candidates[pick % candidates.length];
     if (verb === "add" || !item) {
       const status = pick % 2 ? "open" : "done";
-      this.put({ kind: "assistant", id: ++this.lastId, time: 0, parent: null, model: null, text: "", status });
+      this.put({
+        kind: "assistant",
+        id: ++this.lastId,
+        time: 0,
+        parent: null,
+        model: null,
+        requested_model: null,
+        effort: null,
+        text: "",
+        status,
+      });
     } else if (verb === "append") {
       this.items.set(item.id, { ...item, text: `${item.text}${pick},` });
       this.unsent.push({ op: "append", id: item.id, text: `${pick},` });

@@ -28,6 +28,7 @@ export function MessageDetails({ item }: { item: Message }) {
       <button
         type="button"
         aria-label={t("details.label", { time: timeOfDay(item.time) })}
+        data-time={timeOfDay(item.time)}
         aria-expanded={!!side}
         aria-controls={side && id}
         onPointerEnter={(event) => event.pointerType === "mouse" && setHovered(roomierSide(event.currentTarget))}
@@ -36,7 +37,6 @@ export function MessageDetails({ item }: { item: Message }) {
         onBlur={close}
       >
         <Icon name="info" />
-        {timeOfDay(item.time)}
       </button>
       {side && <Card id={id} side={side} item={item} />}
     </div>

@@ -1,16 +1,16 @@
 import { useMemo } from "preact/hooks";
 import { apiUrl } from "../../api/client";
-import { safeHref } from "../../markdown/links";
-import { Countdown } from "../Countdown";
-import { Failures, iconOf } from "../calls";
-import { NestedRows } from "../Rows";
 import type { Item, ItemOf } from "../../api/types";
 import { t } from "../../i18n";
+import { safeHref } from "../../markdown/links";
 import { Fold } from "../../ui/Fold";
 import { Icon } from "../../ui/Icon";
 import { Diffs, Output } from "../../ui/Output";
 import { useRelativePath } from "../../ui/paths";
+import { Countdown } from "../Countdown";
+import { Failures, iconOf } from "../calls";
 import { Linkified } from "../linkifiers";
+import { NestedRows } from "../Rows";
 import type { ItemProps } from "../renderers";
 
 type Call = ItemOf<"tool">;

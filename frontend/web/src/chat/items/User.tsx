@@ -38,7 +38,7 @@ export function User({ item, session }: ItemProps<"user">) {
 
 function Resend({ session, item, why }: { session: string; item: ItemOf<"user">; why: string }) {
   const action = useAction();
-  const params = { path: { session, item: `${item.id}` } };
+  const params = { path: { session, item: item.id } };
   const resend = () => reply(api.POST("/api/v1/sessions/{session}/items/{item}/resend", { params }));
   return (
     <>
