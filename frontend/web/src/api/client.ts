@@ -21,12 +21,22 @@ export function ofSession(session: string) {
   return { path: { session } };
 }
 
+/** The server said no. `code` tells one reason from another. */
+export class Refused extends Error {
+  constructor(
+    reason: string,
+    readonly code?: string,
+  ) {
+    super(reason);
+  }
+}
+
 /** The body of a reply, or an error whose message is fit to show. */
 export async function reply<Body>(call: Promise<{ data?: Body; error?: Problem; response: Response }>): Promise<Body> {
   const { data, error, response } = await call.catch((cause) => {
     throw new Error(t("error.unreachable"), { cause });
   });
   if (response.status === 401) loggedOut.value = true;
-  if (!response.ok) throw new Error(error?.reason ?? t("error.status", { status: response.status }));
+  if (!response.ok) throw new Refused(error?.reason ?? t("error.status", { status: response.status }), error?.code);
   return data as Body;
 }

@@ -5,7 +5,10 @@ import type { Session } from "../api/types";
 import { Registry } from "../registry";
 
 /** What never changes of a session, so that holding it renders nothing again. */
-export type Place = Pick<Session, "id" | "host" | "cwd">;
+export type Place = Pick<Session, "id" | "host" | "cwd"> & {
+  /** The folder, inside `cwd`, that a document's relative links start from. */
+  linksFrom?: string;
+};
 
 export interface Mention {
   /** Inline code, the address of a Markdown link or image that is not a web address, a tool's title, or a diff's path. */

@@ -11,6 +11,12 @@ export function gibibytes(mebibytes: number): string {
   return tenths(mebibytes / 1024);
 }
 
+export function fileSize(bytes: number): string {
+  const units = ["B", "KiB", "MiB", "GiB", "TiB"];
+  const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), units.length - 1);
+  return `${tenths(bytes / 1024 ** power)} ${units[power]}`;
+}
+
 export function milliseconds(ms: number): string {
   return measure(ms, "millisecond", ms < 10 ? 1 : 0);
 }

@@ -20,7 +20,7 @@ import { MenuButton } from "../ui/Menu";
 import { memo } from "../ui/memo";
 import { SessionFolder } from "../ui/paths";
 import { Splash } from "../ui/Splash";
-import { menuItems } from "../workspace/commands";
+import { menuItems, runCommand } from "../workspace/commands";
 import { Pane } from "./Pane";
 
 export function SessionView({ id }: { id: string }) {
@@ -62,6 +62,9 @@ export function SessionView({ id }: { id: string }) {
       actions={
         <>
           {session.pid !== null && !stale && <Close id={id} />}
+          <button type="button" class="button quiet square" onClick={() => runCommand("files.open", { session })}>
+            <Icon name="folder" label={t("files.browse")} />
+          </button>
           <MenuButton
             label={t("workspace.sessionMenu")}
             items={() => menuItems("session", { session: listed ?? session })}
