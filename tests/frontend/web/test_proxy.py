@@ -1,4 +1,4 @@
-"""Behind the system's nginx, under a sub-path."""
+"""Behind the system's nginx under a sub-path, and over the host's own TLS."""
 
 import re
 
@@ -6,7 +6,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.frontend.web.driver import decide, rows, start, words
+from tests.frontend.web.driver import PHONE, decide, rows, start, words
 from tests.support.nginx import behind_nginx
 
 
@@ -48,3 +48,13 @@ def test_the_page_and_the_cli_work_under_a_sub_path(host, open_page, tmp_path, e
             page.goto(host.login_url().replace(host.url, direct))
             page.goto(view)
             expect(rows(page, "request")).to_contain_text("Allowed")
+
+
+def test_the_page_streams_over_tls(host, open_page):
+    (host.home / "config.toml").write_text("tls_self_signed = true")
+    host.restart()
+    page = open_page(**PHONE, ignore_https_errors=True)
+    start(page, host.project, "[[stream 20 5]]")
+    expect(rows(page, "assistant")).to_have_text(words(20))
+    assert page.url.startswith("https://")
+    host.stop()  # cleanly, though a browser is connected
