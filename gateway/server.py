@@ -106,6 +106,11 @@ class _Protocol(HttpToolsProtocol):
             self.app_state = {PEER_PID: _pid_of(peer)}
         super().connection_made(transport)
 
+    def shutdown(self) -> None:
+        super().shutdown()
+        if self.scheme == "https" and self.transport.is_closing():
+            self.transport.abort()  # a browser leaves an idle connection's goodbye unanswered
+
 
 def _pid_of(peer: socket.socket) -> int:
     if sys.platform == "linux":

@@ -58,3 +58,4 @@ def test_the_page_streams_over_tls(host, open_page):
     expect(rows(page, "assistant")).to_have_text(words(20))
     assert page.url.startswith("https://")
     host.stop()  # cleanly, though a browser is connected
+    assert "ERROR" not in host.log.read_text()
