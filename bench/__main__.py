@@ -2,7 +2,7 @@
 
 import sys
 
-from bench import fleet, footprint, forward, relay
+from bench import files, fleet, footprint, forward, relay
 from tests.support.isolation import isolate_network
 
 ALL = (
@@ -15,6 +15,7 @@ ALL = (
     fleet.link,
     fleet.fleet,
     forward.forward,
+    files.files,
 )
 GROUPS = {group.__name__: group for group in ALL}
 
