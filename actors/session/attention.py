@@ -3,7 +3,6 @@
 import msgspec
 
 from actors.session.chronicle import Chronicle
-from actors.session.conversation import first_words
 from actors.session.frames import Page
 from actors.session.messages import Attention
 from wrappers.timeline.items import Assistant, Notice, Turn, User
@@ -23,9 +22,11 @@ def attention(chronicle: Chronicle) -> Attention:
         if isinstance(item, User) or (isinstance(item, Turn) and item.id != end.item):
             break
         if isinstance(item, Notice) and end.failed:
-            preview = f"{item.text} {item.hint}"
+            preview = f"{item.text}\n{item.hint}"
             break
         if isinstance(item, Assistant) and item.parent is None and item.text:
             preview = item.text
             break
-    return Attention(chronicle.summary(), requests, first_words(preview, PREVIEW_LENGTH), items[-1].time)
+    if len(preview) > PREVIEW_LENGTH:
+        preview = preview[: PREVIEW_LENGTH - 1] + "…"
+    return Attention(chronicle.summary(), requests, preview.strip(), items[-1].time)

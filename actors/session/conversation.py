@@ -105,7 +105,7 @@ class Conversation:
             raise Refusal("queue_full", f"{MAX_QUEUE} prompts already wait in this session.")
         self.unsaved_prompts[prompt.id] = prompt
         self.record.queue.insert(0 if first else len(self.record.queue), _queued(prompt))
-        self.record.title = self.record.title or first_words(prompt.text, TITLE_LENGTH)
+        self.record.title = self.record.title or _first_words(prompt.text, TITLE_LENGTH)
         self.timeline.state.failure = None
 
     def steer(self, agent: Agent, prompt: Prompt) -> None:
@@ -204,9 +204,9 @@ def _user_item(prompt: Prompt, **fields: object) -> User:
 
 
 def _queued(prompt: Prompt) -> Queued:
-    return Queued(prompt.id, first_words(prompt.text, PREVIEW_LENGTH))
+    return Queued(prompt.id, _first_words(prompt.text, PREVIEW_LENGTH))
 
 
-def first_words(text: str, length: int) -> str:
+def _first_words(text: str, length: int) -> str:
     words = " ".join(text.lstrip()[: 4 * length].split())
     return words if len(words) <= length else words[: length - 1].rstrip() + "…"

@@ -6,6 +6,8 @@ from frontend.cli.api import Api, Json, with_api
 from frontend.cli.describe import request
 from frontend.cli.output import json_option, show, show_table
 
+PREVIEW_WIDTH = 100
+
 undo_option = click.option("--undo", is_flag=True, help="Take the mark off.")
 
 
@@ -57,7 +59,7 @@ def archive(api: Api, session: str, undo: bool, as_json: bool) -> None:
 
 def _row(entry: Json) -> Json:
     session = entry["session"]
-    what = request(entry["request"]) if entry["request"] else entry["preview"]
+    what = request(entry["request"]) if entry["request"] else " ".join(entry["preview"].split())[:PREVIEW_WIDTH]
     if session["state"] == "stale":
         what = "(its host is unreachable)"
     return {**entry, "session": session["id"], "host": session["host"], "title": session["title"], "what": what}

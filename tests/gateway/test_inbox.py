@@ -28,7 +28,7 @@ def inbox(host, **query):
 
 def test_the_inbox_holds_each_kind_in_order_until_it_is_dealt_with(stand_in_host):
     host = stand_in_host
-    finished = settled(host, "[[think Hm]] [[say All\n green]]")
+    finished = settled(host, "[[think Hm]] [[say All green]]")
     failed = settled(host, "[[nonsense]]")
     question, approval = settled(host, "[[ask Which?]]"), settled(host, "[[run make]]")
     mark(host, approval, archived=True)

@@ -4,6 +4,7 @@ import { RetryId } from "../api/ids";
 import type { InboxEntry } from "../api/types";
 import { t } from "../i18n";
 import { age } from "../i18n/format";
+import { Markdown } from "../markdown/Markdown";
 import { RequestCard } from "../requests/RequestCard";
 import { paths } from "../router";
 import { placeOf } from "../sidebar/SessionLink";
@@ -32,9 +33,7 @@ export function Entry({ entry }: { entry: InboxEntry }) {
         <p class="ellipsis footnote">{[harnessName(session), placeOf(session), age(now.value - time)].join(" · ")}</p>
       </header>
       {preview && (
-        <p class="inbox-preview">
-          <Prose text={preview} />
-        </p>
+        <div class="inbox-preview">{kind === "finished" ? <Markdown text={preview} /> : <Prose text={preview} />}</div>
       )}
       <fieldset disabled={!reachable} hidden={isRequest(entry) && !request}>
         <SessionFolder.Provider value={session.cwd}>

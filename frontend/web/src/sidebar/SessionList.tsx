@@ -4,7 +4,7 @@ import { sessions } from "../state/live";
 import { Icon } from "../ui/Icon";
 import { runCommand } from "../workspace/commands";
 import { GroupHeading, SessionEntry } from "./entries";
-import { heightOf } from "./rows";
+import { heightOf, type Row } from "./rows";
 import { filter, renaming, rows, search, toggleGroup } from "./state";
 import "./sidebar.css";
 
@@ -24,6 +24,10 @@ export function SessionList() {
   const current = all[at];
 
   const renamed = renaming.value;
+  const drawn: { row: Row; index: number }[] = [];
+  all.forEach((row, index) => {
+    if (index === at || row.key === renamed || (row.top >= from && row.top <= to)) drawn.push({ row, index });
+  });
   const hadFocus = nav.current?.contains(document.activeElement);
   const control = () => nav.current?.querySelector<HTMLElement>("[data-cursor] > :is(a, button)");
 
@@ -86,26 +90,22 @@ export function SessionList() {
           <p class="sidebar-empty muted">{t(sessions.value.length ? "sidebar.noMatch" : "list.empty")}</p>
         )}
         <ul class="session-rows" style={{ height: `${heightOf(all)}rem` }}>
-          {all.flatMap((row, index) =>
-            row === current || row.key === renamed || (row.top >= from && row.top <= to) ? (
-              <li
-                key={row.key}
-                style={{ top: `${row.top}rem`, height: `${row.height}rem` }}
-                aria-posinset={index + 1}
-                aria-setsize={all.length}
-                data-cursor={row === current || undefined}
-                onFocusIn={() => row.key !== cursor.key && setCursor({ key: row.key, index })}
-              >
-                {"session" in row ? (
-                  <SessionEntry session={row.session} apart={row.apart} tabStop={row === current} />
-                ) : (
-                  <GroupHeading row={row} tabStop={row === current} />
-                )}
-              </li>
-            ) : (
-              []
-            ),
-          )}
+          {drawn.map(({ row, index }) => (
+            <li
+              key={row.key}
+              style={{ top: `${row.top}rem`, height: `${row.height}rem` }}
+              aria-posinset={index + 1}
+              aria-setsize={all.length}
+              data-cursor={row === current || undefined}
+              onFocusIn={() => row.key !== cursor.key && setCursor({ key: row.key, index })}
+            >
+              {"session" in row ? (
+                <SessionEntry session={row.session} apart={row.apart} tabStop={row === current} />
+              ) : (
+                <GroupHeading row={row} tabStop={row === current} />
+              )}
+            </li>
+          ))}
         </ul>
       </nav>
     </>

@@ -4,6 +4,7 @@ import { needsOf } from "../inbox/count";
 import { shortPath } from "../state/hosts";
 import { Icon, type IconName } from "../ui/Icon";
 import { contextMenu, MenuButton } from "../ui/Menu";
+import { memo } from "../ui/memo";
 import { menuItems } from "../workspace/commands";
 import { InlineRename } from "./Rename";
 import type { GroupRow, Heading } from "./rows";
@@ -53,7 +54,7 @@ interface Props {
   tabStop: boolean;
 }
 
-export function SessionEntry({ session, apart, tabStop }: Props) {
+export const SessionEntry = memo(({ session, apart, tabStop }: Props) => {
   if (renaming.value === session.id) return <InlineRename session={session} />;
   const label = t("sidebar.menu", { title: session.title });
   const items = () => menuItems("session", { session, inSidebar: true });
@@ -64,4 +65,4 @@ export function SessionEntry({ session, apart, tabStop }: Props) {
       <MenuButton label={label} items={items} class="button quiet square entry-menu" tabIndex={tabIndex} />
     </>
   );
-}
+});

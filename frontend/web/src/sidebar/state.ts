@@ -17,14 +17,14 @@ export const renaming = signal<string | undefined>(undefined);
 const toggled = signal<ReadonlySet<string>>(new Set(localStorage.getItem(STORAGE_KEY)?.split("\0")));
 const toggledInSearch = signal<ReadonlySet<string>>(new Set());
 
+const searchTexts = computed(() => (sessions.value ?? []).map(searchText));
+
 export const rows = computed(() => {
   const all = sessions.value ?? [];
   const words = filter.value.toLowerCase().match(/\S+/g);
   if (!words) return layOut(all, (group) => toggled.value.has(group) === (group === ARCHIVE));
-  const found = all.filter((session) => {
-    const text = searchText(session);
-    return words.every((word) => text.includes(word));
-  });
+  const texts = searchTexts.value;
+  const found = all.filter((_, index) => words.every((word) => texts[index]?.includes(word)));
   return layOut(found, (group) => !toggledInSearch.value.has(group));
 });
 
