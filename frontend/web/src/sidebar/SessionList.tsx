@@ -100,7 +100,12 @@ export function SessionList() {
               onFocusIn={() => row.key !== cursor.key && setCursor({ key: row.key, index })}
             >
               {"session" in row ? (
-                <SessionEntry session={row.session} apart={row.apart} tabStop={row === current} />
+                <SessionEntry
+                  session={row.session}
+                  apart={row.apart}
+                  renaming={row.key === renamed}
+                  tabStop={row === current}
+                />
               ) : (
                 <GroupHeading row={row} tabStop={row === current} />
               )}

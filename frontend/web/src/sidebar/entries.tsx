@@ -9,7 +9,7 @@ import { menuItems } from "../workspace/commands";
 import { InlineRename } from "./Rename";
 import type { GroupRow, Heading } from "./rows";
 import { SessionLink } from "./SessionLink";
-import { renaming, toggleGroup } from "./state";
+import { toggleGroup } from "./state";
 
 export function GroupHeading({ row: { key, heading, members, open }, tabStop }: { row: GroupRow; tabStop: boolean }) {
   const { icon, name, detail = "" } = describe(heading);
@@ -52,10 +52,11 @@ interface Props {
   /** It stands apart from its project, so it says where it is. */
   apart: boolean;
   tabStop: boolean;
+  renaming: boolean;
 }
 
-export const SessionEntry = memo(({ session, apart, tabStop }: Props) => {
-  if (renaming.value === session.id) return <InlineRename session={session} />;
+export const SessionEntry = memo(({ session, apart, tabStop, renaming }: Props) => {
+  if (renaming) return <InlineRename session={session} />;
   const label = t("sidebar.menu", { title: session.title });
   const items = () => menuItems("session", { session, inSidebar: true });
   const tabIndex = tabStop ? 0 : -1;
