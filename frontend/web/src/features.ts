@@ -7,3 +7,6 @@ import "./inbox";
 import "./sidebar";
 import "./status/chips";
 import "./views";
+import "./workspace";
+import "./settings";
+import "./palette";

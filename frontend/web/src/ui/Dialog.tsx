@@ -7,11 +7,24 @@ interface Props {
   children: ComponentChildren;
 }
 
+/** The ref of a dialog element that opens as it appears, and gives the focus back however it goes. */
+export function useModal() {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    const opener = document.activeElement as HTMLElement | null;
+    element?.showModal();
+    return () => {
+      if (element?.open) queueMicrotask(() => opener?.focus());
+    };
+  }, []);
+  return dialog;
+}
+
 /** Modal for as long as it is rendered. */
 export function Dialog({ title, onClose, children }: Props) {
-  const dialog = useRef<HTMLDialogElement>(null);
+  const dialog = useModal();
   const titleId = useId();
-  useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
     <dialog ref={dialog} class="dialog" aria-labelledby={titleId} onClose={onClose}>
       <h2 id={titleId}>{title}</h2>

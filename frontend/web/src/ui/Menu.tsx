@@ -1,5 +1,7 @@
 import { Fragment } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
+import { useModal } from "./Dialog";
+import { stepped } from "./focus";
 import { Icon, type IconName } from "./Icon";
 import { showOverlay } from "./overlays";
 
@@ -71,21 +73,19 @@ function Menu({
   anchor: DOMRect;
   onClose(): void;
 }) {
-  const dialog = useRef<HTMLDialogElement>(null);
+  const dialog = useModal();
   useLayoutEffect(() => {
-    if (!dialog.current) return;
-    dialog.current.showModal();
-    place(dialog.current, anchor);
+    if (dialog.current) place(dialog.current, anchor);
   }, [anchor]);
   const close = () => dialog.current?.close();
 
   function onKeyDown(event: KeyboardEvent) {
     const buttons = [...(dialog.current?.querySelectorAll("button") ?? [])];
     const at = buttons.indexOf(document.activeElement as HTMLButtonElement);
-    const next = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
+    const next = stepped(event.key, at, buttons.length);
     if (event.key === "Tab") close();
     else if (next === undefined) return;
-    else buttons.at(next % buttons.length)?.focus();
+    else buttons[next]?.focus();
     event.preventDefault();
   }
 

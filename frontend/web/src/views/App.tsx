@@ -1,19 +1,45 @@
+import { useSignalEffect } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
 import { loggedOut } from "../api/client";
 import { t } from "../i18n";
+import { PendingKeys } from "../palette/Keys";
 import { PasteLink } from "../phone/PasteLink";
 import { activeUrl } from "../router";
+import { spoken } from "../settings/preferences";
 import { connection } from "../state/live";
 import { Command } from "../ui/Command";
 import { Overlays } from "../ui/overlays";
 import { Splash } from "../ui/Splash";
-import { PaneView } from "../workspace/PaneView";
+import { focusView } from "../workspace/GroupView";
+import { paneTitle } from "../workspace/PaneView";
 import { SidebarFrame } from "../workspace/SidebarFrame";
+import { phone } from "../workspace/screen";
+import { Workspace } from "../workspace/Workspace";
 import "./layout.css";
 
+/** Drawn anew for each language, so that no component need follow it. */
 export function App() {
-  if (loggedOut.value) return <LoggedOut />;
+  const focused = document.activeElement?.id;
+  useLayoutEffect(() => {
+    if (focused) document.getElementById(focused)?.focus();
+  }, [spoken.value]);
+  useSignalEffect(() => {
+    const view = spoken.value && activeUrl.value && !loggedOut.value ? [paneTitle(activeUrl.value)] : [];
+    document.title = [...view, t("app.name")].join(" · ");
+  });
+  if (!spoken.value) return null;
+  return loggedOut.value ? <LoggedOut /> : <Frame key={spoken.value} />;
+}
+
+function Frame() {
+  const listOnly = phone.value && !activeUrl.value;
   return (
-    <div class="app" data-view={activeUrl.value ? "pane" : "home"}>
+    <div class="app" data-view={listOnly ? "home" : "pane"}>
+      {!phone.value && (
+        <button type="button" class="button skip" onClick={focusView}>
+          {t("workspace.skip")}
+        </button>
+      )}
       {connection.value === "offline" && (
         <p class="offline" role="alert">
           <span class="spinner" />
@@ -21,9 +47,8 @@ export function App() {
         </p>
       )}
       <SidebarFrame />
-      <main>
-        <PaneView url={activeUrl.value} />
-      </main>
+      {!listOnly && <Workspace />}
+      <PendingKeys />
       <Overlays />
     </div>
   );

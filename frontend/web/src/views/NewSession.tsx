@@ -5,7 +5,7 @@ import type { Harness, Host, PromptBody } from "../api/types";
 import { draftAt } from "../composer/draft";
 import { PromptBox } from "../composer/PromptBox";
 import { t } from "../i18n";
-import { open, paths } from "../router";
+import { activeUrl, open, paths } from "../router";
 import { useHarnesses } from "../state/harnesses";
 import { hosts, hostsError, shortPath, useFreshHosts } from "../state/hosts";
 import { sessions } from "../state/live";
@@ -72,7 +72,7 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
       return reply(api.POST("/api/v1/sessions", { body }));
     };
     const session = await (draft.empty ? create(null) : draft.send(create));
-    open(paths.session(session.id));
+    open(paths.session(session.id), { replace: activeUrl.peek() === paths.new });
   }
 
   return (

@@ -1,7 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect } from "preact/hooks";
 import { t } from "../i18n";
-import { inboxCount } from "../inbox/count";
 import { paths } from "../router";
 import { Icon } from "../ui/Icon";
 import { Link } from "../ui/Link";
@@ -15,10 +13,6 @@ interface Props {
 
 /** The frame of a view: it fills whatever it is put in. */
 export function Pane({ title, subtitle, actions, children }: Props) {
-  const badge = inboxCount.value ? `(${inboxCount.value}) ` : "";
-  useEffect(() => {
-    document.title = badge + [...new Set([title, t("app.name")])].join(" · ");
-  }, [title, badge]);
   return (
     <div class="pane">
       <header class="bar">

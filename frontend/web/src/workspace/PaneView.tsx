@@ -4,6 +4,11 @@ import { Splash } from "../ui/Splash";
 import { Pane } from "../views/Pane";
 import { identity, locate } from "./panes";
 
+export function paneTitle(url: string): string {
+  const pane = locate(url);
+  return pane ? pane.kind.title(pane.params) : t("missing.title");
+}
+
 export function PaneView({ url }: { url: string }) {
   const pane = locate(url);
   if (!pane) {

@@ -4,7 +4,7 @@ import { Guarded } from "../ui/Guarded";
 import { Icon } from "../ui/Icon";
 import { Link } from "../ui/Link";
 import { MenuButton } from "../ui/Menu";
-import { menuItems } from "./commands";
+import { menuItems, runCommand } from "./commands";
 import { currentContext } from "./context";
 import { matching, sidebarPanels } from "./slots";
 
@@ -31,6 +31,16 @@ export function SidebarFrame() {
           <Icon name="host" />
           {t("fleet.title")}
         </Link>
+        <span class="spacer" />
+        <button
+          type="button"
+          class="button quiet square"
+          aria-label={t("palette.title")}
+          title={t("palette.title")}
+          onClick={() => runCommand("palette.open")}
+        >
+          <Icon name="search" />
+        </button>
         <MenuButton label={t("workspace.more")} items={() => menuItems("sidebar")} />
       </footer>
     </aside>

@@ -1,14 +1,17 @@
-import { computed, signal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import type { Session } from "../api/types";
 import { Registry } from "../registry";
 import { activeUrl } from "../router";
 import { sessions } from "../state/live";
-import { locate } from "./panes";
+import { locate, type Params } from "./panes";
+import { phone } from "./screen";
+
+export { phone };
 
 /** What a command acts on, and what `when` conditions read. A menu overrides it with what was clicked. */
 export interface Context {
   session?: Session;
-  pane?: { kind?: string; url: string };
+  pane?: { kind?: string; url: string; params?: Params };
   phone?: boolean;
   [key: string]: unknown;
 }
@@ -16,16 +19,13 @@ export interface Context {
 /** Further keys of the context. */
 export const contextKeys = new Registry<() => unknown>();
 
-const narrow = matchMedia("(width <= 48rem)");
-export const phone = signal(narrow.matches);
-narrow.addEventListener("change", () => {
-  phone.value = narrow.matches;
-});
-
 /** A pane is about the session that its `session` param names. */
 export function paneContext(url: string): Context {
   const pane = locate(url);
-  return { pane: { kind: pane?.id, url }, session: sessions.value?.find(({ id }) => id === pane?.params.session) };
+  return {
+    pane: { kind: pane?.id, url, params: pane?.params },
+    session: sessions.value?.find(({ id }) => id === pane?.params.session),
+  };
 }
 
 export const activeSession = computed(() => paneContext(activeUrl.value).session);

@@ -1,0 +1,14 @@
+const en = {
+  "palette.title": "Command palette",
+  "palette.search": "Find a command or a session",
+  "palette.results": "Results",
+  "palette.none": "Nothing matches.",
+  "keys.title": "Keyboard shortcuts",
+  "keys.help": "Press {leader} and let go, then press the second key. This also works in a terminal.",
+  "keys.pending": "Press the next key, or ? for the list",
+} as const;
+export default en;
+
+declare module "../../i18n" {
+  interface Messages extends Readonly<typeof en> {}
+}

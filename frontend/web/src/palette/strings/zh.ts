@@ -1,0 +1,9 @@
+export default {
+  "palette.title": "命令面板",
+  "palette.search": "查找命令或会话",
+  "palette.results": "结果",
+  "palette.none": "没有匹配项。",
+  "keys.title": "键盘快捷键",
+  "keys.help": "按下 {leader} 后松开，再按第二个键。在终端中同样有效。",
+  "keys.pending": "请按下一个键，或按 ? 查看列表",
+};
