@@ -9,6 +9,11 @@ from tests.frontend.web.access import assert_accessible
 from tests.frontend.web.driver import DESKTOP, PHONE, button, composer, decide, rows, send, start
 
 
+def begin(page, host, title):
+    start(page, host.project, f"{title}\n[[say Ready]]")
+    rows(page, "turn").wait_for()
+
+
 def shortcut(page, key):
     page.keyboard.press("Control+,")
     page.keyboard.press(key)
@@ -38,9 +43,9 @@ def test_tabs_follow_the_address_and_hidden_ones_watch_nothing(page, host):
 
     page.on("websocket", lambda socket: socket.on("framesent", sent))
     page.reload()
-    start(page, host.project, "Alpha")
+    begin(page, host, "Alpha")
     alpha = page.url
-    start(page, host.project, "Beta")
+    begin(page, host, "Beta")
     expect_tabs(page, ["Alpha", "Beta"])
 
     tab(page, "Alpha").click()
@@ -71,9 +76,9 @@ def test_tabs_follow_the_address_and_hidden_ones_watch_nothing(page, host):
 
 
 def test_splits_resize_take_tabs_and_last_across_a_reload(page, host):
-    start(page, host.project, "Alpha")
+    begin(page, host, "Alpha")
     alpha = page.url
-    start(page, host.project, "Beta")
+    begin(page, host, "Beta")
     shortcut(page, "ArrowRight")
     expect_tabs(page, ["Alpha"], ["Beta"])
     left, right = page.locator(".group").all()
@@ -120,7 +125,7 @@ def test_splits_resize_take_tabs_and_last_across_a_reload(page, host):
 
 
 def test_the_keyboard_reaches_the_view_and_leaves_input_methods_alone(page, host):
-    start(page, host.project, "Alpha")
+    begin(page, host, "Alpha")
     for composing in ({"isComposing": True}, {"keyCode": 229}):
         composer(page).dispatch_event("keydown", {"key": "k", "ctrlKey": True, **composing})
     shortcut(page, "?")  # would do nothing behind an open palette
@@ -141,7 +146,7 @@ def test_the_keyboard_reaches_the_view_and_leaves_input_methods_alone(page, host
 
 def test_the_palette_themes_and_languages(open_page, host, device):
     page = open_page(**device)
-    start(page, host.project, "Tidy the <b>garden</b>")
+    begin(page, host, "Tidy the <b>garden</b>")
     page.goto("new")
     if device is PHONE:
         page.get_by_role("link", name="Back to sessions").tap()
@@ -174,7 +179,7 @@ def test_the_language_starts_as_the_browsers(open_page):
 
 def test_two_clients_share_a_session_but_not_a_layout(open_page, host):
     desk, phone = open_page(), open_page(**PHONE)
-    start(desk, host.project, "Alpha")
+    begin(desk, host, "Alpha")
     shortcut(desk, "ArrowDown")
     phone.get_by_role("link", name="Alpha").tap()
     composer(phone).fill("[[run make]] [[say Built]]")

@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { IMAGE_TYPES, readImage } from "../api/images";
 import { t } from "../i18n";
 import { ErrorText, useAction } from "../ui/action";
+import { offerFocus } from "../ui/focus";
 import { Icon } from "../ui/Icon";
 import type { Attachment, Draft } from "./draft";
 import "./composer.css";
@@ -27,7 +28,7 @@ export function PromptBox({ draft, label, placeholder, takesImages, children }: 
   const attaching = useAction();
 
   useLayoutEffect(() => {
-    if (!touchScreen.matches) field.current?.focus({ preventScroll: true });
+    if (!touchScreen.matches) offerFocus(field.current);
   }, []);
 
   function attach(event: Event, list: FileList | null | undefined) {

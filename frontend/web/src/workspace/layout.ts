@@ -56,7 +56,7 @@ export function placed(layout: Layout, url: string, group: number, before?: stri
   const from = holder(layout, url);
   const rest = from && from.id !== group ? closed(layout, url) : layout;
   return changed({ ...rest, active: group }, group, ({ tabs }) => {
-    if (url === "" || before === url || (before === undefined && tabs.includes(url))) return { shown: url };
+    if (url === "" || (tabs.includes(url) && (before ?? url) === url)) return { shown: url };
     const others = tabs.filter((tab) => tab !== url).slice(1 - MOST_TABS);
     const at = others.indexOf(before ?? "");
     return { shown: url, tabs: others.toSpliced(at < 0 ? others.length : at, 0, url) };
