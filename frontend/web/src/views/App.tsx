@@ -2,6 +2,7 @@ import { useSignalEffect } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { loggedOut } from "../api/client";
 import { t } from "../i18n";
+import { inboxCount } from "../inbox/count";
 import { PendingKeys } from "../palette/Keys";
 import { PasteLink } from "../phone/PasteLink";
 import { activeUrl } from "../router";
@@ -25,7 +26,8 @@ export function App() {
   }, [spoken.value]);
   useSignalEffect(() => {
     const view = spoken.value && activeUrl.value && !loggedOut.value ? [paneTitle(activeUrl.value)] : [];
-    document.title = [...view, t("app.name")].join(" · ");
+    const badge = inboxCount.value ? `(${inboxCount.value}) ` : "";
+    document.title = badge + [...view, t("app.name")].join(" · ");
   });
   if (!spoken.value) return null;
   return loggedOut.value ? <LoggedOut /> : <Frame key={spoken.value} />;

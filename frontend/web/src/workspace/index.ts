@@ -1,6 +1,6 @@
 /** The commands of tabs and splits. Each acts on the pane of its context. */
 import { t } from "../i18n";
-import { go, layout, open } from "../router";
+import { go, layout } from "../router";
 import { type Command, registerCommand } from "./commands";
 import { type Context, contextKeys } from "./context";
 import {
@@ -16,7 +16,6 @@ import {
   split,
   withoutGroup,
 } from "./layout";
-import { paneUrl } from "./panes";
 
 type Change = (layout: Layout, tab: string) => Layout;
 type Details = Partial<Command> & { keys?: string; menus?: string[]; order?: number };
@@ -82,13 +81,3 @@ register("closeGroup", "layout.split", closeGroup, { menus, order: 100, keys: "c
 register("nextTab", "layout.tabs", stepTab(1), { keys: "ctrl+, ." });
 register("previousTab", "layout.tabs", stepTab(-1), { keys: "ctrl+, ," });
 register("nextGroup", "layout.split", nextGroup, { keys: "ctrl+, space" });
-
-registerCommand("session.openBeside", {
-  title: () => t("layout.openBeside"),
-  icon: "splitRight",
-  when: "!phone && session && session.id != pane.params.session",
-  menus: ["session"],
-  order: 10,
-  palette: false,
-  run: ({ session }) => open(paneUrl("session", { session: session?.id }), { beside: true }),
-});

@@ -17,7 +17,6 @@ const en = {
   "layout.nextTab": "Next tab",
   "layout.previousTab": "Previous tab",
   "layout.nextGroup": "Go to the next split",
-  "layout.openBeside": "Open beside",
 } as const;
 export default en;
 

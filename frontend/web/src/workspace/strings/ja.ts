@@ -17,5 +17,4 @@ export default {
   "layout.nextTab": "次のタブ",
   "layout.previousTab": "前のタブ",
   "layout.nextGroup": "次の分割へ移動",
-  "layout.openBeside": "横に開く",
 };

@@ -17,5 +17,4 @@ export default {
   "layout.nextTab": "下一个标签页",
   "layout.previousTab": "上一个标签页",
   "layout.nextGroup": "转到下一个分屏",
-  "layout.openBeside": "在旁边打开",
 };
