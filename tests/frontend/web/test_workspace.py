@@ -8,9 +8,11 @@ from playwright.sync_api import expect
 from tests.frontend.web.access import assert_accessible
 from tests.frontend.web.driver import DESKTOP, PHONE, button, composer, decide, rows, send, start
 
+SCRIPT = "[[say Ready]]"
+
 
 def begin(page, host, title):
-    start(page, host.project, f"{title}\n[[say Ready]]")
+    start(page, host.project, f"{title} {SCRIPT}")
     rows(page, "turn").wait_for()
 
 
@@ -30,7 +32,8 @@ def tab(page, name):
 
 
 def expect_tabs(page, *groups):
-    expect(page.get_by_role("tablist")).to_have_text(["".join(titles) for titles in groups])
+    gap = f"( {re.escape(SCRIPT)})?"
+    expect(page.get_by_role("tablist")).to_have_text([re.compile(f"^{gap.join(titles)}{gap}$") for titles in groups])
 
 
 def test_tabs_follow_the_address_and_hidden_ones_watch_nothing(page, host):
@@ -50,7 +53,7 @@ def test_tabs_follow_the_address_and_hidden_ones_watch_nothing(page, host):
 
     tab(page, "Alpha").click()
     expect(page).to_have_url(alpha)
-    expect(page).to_have_title(re.compile("Alpha · Outrider"))
+    expect(page).to_have_title(re.compile("Alpha .* · Outrider"))
     expect(composer(page)).to_be_focused()
     send(page, "[[say Only this one is watched]]")
     expect(rows(page, "assistant").last).to_have_text("Only this one is watched")
