@@ -15,7 +15,7 @@ from actors.vitals import Vitals, measure_vitals
 from bus.actor import Actor, handler
 from bus.messages import Ask
 from bus.supervisor import Cell
-from wrappers.harness import Harness
+from wrappers.harness import Harness, Mode
 from wrappers.timeline.facts import Capabilities
 
 HOST = "host"
@@ -34,6 +34,7 @@ class HarnessInfo(Struct, frozen=True):
     tested_version: str | None
     notice: str | None
     capabilities: Capabilities
+    modes: tuple[Mode, ...] = ("chat",)  # the first is the default
 
 
 class ListHarnesses(Ask[list[HarnessInfo]], frozen=True):
@@ -66,6 +67,7 @@ def describe_harness(harness: Harness, environment: Mapping[str, str], *, versio
         tested_version=harness.tested_version,
         notice=harness.notice,
         capabilities=harness.capabilities,
+        modes=harness.modes,
     )
 
 

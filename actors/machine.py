@@ -9,13 +9,15 @@ from actors.seats import Seats
 from actors.spool_watcher import SpoolWatcher
 from bus.messages import Refusal
 from wrappers.failures import explain
-from wrappers.harness import Harness
+from wrappers.harness import Harness, Mode
 
 
 @dataclass(frozen=True)
 class Machine:
     runs: Path
     """Holds a folder for each agent process."""
+    terminals: Path
+    """Holds the scrollback of each session that has had a terminal."""
     harnesses: Mapping[str, Harness]
     environment: Mapping[str, str]
     """What agents inherit."""
@@ -26,6 +28,15 @@ class Machine:
         if harness := self.harnesses.get(harness_id):
             return harness
         raise Refusal("unknown_harness", f"There is no harness {harness_id!r}. Known: {', '.join(self.harnesses)}.")
+
+    def choose_mode(self, harness_id: str, wanted: Mode | None) -> Mode:
+        harness = self.harness(harness_id)
+        mode = wanted or harness.modes[0]
+        if mode not in harness.modes:
+            raise Refusal("unsupported", f"{harness.name} has no {mode} mode.")
+        if mode == "terminal" and harness.terminal and (obstacle := harness.terminal.obstacle(self.environment)):
+            raise Refusal("unsupported", obstacle)
+        return mode
 
     def check_can_start(self, harness_id: str, cwd: str) -> None:
         harness = self.harness(harness_id)

@@ -25,6 +25,7 @@ class Home:
         self.membership = path / "membership.json"
         self.remembered = path / "remembered"
         self.runs = path / "runs"
+        self.terminals = path / "terminals"
         self.uploads = path / "uploads"
 
     @classmethod

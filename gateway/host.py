@@ -30,6 +30,7 @@ from actors.seats import Seats
 from actors.session.actor import SessionActor
 from actors.session.messages import SESSION
 from actors.spool_watcher import SpoolWatcher
+from actors.terminals import TERMINALS, TerminalsActor
 from bus.address import Listen, parse_listen
 from bus.node import Node
 from bus.supervisor import Policy
@@ -110,6 +111,7 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     supervisor.start(PUSH, lambda cell: PushActor.start(cell, home.push, contact), SHARED)
     announce_inbox(services)
     supervisor.start(PORTS, PortsActor.start)
+    supervisor.start(TERMINALS, lambda cell: TerminalsActor.start(cell, machine))
     supervisor.start_on_demand(FILES, lambda cell: FilesActor.start(cell, home.uploads))
     sweep_uploads(services.node, home.uploads)
     supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
@@ -129,6 +131,7 @@ def _machine(home: Home, config: Config) -> Machine:
     environment = {name: value for name, value in os.environ.items() if name != TOKEN_VARIABLE}
     return Machine(
         home.runs,
+        home.terminals,
         _harnesses(config),
         environment | {HOME_VARIABLE: str(home.path)},
         SpoolWatcher(),

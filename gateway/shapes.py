@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from actors.fleet.messages import Label
 from actors.session.frames import Cursor, Ops, Snapshot
 from actors.session.summary import Session
+from wrappers.harness import Mode
 from wrappers.prompt import Identifier, Image
 from wrappers.timeline.items import Answer
 
@@ -61,6 +62,7 @@ class NewSession(Needs, frozen=True):
     host: HostName | None = None
     model: Annotated[str, Meta(pattern=r"^[^\x00]+$", max_length=200)] | None = None
     title: Name | None = None
+    mode: Mode | None = None  # by default, the harness's first
 
 
 class AnswerBody(Answer, frozen=True, forbid_unknown_fields=True):

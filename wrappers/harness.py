@@ -4,7 +4,8 @@ import os
 import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
@@ -13,6 +14,8 @@ from wrappers.timeline.facts import Capabilities
 if TYPE_CHECKING:
     from wrappers.wrapper import Wrapper
 
+Mode = Literal["chat", "terminal"]
+
 
 class Start(Struct, frozen=True):
     """What one run of an agent is for. ``conversation`` is the one to resume; ``model`` is the person's choice."""
@@ -20,6 +23,8 @@ class Start(Struct, frozen=True):
     cwd: str
     model: str | None = None
     conversation: str | None = None
+    opening: str | None = None  # the prompt with which an agent starts in a terminal
+    folder: str = ""  # the run's own, which is private and is deleted after it
 
 
 class HttpSide(Struct, frozen=True):
@@ -39,6 +44,19 @@ class Launch(Struct, frozen=True):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Terminal:
+    """How a program runs with its own interface."""
+
+    launch: Callable[[Start, Mapping[str, str]], Launch]
+    conversation: Callable[[Path, Mapping[str, str]], str | None] | None = None
+    """Given an ended run's folder and the host's environment, returns the conversation of which there is evidence."""
+    typed_prompts: bool = False
+    """Whether a prompt may be typed in unseen. In an agent's interface, its Enter could approve a request."""
+    obstacle: Callable[[Mapping[str, str]], str | None] = lambda environment: None
+    """Says why it must not start in this environment."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Harness:
     id: str
     name: str
@@ -46,8 +64,9 @@ class Harness:
     """Looked up on PATH."""
     launch: Callable[[Start, Mapping[str, str]], Launch]
     """Given the host's environment. Unlike a wrapper, it may read files and pick a port."""
-    wrapper: str
-    """``module:Class``, imported when a session first needs it."""
+    wrapper: str | None
+    """``module:Class``, imported when a session first needs it. Without one there is no chat."""
+    terminal: Terminal | None = None
     capabilities: Capabilities
     """Before the agent has spoken. A wrapper corrects them with what it advertises."""
     install_hint: str = ""
@@ -56,6 +75,12 @@ class Harness:
     notice: str | None = None
     """Shown the first time that the harness is used on a host."""
 
+    @property
+    def modes(self) -> tuple[Mode, ...]:
+        """The first is the default."""
+        offered: dict[Mode, object] = {"chat": self.wrapper, "terminal": self.terminal}
+        return tuple(mode for mode, way in offered.items() if way)
+
     def locate(self, environment: Mapping[str, str]) -> str | None:
         found = shutil.which(os.path.expanduser(self.program), path=environment.get("PATH"))
         return found and os.path.abspath(found)
@@ -63,5 +88,6 @@ class Harness:
     def wrapper_class(self) -> "type[Wrapper[Any]]":
         from pkgutil import resolve_name
 
+        assert self.wrapper
         found: type[Wrapper[Any]] = resolve_name(self.wrapper)
         return found

@@ -9,8 +9,9 @@ from wrappers.demo import DEMO
 from wrappers.gemini import GEMINI
 from wrappers.harness import Harness
 from wrappers.opencode import OPENCODE
+from wrappers.shell import SHELL
 
-RESERVED = (CLAUDE, CODEX, OPENCODE, GEMINI, DEMO)
+RESERVED = (CLAUDE, CODEX, OPENCODE, GEMINI, DEMO, SHELL)
 """These have wrappers of their own. The other built-in ones are only commands, which config.toml may replace."""
 
 

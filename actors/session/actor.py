@@ -26,9 +26,11 @@ from actors.session.messages import (
     ReadToolImage,
     Resend,
     Respond,
+    Resume,
     Send,
     Wake,
 )
+from actors.session.modes import check_terminal_prompt, mode_for_prompt
 from actors.session.record import Record
 from actors.session.stream import new_epoch
 from actors.session.summary import Session
@@ -86,12 +88,15 @@ class SessionActor(Actor):
                 raise Refusal("conflict", f"Another session already has the id {self.id}.")
             return self.send(Send(message.prompt)) if message.prompt else self._driver.chronicle.summary()
         record = Record(message.harness, cwd, message.title, message.model, now(), now(), new_epoch())
+        record.mode = self._machine.choose_mode(message.harness, message.mode)
         driver = self._new_driver(record, revision=0)
+        if message.prompt and record.mode == "terminal":
+            check_terminal_prompt(message.prompt)
         if message.prompt:
             driver.conversation.enqueue(message.prompt)
         driver.make_room()
         notice = self._machine.harness(message.harness).notice
-        if notice and not from_journal(self, WasUsed(message.harness)):
+        if notice and record.mode == "chat" and not from_journal(self, WasUsed(message.harness)):
             driver.conversation.timeline.add(Notice("first_use", notice))
         if message.placed:
             driver.conversation.timeline.add(Notice("placed", message.placed))
@@ -109,6 +114,8 @@ class SessionActor(Actor):
         if driver.conversation.is_repeat(message.prompt):
             return driver.chronicle.summary()
         driver.notice_end()
+        record = driver.conversation.record
+        mode = mode_for_prompt(record, self._machine.harness(record.harness), message.prompt)
         if driver.agent is None:
             driver.make_room()
         if driver.agent and message.steer and driver.conversation.timeline.in_turn:
@@ -116,7 +123,23 @@ class SessionActor(Actor):
         else:
             driver.conversation.enqueue(message.prompt)
         driver.conversation.see()
-        driver.conversation.record.archived = False
+        record.mode, record.archived = mode, False
+        return driver.settle(save=True)
+
+    @handler
+    def resume(self, message: Resume) -> Session:
+        driver = self._existing()
+        record = driver.conversation.record
+        driver.notice_end()
+        if self._is_repeat(driver) or (driver.agent and record.mode == message.mode):
+            return driver.chronicle.summary()
+        mode = self._machine.choose_mode(record.harness, message.mode)
+        if driver.agent:
+            raise Refusal("wrong_mode", f"The agent still runs in {record.mode} mode. Close the session first.")
+        driver.make_room()
+        self._note_done(driver)
+        record.mode, record.archived, driver.conversation.timeline.state.failure = mode, False, None
+        driver.begin_run()
         return driver.settle(save=True)
 
     @handler

@@ -48,6 +48,7 @@ class Conversation:
             id=session,
             host=host,
             harness=record.harness,
+            mode=record.mode,
             cwd=record.cwd,
             title=record.title or os.path.basename(record.cwd) or record.cwd,
             state="requires_action" if requests else self._state(),
@@ -128,8 +129,17 @@ class Conversation:
             self.timeline.add(_user_item(prompt, delivery="not_sent"))
             self.timeline.end_turn("failed", failure=Failure(refusal.code, refusal.reason))
         else:
-            self.timeline.begin_turn()
+            if self.record.mode == "chat":
+                self.timeline.begin_turn()
             self._hand_over(agent, prompt, steered=False)
+
+    def take_opening(self) -> str | None:
+        """Take the first prompt, for an agent that gets it as an argument."""
+        if not self.record.queue:
+            return None
+        prompt = self._dequeue()
+        self.timeline.add(_user_item(prompt))
+        return prompt.text
 
     def hand_back_queue(self) -> None:
         """Empty the queue onto the timeline, from where the person can send each prompt again."""

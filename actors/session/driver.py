@@ -1,16 +1,19 @@
 """Keeps a session moving: starts, reattaches, feeds and ends its agent."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from actors.machine import Machine
 from actors.session.agent import Agent, UnreadableState
 from actors.session.chronicle import Chronicle
+from actors.session.modes import learn_conversation
 from actors.session.record import Ending, Run
 from actors.session.summary import Session
 from bus.actor import Actor
 from bus.messages import Refusal
-from wrappers.harness import Start
+from wrappers.harness import Harness, Start
 from wrappers.process.agent import AgentProcess
+from wrappers.terminal.wrapper import held
 from wrappers.timeline.items import Failure
 
 READS_AT_START = 64
@@ -88,9 +91,12 @@ class Driver:
 
     def begin_run(self) -> None:
         """The process itself starts only once this is saved."""
-        record, harness = self._record, self._machine.harness(self._record.harness)
+        record, harness = self._record, self._harness()
         record.runs += 1
-        start = Start(record.cwd, record.model, self._timeline.facts.conversation)
+        by_argument = record.mode == "terminal" and harness.terminal and not harness.terminal.typed_prompts
+        opening = self.conversation.take_opening() if by_argument else None
+        folder = str(self._folder(record.runs))
+        start = Start(record.cwd, record.model, self._timeline.facts.conversation, opening, folder)
         run = record.run = Run(record.runs, start, harness.wrapper_class().state_version)
         self._timeline.learn(capabilities=harness.capabilities)
         self.chronicle.agent = Agent(self, self._machine, harness, run, self._process(run), self._timeline)
@@ -100,7 +106,7 @@ class Driver:
         process = self._process(run)
         self._machine.seats.take(self._session, regardless=True)
         try:
-            harness = self._machine.harness(self._record.harness)
+            harness = self._harness()
             agent = self.chronicle.agent = Agent(self, self._machine, harness, run, process, self._timeline)
         except (Refusal, UnreadableState):
             run.ending = "unreadable"
@@ -126,7 +132,14 @@ class Driver:
             self.begin_run()
 
     def _process(self, run: Run) -> AgentProcess:
-        return AgentProcess(self._machine.runs / f"{self._session}.{run.number}", run.offset)
+        return AgentProcess(self._folder(run.number), run.offset)
+
+    def _folder(self, run: int) -> Path:
+        return self._machine.runs / f"{self._session}.{run}"
+
+    def _harness(self) -> Harness:
+        harness = self._machine.harness(self._record.harness)
+        return held(harness, self._machine.terminals / self._session) if self._record.mode == "terminal" else harness
 
     # Stopping
 
@@ -171,6 +184,8 @@ class Driver:
     def _conclude(self, process: AgentProcess, stderr: str, *, watched: bool) -> None:
         from actors.session.ending import end_run
 
+        if self._record.mode == "terminal" and (harness := self._machine.harnesses.get(self._record.harness)):
+            learn_conversation(self._timeline, harness, process.folder, self._machine.environment)
         end_run(self.conversation, process, stderr, self._machine.harness(self._record.harness) if watched else None)
         if not self._record.queue:
             self._machine.seats.leave(self._session)

@@ -38,7 +38,9 @@ def end_run(conversation: Conversation, process: AgentProcess, stderr: str, watc
     for line, item in sorted(run.handed.items(), reverse=True):
         rebooted = psutil.boot_time() * 1000 > item.time  # receipts are not flushed to disk
         conversation.account_for(item, "claimed" if rebooted else process.courier.receipt(line), may_retry=lost)
-    if watched and crashed:
+    if record.mode == "terminal":
+        timeline.add(Notice("terminal_ended", "The terminal was closed." if run.ending else f"The terminal ended. {report}"))
+    elif watched and crashed:
         timeline.end_turn("failed", failure=explain(watched, "crashed", report), final=True)
     else:
         if text := WHY_WE_ENDED_IT.get(run.ending) if run.ending else f"The agent has ended. {report}":

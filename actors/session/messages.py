@@ -8,6 +8,7 @@ from actors.session.frames import Cursor
 from actors.session.summary import Session
 from bus.address import Address
 from bus.messages import Ask, Message
+from wrappers.harness import Mode
 from wrappers.prompt import Image, Prompt
 from wrappers.timeline.items import Answer, Request
 
@@ -27,6 +28,13 @@ class Create(Ask[Session], frozen=True):
     model: str | None = None
     title: str | None = None
     placed: str | None = None  # why this host was chosen
+    mode: Mode | None = None
+
+
+class Resume(Ask[Session], frozen=True):
+    """Starts the agent with no prompt. It changes nothing if the agent runs in that mode."""
+
+    mode: Mode
 
 
 class Wake(Message, frozen=True):

@@ -6,7 +6,7 @@ from msgspec import Raw, Struct, field
 
 from actors.session.summary import Queued
 from wrappers.effects import HttpCall, HttpListen
-from wrappers.harness import Start
+from wrappers.harness import Mode, Start
 from wrappers.timeline.items import User
 from wrappers.timeline.timeline import TimelineState
 
@@ -42,6 +42,7 @@ class Record(Struct):
     commands: list[int] = []  # the ids of the last asks that must not be carried out twice
     timeline: TimelineState = field(default_factory=TimelineState)
     queue: list[Queued] = []
+    mode: Mode = "chat"  # of the latest run
     runs: int = 0
     run: Run | None = None
     starred: bool = False

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from wrappers.harness import Mode
 from wrappers.prompt import Identifier
 from wrappers.timeline.facts import Facts
 from wrappers.timeline.items import Failure
@@ -43,6 +44,7 @@ class Session(Struct, frozen=True, kw_only=True):
     failure: Failure | None  # why the state is ``failed``
     unknown_records: dict[str, int]
     last_seen: int | None = None
+    mode: Mode = "chat"  # a terminal is ``running`` until its program ends, since what that does is unknown
     questions: tuple[int, ...] = ()  # those of ``requests`` that ask for answers
     starred: bool = False
     archived: bool = False

@@ -1,5 +1,5 @@
 """The HTTP API. Importing this package registers every route."""
 
-from gateway.routes import files, hosts, inbox, logins, meta, ports, push, sessions, upgrades
+from gateway.routes import files, hosts, inbox, logins, meta, ports, push, sessions, terminals, upgrades
 
-__all__ = ["files", "hosts", "inbox", "logins", "meta", "ports", "push", "sessions", "upgrades"]
+__all__ = ["files", "hosts", "inbox", "logins", "meta", "ports", "push", "sessions", "terminals", "upgrades"]

@@ -75,7 +75,7 @@ async def create_session(services: Services, body: NewSession) -> Session:
     # The first prompt has a fixed id by default, so that repeating the request does not send it again.
     prompt = _prompt(body.prompt, "first") if body.prompt else None
     async with services.placement.place(session_id, body) as (host, reason):
-        create = Create(body.harness, body.cwd, prompt, body.model, body.title, reason)
+        create = Create(body.harness, body.cwd, prompt, body.model, body.title, reason, body.mode)
         return await services.update_session(host, session_id, create)
 
 

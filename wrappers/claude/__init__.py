@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from wrappers.claude.terminal import TERMINAL
 from wrappers.harness import Harness, Launch, Start
 from wrappers.timeline.facts import Capabilities
 
@@ -26,6 +27,7 @@ CLAUDE = Harness(
     program="claude",
     launch=_launch,
     wrapper="wrappers.claude.wrapper:ClaudeWrapper",
+    terminal=TERMINAL,
     capabilities=Capabilities(
         reasoning=True,
         approvals=True,

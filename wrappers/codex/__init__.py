@@ -1,5 +1,6 @@
 """Codex, through its app-server."""
 
+from wrappers.codex.terminal import TERMINAL
 from wrappers.harness import Harness, Launch
 from wrappers.timeline.facts import Capabilities
 
@@ -9,6 +10,7 @@ CODEX = Harness(
     program="codex",
     launch=lambda start, environment: Launch(("app-server",)),
     wrapper="wrappers.codex.wrapper:CodexWrapper",
+    terminal=TERMINAL,
     capabilities=Capabilities(
         reasoning=True,
         approvals=True,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from wrappers.gemini.terminal import TERMINAL
 from wrappers.harness import Harness, Launch, Start
 from wrappers.timeline.facts import Capabilities
 
@@ -17,6 +18,7 @@ GEMINI = Harness(
     program="gemini",
     launch=_launch,
     wrapper="wrappers.gemini.wrapper:GeminiWrapper",
+    terminal=TERMINAL,
     capabilities=Capabilities(reasoning=True, approvals=True, images=True, usage=True, resume=True),
     install_hint="Install it with `npm install -g @google/gemini-cli`.",
     login_hint="Run `gemini` on this host and sign in, or set GEMINI_API_KEY, then send again.",

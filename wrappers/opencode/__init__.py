@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from wrappers.opencode.terminal import TERMINAL
 from wrappers.harness import Harness, Launch, Start
 from wrappers.timeline.facts import Capabilities
 
@@ -18,6 +19,7 @@ OPENCODE = Harness(
     program="opencode",
     launch=_launch,
     wrapper="wrappers.opencode.wrapper:OpenCodeWrapper",
+    terminal=TERMINAL,
     capabilities=Capabilities(
         reasoning=True,
         approvals=True,

@@ -20,28 +20,35 @@ _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])")
 
 
 def launch(start: Start, environment: Mapping[str, str]) -> Launch:
-    port, password = _free_port(), secrets.token_hex(24)
+    port, guarded = _free_port(), guarded_environment(environment)
+    password = guarded["OPENCODE_SERVER_PASSWORD"]
     credentials = b64encode(f"opencode:{password}".encode()).decode()
-    private = {
-        "OPENCODE_SERVER_USERNAME": "opencode",
-        "OPENCODE_SERVER_PASSWORD": password,
-        **{name: value for name, value in IMPATIENT_NPM.items() if name not in environment},
-    }
-    config = with_plugin(environment.get("OPENCODE_CONFIG_CONTENT") or "{}", hidden=list(private))
     return Launch(
         # Without these flags, ``server`` in the person's configuration could open the port to the network.
         arguments=("acp", "--hostname", LOOPBACK, "--port", str(port), "--mdns=false"),
-        environment={**private, "OPENCODE_CONFIG_CONTENT": config, "OPENCODE_ENABLE_QUESTION_TOOL": "1"},
+        environment={**guarded, "OPENCODE_ENABLE_QUESTION_TOOL": "1"},
         secrets=(password, credentials),
         http=HttpSide(port, f"Basic {credentials}"),
     )
 
 
-def with_plugin(jsonc: str, hidden: list[str]) -> str:
+def guarded_environment(environment: Mapping[str, str], **options: str) -> dict[str, str]:
+    """Return the variables that give OpenCode a password, and our plugin with these ``options``."""
+    private = {
+        "OPENCODE_SERVER_USERNAME": "opencode",
+        "OPENCODE_SERVER_PASSWORD": secrets.token_hex(24),
+        **{name: value for name, value in IMPATIENT_NPM.items() if name not in environment},
+    }
+    config = with_plugin(environment.get("OPENCODE_CONFIG_CONTENT") or "{}", hidden=list(private), **options)
+    return {**private, "OPENCODE_CONFIG_CONTENT": config}
+
+
+def with_plugin(jsonc: str, hidden: list[str], **options: str) -> str:
     """Add our plugin to inline configuration. It keeps the ``hidden`` variables from the agent's commands."""
     try:
         config = json.loads(_TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", jsonc)))
-        return json.dumps({**config, "plugin": [*config.get("plugin", ()), [PLUGIN.as_uri(), {"hidden": hidden}]]})
+        ours = [PLUGIN.as_uri(), {"hidden": hidden, **options}]
+        return json.dumps({**config, "plugin": [*config.get("plugin", ()), ours]})
     except (ValueError, TypeError):
         return jsonc  # OpenCode says what is wrong with it, or else the wrapper misses the plugin
 

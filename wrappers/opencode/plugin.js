@@ -3,6 +3,8 @@
 // The last matching rule wins, and no layer of configuration comes before the person's own, so no setting
 // can add a mere default. A plugin sees the merged configuration, and changes it in memory only.
 
+import { writeFileSync } from "node:fs";
+
 const GUARDED = { build: ["bash", "edit"], general: ["bash", "edit"], plan: ["bash"], explore: ["bash"] };
 const TOOLLESS = ["compaction", "summary", "title"];
 
@@ -40,10 +42,16 @@ function askByDefault(config) {
   }
 }
 
-export default async (_, { hidden }) => ({
+export default async ({ client }, { hidden, prompted }) => ({
   config: async (config) => {
     askByDefault(config);
     if (process.argv.includes("acp")) console.log(JSON.stringify({ jsonrpc: "2.0", method: "_outrider/asking" }));
+  },
+  // In a terminal, only this says which conversation the person is in.
+  "chat.message": async ({ sessionID }) => {
+    if (!prompted) return;
+    const { data } = await client.session.get({ path: { id: sessionID } });
+    if (data && !data.parentID) writeFileSync(prompted, sessionID);
   },
   "shell.env": async (_, { env }) => {
     for (const name of hidden) env[name] = undefined;

@@ -1,0 +1,125 @@
+"""Terminals as a person sees them: through the socket, or through a command in a real pseudo-terminal."""
+
+import json
+import os
+import re
+import select
+import subprocess
+import termios
+from contextlib import suppress
+
+import pyte
+from websockets.sync.client import connect
+
+from tests.support.host import OUTRIDER
+from tests.support.waiting import PATIENCE, until
+from wrappers.terminal.escapes import without_queries
+
+SIZE = (100, 30)
+UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<=>][\d;]*[a-z]")
+
+
+class Screen:
+    """Subclasses give ``read``, which adds to ``output`` and returns whether anything came."""
+
+    def __init__(self):
+        self.output = bytearray()
+
+    def text(self):
+        """What the last of the output draws."""
+        while self.read():
+            pass
+        screen = pyte.Screen(*SIZE)
+        pyte.ByteStream(screen).feed(UNKNOWN_TO_PYTE.sub(b"", without_queries(bytes(self.output[-50_000:]))))
+        return "\n".join(line.rstrip() for line in screen.display)
+
+    def until_shown(self, text):
+        until(lambda: text in self.text(), self.text)
+
+
+class Viewer(Screen):
+    def __init__(self, host, session, offset=None, size=SIZE):
+        super().__init__()
+        url = f"{host.url.replace('http', 'ws', 1)}/api/v1/sessions/{session}/terminal"
+        self.socket = connect(url, additional_headers=host.headers, proxy=None)
+        self.offset, self.events = offset, []
+        self.say("attach", offset=offset, size=size)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.socket.close_timeout = 0.1
+        self.socket.close()
+
+    def say(self, kind, **fields):
+        self.socket.send(json.dumps({"type": kind, **fields}))
+
+    def type(self, keys):
+        self.socket.send(keys.encode())
+
+    def read(self, patience=0):
+        if "ended" in self.events:
+            return False
+        try:
+            frame = self.socket.recv(patience)
+        except TimeoutError:
+            return False
+        if isinstance(frame, str):
+            self.events.append(json.loads(frame).get("code") or json.loads(frame)["type"])
+        else:
+            self.offset = int.from_bytes(frame[:8])
+            self.output += frame[8:]
+            with suppress(Exception):  # the socket closes after the last output
+                self.say("shown", bytes=len(frame) - 8)
+        return True
+
+    def until_output(self, data):
+        while data not in self.output:
+            assert self.read(PATIENCE), bytes(self.output[-2000:])
+
+    def until_event(self, event):
+        while event not in self.events:
+            assert self.read(PATIENCE), self.events
+
+
+class Command(Screen):
+    """``outrider`` with a terminal of its own."""
+
+    def __init__(self, host, *arguments, environment=None):
+        super().__init__()
+        self.pty, self.tty = os.openpty()
+        self.resize(*SIZE)
+        self.settings = termios.tcgetattr(self.tty)
+        self.process = subprocess.Popen(
+            [OUTRIDER, *arguments],
+            env={**host.environment, **(environment or {})},
+            cwd=host.project,
+            preexec_fn=lambda: os.login_tty(os.dup(self.tty)),  # noqa: PLW1509
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        os.close(self.pty)
+        os.close(self.tty)
+
+    def resize(self, columns, rows):
+        termios.tcsetwinsize(self.pty, (rows, columns))
+
+    def type(self, keys):
+        os.write(self.pty, keys.encode())
+
+    def read(self):
+        if ready := select.select([self.pty], [], [], 0)[0]:
+            self.output += os.read(self.pty, 65536)
+        return bool(ready)
+
+    def finish(self):
+        """Return its exit status, having checked that it left the terminal as it found it."""
+        until(lambda: not self.read() and self.process.poll() is not None, self.text)
+        assert termios.tcgetattr(self.tty) == self.settings
+        return self.process.returncode
