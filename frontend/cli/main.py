@@ -11,7 +11,8 @@ from gateway.version import VERSION
 MODULE_OF = {
     **dict.fromkeys(["serve", "join", "url"], "serve"),
     "run": "run",
-    **dict.fromkeys(["ls", "send", "resend", "wait", "stop", "close"], "sessions"),
+    "attach": "attach",
+    **dict.fromkeys(["ls", "send", "resend", "wait", "stop", "close", "resume"], "sessions"),
     "log": "log",
     **dict.fromkeys(["inbox", "rename", "star", "archive"], "inbox"),
     **dict.fromkeys(["approve", "deny", "answer"], "answers"),

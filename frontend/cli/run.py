@@ -6,27 +6,29 @@ from pathlib import Path
 
 import click
 
-from frontend.cli.api import Api, Failure, with_api
+from frontend.cli.api import Api, Failure, Json, with_api
 from frontend.cli.output import json_option, plain, show
 from frontend.cli.sessions import image_option, prompt_body, start_session
 
 
 @click.command()
 @click.argument("harness")
-@click.argument("prompt")
+@click.argument("prompt", required=False)
 @click.option("--cwd", metavar="DIR", default=".", help="The folder to work in. Default: this one.")
 @click.option("--host", metavar="NAME|auto", help="The host to run on. auto picks one, and says why.")
 @click.option("--label", "labels", multiple=True, help="Only a host with this label. May be repeated.")
 @click.option("--each", is_flag=True, help="Run on every host that fits, and print a table of the results.")
 @click.option("--model", metavar="M", help="Default: the agent's own choice.")
 @click.option("--title", help="Default: the start of the prompt.")
+@click.option("--terminal", "-t", is_flag=True, help="Use the agent's own interface. Implied for shell.")
 @click.option("--detach", "-d", is_flag=True, help="Print the session's id, and leave it running.")
 @image_option
 @json_option
 @with_api
 def run(
     api: Api,
-    prompt: str,
+    prompt: str | None,
+    terminal: bool,
     cwd: str,
     detach: bool,
     each: bool,
@@ -37,9 +39,17 @@ def run(
     """Start a session and follow its turn, asking here for approvals.
 
     PROMPT - reads standard input. Ctrl-C only detaches; `outrider stop` interrupts.
+    In a terminal the prompt is optional, and Ctrl-] detaches.
     """
     folder = cwd if cwd.startswith("~") else os.path.abspath(cwd)
-    body = {"cwd": folder, "prompt": prompt_body(prompt, images), **choices}
+    terminal = terminal or not _has_chat(api, choices["harness"])
+    if prompt is None and (images or not terminal):
+        raise click.UsageError("Missing argument 'PROMPT'.")
+    body = {"cwd": folder, "prompt": None if prompt is None else prompt_body(prompt, images), **choices}
+    if terminal:
+        body["mode"] = "terminal"
+    if terminal and not detach:
+        return _run_attached(api, body, each)
     if each:
         from frontend.cli.each import run_on_each
 
@@ -54,3 +64,16 @@ def run(
             if item.get("code") in ("first_use", "placed"):
                 click.echo(plain(item["text"]), err=True)
     return show(session, as_json, session["id"])
+
+
+def _has_chat(api: Api, harness: object) -> bool:
+    return all("chat" in known["modes"] for known in api.get("/harnesses") if known["id"] == harness)
+
+
+def _run_attached(api: Api, body: Json, each: bool) -> None:
+    from frontend.cli.attach import attach_to, need_terminal
+
+    if each:
+        raise click.UsageError("Only one terminal can be attached, so --each needs --detach here.")
+    need_terminal()
+    attach_to(api, start_session(api, body)["id"])

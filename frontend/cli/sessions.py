@@ -1,4 +1,4 @@
-"""``outrider ls``, ``send``, ``resend``, ``wait``, ``stop`` and ``close``."""
+"""``outrider ls``, ``send``, ``resend``, ``wait``, ``stop``, ``close`` and ``resume``."""
 
 import base64
 import math
@@ -123,7 +123,10 @@ def send(api: Api, session: str, text: str, steer: bool, images: tuple[Path, ...
 @json_option
 @with_api
 def wait(api: Api, session: str, timeout: float | None, as_json: bool) -> None:
-    """Wait until nothing is running or about to, and print the state."""
+    """Wait until nothing is running or about to, and print the state.
+
+    What happens in a terminal is unknown, so it counts as running until its program ends.
+    """
     summary = settled(api, session, timeout)
     show(summary, as_json, summary["state"])
     if summary["state"] == "failed" and not as_json:
@@ -156,6 +159,16 @@ def stop(api: Api, session: str, as_json: bool) -> None:
 def close(api: Api, session: str, as_json: bool) -> None:
     """End the agent and all its descendants. A prompt resumes the session."""
     show(api.post(f"{api.session_path(session)}/close"), as_json, "")
+
+
+@click.command()
+@click.argument("session")
+@click.option("--terminal", "-t", is_flag=True, help="In a terminal, and not as a chat.")
+@json_option
+@with_api
+def resume(api: Api, session: str, terminal: bool, as_json: bool) -> None:
+    """Start a stopped session's agent again, with no prompt."""
+    show(api.post(f"{api.session_path(session)}/resume", mode="terminal" if terminal else "chat"), as_json, "")
 
 
 def _image(path: Path) -> Json:
