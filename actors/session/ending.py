@@ -39,7 +39,9 @@ def end_run(conversation: Conversation, process: AgentProcess, stderr: str, watc
         rebooted = psutil.boot_time() * 1000 > item.time  # receipts are not flushed to disk
         conversation.account_for(item, "claimed" if rebooted else process.courier.receipt(line), may_retry=lost)
     if record.mode == "terminal":
-        timeline.add(Notice("terminal_ended", "The terminal was closed." if run.ending else f"The terminal ended. {report}"))
+        timeline.add(
+            Notice("terminal_ended", "The terminal was closed." if run.ending else f"The terminal ended. {report}")
+        )
     elif watched and crashed:
         timeline.end_turn("failed", failure=explain(watched, "crashed", report), final=True)
     else:

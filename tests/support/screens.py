@@ -16,7 +16,7 @@ from tests.support.waiting import PATIENCE, until
 from wrappers.terminal.escapes import without_queries
 
 SIZE = (100, 30)
-UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<=>][\d;]*[a-z]|\x1b\[\?[\d;]*m")
+UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<=>][\d;?]*[a-z]")
 
 
 class Screen:

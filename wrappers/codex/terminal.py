@@ -1,7 +1,6 @@
 """Codex's own interface."""
 
 import json
-import re
 from collections.abc import Mapping
 from pathlib import Path
 

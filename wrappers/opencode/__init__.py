@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from wrappers.opencode.terminal import TERMINAL
 from wrappers.harness import Harness, Launch, Start
+from wrappers.opencode.terminal import TERMINAL
 from wrappers.timeline.facts import Capabilities
 
 

@@ -1,0 +1,91 @@
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Session } from "../api/types";
+import { t } from "../i18n";
+import { harnessModes } from "../state/harnesses";
+import { ErrorText, useAction } from "../ui/action";
+import { Callout } from "../ui/Callout";
+import { MenuButton } from "../ui/Menu";
+import { Pane } from "../views/Pane";
+import { absence, Close, heading } from "../views/SessionView";
+import { menuItems } from "../workspace/commands";
+import { resume } from "./actions";
+import { TerminalScreen } from "./screen";
+import { TouchKeys } from "./TouchKeys";
+import "./terminal.css";
+
+const touchScreen = matchMedia("(pointer: coarse)");
+
+export function TerminalView({ session }: { session: Session }) {
+  const element = useRef<HTMLDivElement>(null);
+  const hint = useRef<HTMLParagraphElement>(null);
+  const [screen, setScreen] = useState<TerminalScreen>();
+  const running = session.state === "running";
+
+  useLayoutEffect(() => {
+    const made = new TerminalScreen(element.current as HTMLElement, session.id, () => hint.current?.focus());
+    made.link.connect();
+    setScreen(made);
+    return () => made.dispose();
+  }, [session.id]);
+
+  const status = screen?.link.status.value;
+  useEffect(() => {
+    if (running && status === "ended") screen?.link.connect(); // It has been resumed.
+  }, [screen, running, status]);
+  useEffect(() => {
+    if (running && !touchScreen.matches) screen?.focus();
+  }, [screen, running]);
+
+  return (
+    <Pane
+      {...heading(session)}
+      actions={
+        <>
+          {running && <Close id={session.id} />}
+          <MenuButton label={t("workspace.sessionMenu")} items={() => menuItems("session", { session })} />
+        </>
+      }
+    >
+      <div class="terminal-frame" data-status={status}>
+        <div class="terminal-screen" ref={element} />
+        <div class="terminal-trouble" role="status">
+          {session.state === "stale" ? (
+            <Callout level="warning" text={absence(session)} hint={t("terminal.lostHelp")} />
+          ) : (
+            status === "lost" && (
+              <Callout level="warning" text={t("terminal.lost")} hint={screen?.link.refusal.value ?? t("terminal.lostHelp")} />
+            )
+          )}
+        </div>
+      </div>
+      {running && screen && <TouchKeys screen={screen} />}
+      {running && (
+        <p class="terminal-hint footnote" tabIndex={-1} ref={hint}>
+          {t("terminal.hint")}
+        </p>
+      )}
+      {!running && session.state !== "stale" && <Ended session={session} />}
+    </Pane>
+  );
+}
+
+function Ended({ session }: { session: Session }) {
+  const resuming = useAction();
+  return (
+    <div class="terminal-ended">
+      <p class="muted">{session.failure?.text ?? t("terminal.ended")}</p>
+      {harnessModes(session).map((mode) => (
+        <button
+          key={mode}
+          type="button"
+          class={mode === "terminal" ? "button primary" : "button"}
+          disabled={resuming.busy}
+          onClick={() => resuming.run(() => resume(session, mode))}
+        >
+          {t(`terminal.resume.${mode}`)}
+        </button>
+      ))}
+      <ErrorText error={resuming.error} />
+    </div>
+  );
+}

@@ -1,0 +1,20 @@
+export default {
+  "terminal.mode": "インターフェース",
+  "terminal.mode.chat": "チャット",
+  "terminal.mode.terminal": "ターミナル",
+  "terminal.modeHelp": "エージェント自身の画面です。質問にはその画面で答えます。受信トレイには届きません。",
+  "terminal.resume.chat": "チャットで再開",
+  "terminal.resume.terminal": "ターミナルで再開",
+  "terminal.newShell": "ここで新しいシェルを開く",
+  "terminal.noShell": "{host} にはシェルがありません。アップグレードしてください。",
+  "terminal.input": "ターミナル入力",
+  "terminal.hint": "Shift+Esc でターミナルから移動します。",
+  "terminal.ended": "このターミナルは終了しました。",
+  "terminal.lost": "ターミナルに再接続しています…",
+  "terminal.lostHelp": "プログラムは動き続けています。今の入力は送信されません。",
+  "terminal.keys": "ターミナルのキー",
+  "terminal.left": "左矢印",
+  "terminal.down": "下矢印",
+  "terminal.up": "上矢印",
+  "terminal.right": "右矢印"
+};

@@ -1,0 +1,20 @@
+export default {
+  "terminal.mode": "界面",
+  "terminal.mode.chat": "聊天",
+  "terminal.mode.terminal": "终端",
+  "terminal.modeHelp": "使用智能体自己的界面。它的提问在终端中回答，不会进入收件箱。",
+  "terminal.resume.chat": "以聊天方式恢复",
+  "terminal.resume.terminal": "在终端中恢复",
+  "terminal.newShell": "在此处新建 Shell",
+  "terminal.noShell": "{host} 不提供 Shell，请先升级。",
+  "terminal.input": "终端输入",
+  "terminal.hint": "按 Shift+Esc 离开终端。",
+  "terminal.ended": "此终端已结束。",
+  "terminal.lost": "正在重新连接终端…",
+  "terminal.lostHelp": "其中的程序仍在运行。现在输入的内容不会发送。",
+  "terminal.keys": "终端按键",
+  "terminal.left": "左方向键",
+  "terminal.down": "下方向键",
+  "terminal.up": "上方向键",
+  "terminal.right": "右方向键"
+};
