@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -153,7 +153,8 @@ class Viewer:
     async def _read(self, ask: ReadTerminal) -> Output | None:
         """Return None if the terminal ended during the wait."""
         reading = self._reading = asyncio.ensure_future(self._services.ask_host(self._session.host, TERMINALS, ask))
-        await asyncio.wait([reading, self._ended] if ask.wait else [reading], return_when=asyncio.FIRST_COMPLETED)
+        awaited: list[asyncio.Future[Any]] = [reading, self._ended] if ask.wait else [reading]
+        await asyncio.wait(awaited, return_when=asyncio.FIRST_COMPLETED)
         return None if reading.cancel() else reading.result()
 
     async def _pass_on(self, output: Output, *, first: bool) -> None:

@@ -16,6 +16,7 @@ from tests.support.waiting import PATIENCE, until
 from wrappers.terminal.escapes import without_queries
 
 SIZE = (100, 30)
+STILL_SECONDS = 0.5
 UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<=>][\d;?]*[a-z]")
 
 
@@ -35,6 +36,9 @@ class Screen:
 
     def until_shown(self, text):
         until(lambda: text in self.text(), self.text)
+
+    def until_gone(self, text):
+        until(lambda: text not in self.text(), self.text)
 
 
 class Viewer(Screen):
@@ -73,6 +77,10 @@ class Viewer(Screen):
             with suppress(Exception):  # the socket closes after the last output
                 self.say("shown", bytes=len(frame) - 8)
         return True
+
+    def until_still(self):
+        """An interface says that it is ready, or has stored an answer, only by ceasing to draw."""
+        until(lambda: (before := self.text()) and (not self.read(STILL_SECONDS) or self.text() == before), self.text)
 
     def until_output(self, data):
         while data not in self.output:

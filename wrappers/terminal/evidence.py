@@ -8,10 +8,11 @@ from typing import Any
 MAX_BYTES = 4 * 1024 * 1024
 
 
-def read_text(path: Path) -> str:
-    """Return the start of a file, or nothing if it cannot be read."""
-    with suppress(OSError), path.open(errors="replace") as file:
-        return file.read(MAX_BYTES)
+def read_text(path: Path, *, tail: bool = False) -> str:
+    """Return the start of a file or its ``tail``, or nothing if it cannot be read."""
+    with suppress(OSError), path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - MAX_BYTES) if tail else 0)
+        return file.read(MAX_BYTES).decode(errors="replace")
     return ""
 
 

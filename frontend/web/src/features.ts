@@ -6,6 +6,7 @@ import "./phone";
 import "./inbox";
 import "./sidebar";
 import "./status/chips";
+import "./terminal";
 import "./views";
 import "./workspace";
 import "./settings";

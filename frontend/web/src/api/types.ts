@@ -26,6 +26,7 @@ export type ServerFrame = Schemas["ServerFrame"];
 export type Session = Schemas["Session"];
 export type Snapshot = Schemas["Snapshot"];
 
+export type Mode = Session["mode"];
 export type Item = Page["items"][number];
 export type ItemOf<Kind extends Item["kind"]> = Extract<Item, { kind: Kind }>;
 export type Operation = Ops["ops"][number];

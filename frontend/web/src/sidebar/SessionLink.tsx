@@ -18,6 +18,7 @@ interface Props {
 export function SessionLink({ session, placed, ...rest }: Props) {
   const url = paths.session(session.id);
   const unread = session.unread !== null;
+  const openTerminal = session.mode === "terminal" && session.state === "running"; // which may be doing nothing
   return (
     <Link to={url} class={unread ? "entry unread" : "entry"} current={activeUrl.value === url} {...rest}>
       <StateDot state={session.state} />
@@ -27,7 +28,7 @@ export function SessionLink({ session, placed, ...rest }: Props) {
         {age(now.value - session.updated)}
       </span>
       <span class="ellipsis footnote entry-detail">
-        <span data-state={session.state}>{t(`state.${session.state}`)}</span>
+        <span data-state={session.state}>{t(openTerminal ? "terminal.mode.terminal" : `state.${session.state}`)}</span>
         {session.state === "stale" && `, ${lastSeen(session.last_seen, now.value)}`}
         {` · ${placed ? placeOf(session) : harnessName(session)}`}
       </span>

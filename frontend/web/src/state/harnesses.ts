@@ -2,15 +2,19 @@
 import { computed, effect, signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { api, reply } from "../api/client";
-import type { Harness, Session } from "../api/types";
+import type { Harness, Mode, Session } from "../api/types";
 import { connection } from "./live";
 
-const names = signal<ReadonlyMap<string, string>>(new Map());
+const known = signal<ReadonlyMap<string, Harness>>(new Map());
 const online = computed(() => connection.value === "online");
 
 /** Any host's name for a harness will do, so a list of sessions needs no request for each host. */
 export function harnessName({ harness }: Session): string {
-  return names.value.get(harness) ?? harness;
+  return known.value.get(harness)?.name ?? harness;
+}
+
+export function harnessModes(session?: Session): readonly Mode[] {
+  return session ? (known.value.get(session.harness)?.modes ?? [session.mode]) : [];
 }
 
 /** With `versions` the host runs each program, which takes seconds the first time. */
@@ -33,7 +37,7 @@ export function useHarnesses(host: string, versions = false): { harnesses?: read
 
 async function listHarnesses(query: { host?: string; versions?: boolean }): Promise<Harness[]> {
   const found = await reply(api.GET("/api/v1/harnesses", { params: { query } }));
-  names.value = new Map([...names.value, ...found.map(({ id, name }) => [id, name] as const)]);
+  known.value = new Map([...known.value, ...found.map((harness) => [harness.id, harness] as const)]);
   return found;
 }
 

@@ -14,8 +14,7 @@ for (const mode of ["terminal", "chat"] as const) {
   registerCommand(`terminal.resume.${mode}`, {
     title: () => t(`terminal.resume.${mode}`),
     icon: mode === "chat" ? "agent" : "execute",
-    when: mode === "chat" ? `${STOPPED} && session.mode == 'terminal'` : STOPPED,
-    applies: ({ session }) => harnessModes(session).includes(mode),
+    when: `${STOPPED} && ${mode === "chat" ? "session.mode == 'terminal' && " : ""}harnessModes.${mode}`,
     menus: ["session"],
     run: ({ session }) => session && resume(session, mode),
   });

@@ -92,14 +92,14 @@ export function SessionView({ id }: { id: string }) {
   );
 }
 
-function heading(session: Session) {
+export function heading(session: Session) {
   return {
     title: session.title || t("list.untitled"),
     subtitle: [harnessName(session), shortPath(session.host, session.cwd), session.host].join(" · "),
   };
 }
 
-function absence({ host, last_seen }: Session): string {
+export function absence({ host, last_seen }: Session): string {
   return t("stale.title", { host, seen: lastSeen(last_seen, now.value) });
 }
 
@@ -111,7 +111,7 @@ const Controls = memo(({ session }: { session: Session }) => (
   </>
 ));
 
-function Close({ id }: { id: string }) {
+export function Close({ id }: { id: string }) {
   const [asking, setAsking] = useState(false);
   return (
     <>

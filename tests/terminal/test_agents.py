@@ -1,0 +1,67 @@
+"""Each real agent's own interface, and one conversation carried from it to a chat and back."""
+
+import json
+
+import psutil
+import pytest
+
+from tests.support.screens import Viewer
+
+CODEX_PREAMBLE = """\
+check_for_update_on_startup = false
+notice.model_migrations."gpt-5.5" = "gpt-6-sol"
+projects."{project}".trust_level = "trusted"
+"""
+GUARDED = {
+    "claude": "Do you want to proceed?",
+    "codex": "Read-only file system",
+    "gemini": "Allow once",
+    "opencode": "Permission required",
+}
+
+
+@pytest.fixture
+def environment(environment, tmp_path):
+    """As for a person who has been through each interface's first-run screens."""
+    home, project = tmp_path / "home", str(tmp_path / "project")
+    claude = {
+        "hasCompletedOnboarding": True,
+        "customApiKeyResponses": {"approved": ["dummy"]},
+        "projects": {project: {"hasTrustDialogAccepted": True}},
+    }
+    (home / ".claude.json").write_text(json.dumps(claude))
+    codex = home / ".codex" / "config.toml"
+    codex.write_text(CODEX_PREAMBLE.format(project=project) + codex.read_text())
+    return environment
+
+
+@pytest.mark.parametrize("harness", GUARDED)
+def test_a_conversation_goes_from_the_terminal_to_a_chat_and_back(host, model, harness):
+    session = host.run(harness, "[[stream 3]] alpha", mode="terminal")
+    with Viewer(host, session) as viewer:
+        viewer.until_shown("w0 w1 w2")
+        tree = psutil.Process(host.summary(session)["pid"]).children(recursive=True)
+        assert not [link for process in tree for link in process.net_connections() if link.status == "LISTEN"]
+        for path, body in (("resume", {"mode": "chat"}), ("prompts", {"text": "unseen"})):
+            assert host.api.post(f"/sessions/{session}/{path}", json=body).json()["code"] == "wrong_mode"
+        viewer.until_still()
+        assert host.post(f"/sessions/{session}/close")["agent"]["conversation"]
+
+    assert host.send(session, "bravo")["mode"] == "chat"
+    assert host.wait(session) == "idle"
+    assert model.saw("alpha", "w0 w1 w2", "bravo")
+    host.post(f"/sessions/{session}/close")
+
+    host.post(f"/sessions/{session}/resume", mode="terminal")
+    with Viewer(host, session) as viewer:
+        viewer.until_shown("echo: bravo")
+        viewer.until_still()
+        viewer.type("\x1b[200~[[run touch charlie]]\x1b[201~")
+        viewer.until_shown("touch charlie")
+        viewer.until_still()
+        viewer.type("\r")
+        viewer.until_shown(GUARDED[harness])
+    assert model.saw("alpha", "echo: bravo", "charlie")
+    assert not (host.project / "charlie").exists()
+    marks = [item["code"] for item in host.items(session, "notice") if item["code"].startswith("terminal")]
+    assert marks == ["terminal_started", "terminal_ended", "terminal_started"]
