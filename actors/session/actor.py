@@ -37,7 +37,8 @@ from actors.session.summary import Session
 from bus.actor import Actor, handler
 from bus.messages import Refusal
 from bus.supervisor import Cell
-from wrappers.prompt import Image
+from wrappers.harness import Mode
+from wrappers.prompt import Image, Prompt
 from wrappers.timeline.items import Notice, Request, User
 
 REMEMBERED_COMMANDS = 32
@@ -89,6 +90,8 @@ class SessionActor(Actor):
             return self.send(Send(message.prompt)) if message.prompt else self._driver.chronicle.summary()
         record = Record(message.harness, cwd, message.title, message.model, now(), now(), new_epoch())
         record.mode = self._machine.choose_mode(message.harness, message.mode)
+        if message.model and "chat" not in self._machine.harness(message.harness).modes:
+            raise Refusal("unsupported", f"The harness {message.harness} takes no model.")
         driver = self._new_driver(record, revision=0)
         if message.prompt and record.mode == "terminal":
             check_terminal_prompt(message.prompt)
@@ -113,17 +116,13 @@ class SessionActor(Actor):
         driver = self._existing()
         if driver.conversation.is_repeat(message.prompt):
             return driver.chronicle.summary()
-        driver.notice_end()
-        record = driver.conversation.record
-        mode = mode_for_prompt(record, self._machine.harness(record.harness), message.prompt)
-        if driver.agent is None:
-            driver.make_room()
+        mode = self._prepare_for(driver, message.prompt)
         if driver.agent and message.steer and driver.conversation.timeline.in_turn:
             driver.conversation.steer(driver.agent, message.prompt)
         else:
             driver.conversation.enqueue(message.prompt)
         driver.conversation.see()
-        record.mode, record.archived = mode, False
+        driver.conversation.record.mode, driver.conversation.record.archived = mode, False
         return driver.settle(save=True)
 
     @handler
@@ -150,10 +149,11 @@ class SessionActor(Actor):
             raise Refusal("not_found", f"Item {message.item} is not a prompt that went undelivered.")
         if item.resent:
             return driver.chronicle.summary()
-        driver.notice_end()
-        if driver.agent is None:
-            driver.make_room()
+        mode = self._prepare_for(
+            driver, driver.conversation.prompt(item.prompt_id) or Prompt(item.prompt_id, item.text)
+        )
         driver.conversation.resend(item)
+        driver.conversation.record.mode = mode
         return driver.settle(save=True)
 
     @handler
@@ -199,6 +199,15 @@ class SessionActor(Actor):
         if message.seen is not None:
             driver.conversation.see(message.seen)
         return driver.settle()
+
+    def _prepare_for(self, driver: Driver, prompt: Prompt) -> Mode:
+        """Refuse unless an agent can take the prompt, and return the mode in which it would."""
+        driver.notice_end()
+        record = driver.conversation.record
+        mode = mode_for_prompt(record, self._machine, prompt)
+        if driver.agent is None:
+            driver.make_room()
+        return mode
 
     def _is_repeat(self, driver: Driver) -> bool:
         """The hub sends an ask again, under the same id, when its link was lost before the reply."""

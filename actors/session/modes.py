@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from actors.machine import Machine
 from actors.session.record import Record
 from bus.messages import Refusal
 from wrappers.harness import Harness, Mode
@@ -14,8 +15,9 @@ MAX_TERMINAL_PROMPT = 100_000
 """Bytes. Linux takes no argument of over 128 KiB."""
 
 
-def mode_for_prompt(record: Record, harness: Harness, prompt: Prompt) -> Mode:
+def mode_for_prompt(record: Record, machine: Machine, prompt: Prompt) -> Mode:
     """A prompt resumes a stopped session as a chat, where there is one, since only that shows the answer."""
+    harness = machine.harness(record.harness)
     mode = record.mode if record.run else harness.modes[0]
     if mode == "terminal":
         if not (harness.terminal and harness.terminal.typed_prompts):

@@ -9,6 +9,7 @@ import termios
 from contextlib import suppress
 
 import pyte
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from tests.support.host import OUTRIDER
@@ -45,7 +46,7 @@ class Viewer(Screen):
     def __init__(self, host, session, offset=None, size=SIZE):
         super().__init__()
         url = f"{host.url.replace('http', 'ws', 1)}/api/v1/sessions/{session}/terminal"
-        self.socket = connect(url, additional_headers=host.headers, proxy=None)
+        self.socket = connect(url, additional_headers=host.headers, proxy=None, close_timeout=0.1).__enter__()
         self.offset, self.events = offset, []
         self.say("attach", offset=offset, size=size)
 
@@ -53,7 +54,6 @@ class Viewer(Screen):
         return self
 
     def __exit__(self, *_):
-        self.socket.close_timeout = 0.1
         self.socket.close()
 
     def say(self, kind, **fields):
@@ -74,7 +74,7 @@ class Viewer(Screen):
         else:
             self.offset = int.from_bytes(frame[:8])
             self.output += frame[8:]
-            with suppress(Exception):  # the socket closes after the last output
+            with suppress(ConnectionClosed):  # the socket closes after the last output
                 self.say("shown", bytes=len(frame) - 8)
         return True
 

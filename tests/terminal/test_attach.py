@@ -15,7 +15,9 @@ def test_attach_types_resizes_reconnects_and_detaches(shells):
         command.until_gone("reconnecting")
         command.until_shown("got42")
         command.resize(70, 20)
-        command.type("printf '\\033[?1049h\\033[?1002h'; until [ \"$(stty size)\" = '20 70' ]; do :; done; echo fits$x\r")
+        command.type(
+            "printf '\\033[?1049h\\033[?1002h'; until [ \"$(stty size)\" = '20 70' ]; do :; done; echo fits$x\r"
+        )
         command.until_shown("fits42")
         command.type("\x1d")
         assert command.finish() == 0

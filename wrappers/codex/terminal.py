@@ -8,7 +8,9 @@ from pathlib import Path
 from wrappers.harness import Launch, Start, Terminal
 from wrappers.terminal.evidence import json_field, read_text
 
-THREAD = re.compile(r"^\S+ +\w+ session_loop\{thread_id=([0-9a-f-]{36})\}:submission_dispatch\S+turn_input", re.MULTILINE)
+THREAD = re.compile(
+    r"^\S+ +\w+ session_loop\{thread_id=([0-9a-f-]{36})\}:submission_dispatch\S+turn_input", re.MULTILINE
+)
 GUARDS = {
     "--ask-for-approval=on-request": {"approval_policy"},
     "--sandbox=read-only": {"sandbox_mode", "default_permissions"},

@@ -589,6 +589,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start a stopped session's agent again, as a chat or in a terminal. Refused while it runs in the other mode. */
+        post: operations["resume_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/wheel": {
         parameters: {
             query?: never;
@@ -1070,6 +1087,11 @@ export interface components {
             };
             /** @default null */
             last_seen: number | null;
+            /**
+             * @default chat
+             * @enum {unknown}
+             */
+            mode: "chat" | "terminal";
             /** @default [] */
             questions: number[];
             /** @default false */
@@ -1339,6 +1361,12 @@ export interface components {
             tested_version: string | null;
             notice: string | null;
             capabilities: components["schemas"]["Capabilities"];
+            /**
+             * @default [
+             *       "chat"
+             *     ]
+             */
+            modes: ("chat" | "terminal")[];
         };
         /**
          * ActorReport
@@ -1385,6 +1413,8 @@ export interface components {
             model: string | null;
             /** @default null */
             title: string | null;
+            /** @default null */
+            mode: ("chat" | "terminal") | null;
         };
         /**
          * PromptBody
@@ -1568,6 +1598,11 @@ export interface components {
         SubscriptionKeys: {
             p256dh: string;
             auth: string;
+        };
+        /** ResumeBody */
+        ResumeBody: {
+            /** @enum {unknown} */
+            mode: "chat" | "terminal";
         };
         /**
          * Wheel
@@ -2896,6 +2931,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PushStatus"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resume_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ResumeBody"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
                 };
             };
             /** @description Refused */

@@ -53,7 +53,11 @@ export function TerminalView({ session }: { session: Session }) {
             <Callout level="warning" text={absence(session)} hint={t("terminal.lostHelp")} />
           ) : (
             status === "lost" && (
-              <Callout level="warning" text={t("terminal.lost")} hint={screen?.link.refusal.value ?? t("terminal.lostHelp")} />
+              <Callout
+                level="warning"
+                text={t("terminal.lost")}
+                hint={screen?.link.refusal.value ?? t("terminal.lostHelp")}
+              />
             )
           )}
         </div>

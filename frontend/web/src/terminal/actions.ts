@@ -3,8 +3,6 @@ import type { Mode, Session } from "../api/types";
 import { t } from "../i18n";
 import { open, paths } from "../router";
 
-export const STOPPED = "session && session.pid == null && session.state != 'stale'";
-
 export async function resume({ id }: Session, mode: Mode): Promise<void> {
   await reply(api.POST("/api/v1/sessions/{session}/resume", { params: ofSession(id), body: { mode } }));
   open(paths.session(id));

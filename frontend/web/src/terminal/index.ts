@@ -1,14 +1,21 @@
 import { t } from "../i18n";
+import { harnessModes } from "../state/harnesses";
 import { late } from "../ui/late";
 import { registerCommand } from "../workspace/commands";
+import { contextKeys } from "../workspace/context";
 import { sessionBodies } from "../workspace/slots";
-import { harnessModes } from "../state/harnesses";
-import { newShell, resume, STOPPED } from "./actions";
+import { newShell, resume } from "./actions";
+
+const STOPPED = "session && session.pid == null && session.state != 'stale'";
 
 sessionBodies.register("terminal", {
   when: "session.mode == 'terminal'",
   component: late(async () => (await import("./TerminalView")).TerminalView),
 });
+
+contextKeys.register("harnessModes", ({ session }) =>
+  Object.fromEntries(harnessModes(session).map((mode) => [mode, true])),
+);
 
 for (const mode of ["terminal", "chat"] as const) {
   registerCommand(`terminal.resume.${mode}`, {

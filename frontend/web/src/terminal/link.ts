@@ -33,7 +33,8 @@ export class TerminalLink {
     this.socket = socket;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => say(socket, { type: "attach", offset: this.offset, size: this.screen.size() });
-    socket.onmessage = ({ data }) => (typeof data === "string" ? this.heard(JSON.parse(data)) : this.show(socket, data));
+    socket.onmessage = ({ data }) =>
+      typeof data === "string" ? this.heard(JSON.parse(data)) : this.show(socket, data);
     socket.onclose = () => {
       this.status.value = "lost";
       this.retry = setTimeout(() => this.connect(), RETRY_MS);

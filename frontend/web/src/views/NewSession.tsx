@@ -1,7 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import { api, reply } from "../api/client";
 import { RetryId } from "../api/ids";
-import type { Harness, Host, PromptBody } from "../api/types";
+import type { Harness, Host, Mode, PromptBody } from "../api/types";
 import { draftAt } from "../composer/draft";
 import { PromptBox } from "../composer/PromptBox";
 import { t } from "../i18n";
@@ -9,6 +9,7 @@ import { activeUrl, open, paths } from "../router";
 import { useHarnesses } from "../state/harnesses";
 import { hosts, hostsError, shortPath, useFreshHosts } from "../state/hosts";
 import { sessions } from "../state/live";
+import { ModeField } from "../terminal/ModeField";
 import { ErrorText, useAction } from "../ui/action";
 import { Callout, Prose } from "../ui/Callout";
 import { Fold } from "../ui/Fold";
@@ -54,11 +55,15 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
   const [harnessId = initial.harness, setHarnessId] = useState<string>();
   const [folder = initial.folder, setFolder] = useState<string>();
   const [model, setModel] = useState("");
+  const [wantedMode, setMode] = useState<Mode>();
   const [id] = useState(() => new RetryId());
   const starting = useAction();
   const draft = draftAt(paths.new);
   const offered = harnesses.filter(({ installed }) => installed || automatic);
   const harness = offered.find(({ id }) => id === harnessId) ?? offered.find(({ installed }) => installed);
+  const modes = harness?.modes ?? [];
+  const mode = modes.find((offer) => offer === wantedMode) ?? modes[0] ?? "chat";
+  const takesModel = !harness || modes.includes("chat");
 
   async function start({ id: agent }: Harness) {
     const create = (prompt: PromptBody | null) => {
@@ -66,7 +71,8 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
         host: automatic ? AUTOMATIC : host.name,
         harness: agent,
         cwd: folder,
-        model: model.trim() || null,
+        mode,
+        model: (takesModel && model.trim()) || null,
       };
       const body = { ...choices, id: id.for(JSON.stringify(choices), prompt?.id), prompt, title: null, labels: [] };
       return reply(api.POST("/api/v1/sessions", { body }));
@@ -101,10 +107,11 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
         </div>
         <ErrorText error={error} />
         <NotInstalled harnesses={harnesses.filter((other) => !offered.includes(other))} />
-        {harness?.notice && <Callout level="info" text={harness.notice} />}
+        {mode === "chat" && harness?.notice && <Callout level="info" text={harness.notice} />}
       </fieldset>
+      <ModeField modes={modes} value={mode} onChange={setMode} />
       <FolderField host={host.name} value={folder} recent={recent} onChange={setFolder} />
-      <label class="field">
+      <label class="field" hidden={!takesModel}>
         <span class="field-label">
           {t("new.model")} <span class="muted">{t("new.optional")}</span>
         </span>
@@ -123,7 +130,7 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
           draft={draft}
           label={t("new.prompt")}
           placeholder={t("new.promptPlaceholder")}
-          takesImages={harness?.capabilities.images ?? false}
+          takesImages={mode === "chat" && (harness?.capabilities.images ?? false)}
         >
           <button type="submit" class="button primary" disabled={!harness || starting.busy}>
             <Icon name="send" />

@@ -16,8 +16,8 @@ export interface Context {
   [key: string]: unknown;
 }
 
-/** Further keys of the context. */
-export const contextKeys = new Registry<() => unknown>();
+/** Further keys of the context, each read from the rest of it. */
+export const contextKeys = new Registry<(context: Context) => unknown>();
 
 /** A pane is about the session that its `session` param names. */
 export function paneContext(url: string): Context {
@@ -31,6 +31,6 @@ export function paneContext(url: string): Context {
 export const activeSession = computed(() => paneContext(activeUrl.value).session);
 
 export function currentContext(overrides?: Context): Context {
-  const registered = Object.fromEntries(contextKeys.all().map(([key, read]) => [key, read()]));
-  return { ...registered, phone: phone.value, ...paneContext(activeUrl.value), ...overrides };
+  const given = { phone: phone.value, ...paneContext(activeUrl.value), ...overrides };
+  return { ...Object.fromEntries(contextKeys.all().map(([key, read]) => [key, read(given)])), ...given };
 }

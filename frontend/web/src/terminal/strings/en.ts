@@ -16,7 +16,7 @@ const en = {
   "terminal.left": "Left arrow",
   "terminal.down": "Down arrow",
   "terminal.up": "Up arrow",
-  "terminal.right": "Right arrow"
+  "terminal.right": "Right arrow",
 } as const;
 export default en;
 

@@ -16,5 +16,5 @@ export default {
   "terminal.left": "左矢印",
   "terminal.down": "下矢印",
   "terminal.up": "上矢印",
-  "terminal.right": "右矢印"
+  "terminal.right": "右矢印",
 };

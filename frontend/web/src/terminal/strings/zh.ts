@@ -16,5 +16,5 @@ export default {
   "terminal.left": "左方向键",
   "terminal.down": "下方向键",
   "terminal.up": "上方向键",
-  "terminal.right": "右方向键"
+  "terminal.right": "右方向键",
 };
