@@ -150,7 +150,12 @@ def test_the_keyboard_reaches_the_view_and_leaves_input_methods_alone(page, host
 def test_the_palette_themes_and_languages(open_page, host, device):
     page = open_page(**device)
     begin(page, host, "Tidy the <b>garden</b>")
-    page.goto("new")
+    page.goto("fleet")
+    button(page, "Add a host").wait_for()
+    assert_accessible(page)
+    choose(page, "new session")
+    page.get_by_role("combobox", name="Folder").wait_for()
+    assert_accessible(page)
     if device is PHONE:
         page.get_by_role("link", name="Back to sessions").tap()
     button(page, "Command palette").click()
