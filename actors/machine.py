@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from actors.attachments.store import AttachmentStore
 from actors.seats import Seats
 from actors.spool_watcher import SpoolWatcher
 from bus.messages import Refusal
@@ -23,6 +24,7 @@ class Machine:
     """What agents inherit."""
     watcher: SpoolWatcher
     seats: Seats
+    attachments: AttachmentStore
 
     def harness(self, harness_id: str) -> Harness:
         if harness := self.harnesses.get(harness_id):

@@ -24,6 +24,8 @@ class Home:
         self.fleet = path / "fleet.json"
         self.membership = path / "membership.json"
         self.remembered = path / "remembered"
+        self.drafts = path / "drafts"
+        self.attachments = path / "attachments"
         self.runs = path / "runs"
         self.terminals = path / "terminals"
         self.uploads = path / "uploads"

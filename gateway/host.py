@@ -14,6 +14,11 @@ from ssl import SSLContext
 
 import uvloop
 
+from actors.attachments.actor import AttachmentsActor, sweep_daily
+from actors.attachments.messages import ATTACHMENTS
+from actors.attachments.store import AttachmentStore
+from actors.drafts.actor import DraftsActor
+from actors.drafts.messages import DRAFTS
 from actors.files.actor import FilesActor, sweep_uploads
 from actors.files.messages import FILES
 from actors.fleet.actor import FleetActor, Standing
@@ -25,6 +30,7 @@ from actors.journal.actor import Journal
 from actors.journal.messages import JOURNAL
 from actors.journal.schema import migrate
 from actors.machine import Machine
+from actors.mentions.actor import MENTIONS, MentionsActor
 from actors.ports import PORTS, PortsActor
 from actors.seats import Seats
 from actors.session.actor import SessionActor
@@ -114,6 +120,10 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     supervisor.start(TERMINALS, lambda cell: TerminalsActor.start(cell, machine))
     supervisor.start_on_demand(FILES, lambda cell: FilesActor.start(cell, home.uploads))
     sweep_uploads(services.node, home.uploads)
+    supervisor.start(DRAFTS, lambda cell: DraftsActor.start(cell, home.drafts))
+    supervisor.start(MENTIONS, lambda cell: MentionsActor.start(cell, machine))
+    supervisor.start_on_demand(ATTACHMENTS, lambda cell: AttachmentsActor.start(cell, machine.attachments))
+    sweep_daily(services.node, home.attachments)
     supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
     supervisor.start(HOST, lambda cell: HostActor.start(cell, machine))
 
@@ -136,6 +146,7 @@ def _machine(home: Home, config: Config) -> Machine:
         environment | {HOME_VARIABLE: str(home.path)},
         SpoolWatcher(),
         Seats(config.max_sessions),
+        AttachmentStore(home.attachments),
     )
 
 

@@ -10,6 +10,7 @@ from bus.node import Node
 from bus.requests import DEFAULT_TIMEOUT
 from gateway.access import Caller, Gatekeeper
 from gateway.directory import Directory
+from gateway.drafts import Drafts
 from gateway.placement import Placement
 from gateway.watches import Watches
 
@@ -21,6 +22,7 @@ class Services:
         self.gatekeeper = gatekeeper
         self.directory = Directory()
         self.watches = Watches(node, self.address)
+        self.drafts = Drafts(self)
         self.placement = Placement(self)
         self.sockets: dict[asyncio.Task[None], Caller] = {}
         """The task that serves each WebSocket, and for whom."""

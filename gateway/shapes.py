@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from actors.drafts.messages import Draft, DraftKey
 from actors.fleet.messages import Label
 from actors.session.frames import Cursor, Ops, Snapshot
 from actors.session.summary import Session
@@ -30,13 +31,25 @@ class Health(Struct, frozen=True):
     version: str
 
 
+class AttachmentId(Struct, frozen=True):
+    """Names an upload, whose whole reply may be given. ``host`` has it, and is by default the session's."""
+
+    id: Identifier
+    host: HostName | None = None
+
+
 class PromptBody(Body, frozen=True):
-    """A prompt. Sending the same ``id`` again has no further effect, so a retry is safe."""
+    """A prompt. Sending the same ``id`` again has no further effect, so a retry is safe.
+
+    With ``from_draft`` it is taken out of the session's draft, or the new-session form's, once it is accepted.
+    """
 
     text: str
     id: Identifier | None = None
     images: tuple[Image, ...] = ()
+    attachments: Annotated[tuple[AttachmentId, ...], Meta(max_length=100)] = ()
     steer: bool = False
+    from_draft: bool = False
 
 
 class OnHost(Body, frozen=True):
@@ -132,7 +145,13 @@ class WatchList(Body, frozen=True, tag="watch_list"):
     """Follow the list of sessions."""
 
 
-ClientFrame = Watch | Unwatch | WatchList
+class WatchDraft(Body, frozen=True, tag="watch_draft"):
+    """Follow a draft for as long as the socket is open."""
+
+    key: DraftKey
+
+
+ClientFrame = Watch | Unwatch | WatchList | WatchDraft
 
 
 # The WebSocket, to the client
@@ -153,4 +172,4 @@ class Refused(Struct, frozen=True, tag="refused"):
     session: str | None = None
 
 
-ServerFrame = Ops | Snapshot | SessionList | Refused
+ServerFrame = Ops | Snapshot | SessionList | Draft | Refused

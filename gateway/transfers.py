@@ -44,10 +44,16 @@ async def send_upload(
     """Stream a request's body to a files actor. ``begin`` makes, from the upload's name, the ask that says where to."""
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large(limit)
+    return await send_chunks(services, actor, _in_chunks(request.stream()), begin)
+
+
+async def send_chunks(
+    services: Services, actor: Address, chunks: AsyncIterator[bytes], begin: Callable[[str], Ask[None]]
+) -> Uploaded:
     upload, offset = secrets.token_hex(8), 0
     try:
         await services.ask(actor, begin(upload))
-        async for chunk in _in_chunks(request.stream()):
+        async for chunk in chunks:
             await services.ask(actor, WriteChunk(upload, offset, chunk))
             offset += len(chunk)
         return await services.ask(actor, FinishUpload(upload), FLUSH_SECONDS)

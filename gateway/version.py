@@ -7,3 +7,4 @@ MAX_FRAME = 64 * 1024
 """Of a WebSocket frame from a client."""
 LOGGED_OUT = 4401
 """The code with which a WebSocket closes when its login is revoked."""
+MAX_ATTACHMENT = 50 * 1024 * 1024

@@ -11,7 +11,7 @@ from bus.messages import Refusal
 from gateway.access import Caller
 from gateway.client import Client
 from gateway.services import Services
-from gateway.shapes import ClientFrame, Refused, Unwatch, Watch
+from gateway.shapes import ClientFrame, Refused, Unwatch, Watch, WatchDraft
 from gateway.socket_routing import socket_route
 from gateway.watches import ListWatch, SessionWatch
 
@@ -44,6 +44,7 @@ class _Subscriptions:
         self._services = services
         self._client = client
         self._sessions: dict[str, SessionWatch] = {}
+        self._drafts: set[str] = set()
         self._list = ListWatch(services.directory, client)
 
     def take(self, data: str | bytes) -> None:
@@ -55,6 +56,8 @@ class _Subscriptions:
         try:
             if self._client.caller.agent not in (None, session):
                 raise Refusal("forbidden", "An agent may only watch its own session.")
+            if isinstance(frame, WatchDraft):
+                return self._watch_draft(frame.key)
             if session is None:
                 return self._list.start()
             self._unwatch(session)
@@ -66,6 +69,8 @@ class _Subscriptions:
 
     def end(self) -> None:
         self._list.stop()
+        for key in self._drafts:
+            self._services.drafts.unwatch(self._client, key)
         for session in list(self._sessions):
             self._unwatch(session)
 
@@ -78,6 +83,12 @@ class _Subscriptions:
         watch = SessionWatch(watches, self._client, session_address(session.host, session.id), frame.cursor)
         self._sessions[session.id] = watch
         watches.add(watch)
+
+    def _watch_draft(self, key: str) -> None:
+        if len(self._drafts) >= MAX_WATCHES:
+            raise Refusal("too_many", f"One socket may watch {MAX_WATCHES} drafts.")
+        self._drafts.add(key)
+        self._services.drafts.watch(self._client, key)
 
     def _unwatch(self, session: str) -> None:
         if watch := self._sessions.pop(session, None):

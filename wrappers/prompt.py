@@ -6,15 +6,29 @@ from msgspec import Meta, Struct
 
 Identifier = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]+$(?!\n)", max_length=64)]
 
+ImageType = Literal["image/png", "image/jpeg", "image/gif", "image/webp"]
+
 
 class Image(Struct, frozen=True, forbid_unknown_fields=True):
     """An image. In JSON, ``data`` is base64."""
 
-    media_type: Literal["image/png", "image/jpeg", "image/gif", "image/webp"]
+    media_type: ImageType
     data: bytes
+
+
+class Attachment(Struct, frozen=True):
+    """A file that ``host`` keeps at ``path`` for a prompt. ``image`` is its media type, if it is one by its content."""
+
+    id: Identifier
+    host: str
+    name: str
+    size: int
+    path: str
+    image: ImageType | None
 
 
 class Prompt(Struct, frozen=True):
     id: Identifier
     text: str
     images: tuple[Image, ...] = ()
+    attachments: tuple[Attachment, ...] = ()

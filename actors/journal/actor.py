@@ -14,6 +14,7 @@ from actors.journal.messages import (
     LoadPrompt,
     LoadSession,
     ReadItems,
+    RecentPrompts,
     SessionSaved,
     Stored,
     StoredPage,
@@ -30,6 +31,7 @@ ID_BITS = 32
 ID_LIMIT = (1 << ID_BITS) - 1
 PAGE_BYTES = 1024 * 1024
 ROWS_AT_ONCE = 128
+RECENT_PROMPTS, RECENT_BYTES = 100, 16 * PAGE_BYTES
 
 
 class Journal(Actor):
@@ -97,6 +99,22 @@ class Journal(Actor):
         query = "SELECT media_type, data FROM images JOIN sessions ON session = number WHERE id = ? AND name = ?"
         row = self._database.execute(query, [message.session, message.name]).fetchone()
         return Image(*row) if row else None
+
+    @handler
+    def recent_prompts(self, message: RecentPrompts) -> list[str]:
+        rows = (
+            "SELECT prompts.rowid FROM prompts JOIN sessions ON session = number WHERE sessions.id = :session"
+            if message.session
+            else "SELECT min(rowid) FROM prompts GROUP BY session"
+        )
+        query = f"SELECT prompt FROM prompts WHERE rowid IN ({rows}) ORDER BY rowid DESC LIMIT {RECENT_PROMPTS}"
+        texts, size = [], 0
+        for [prompt] in (cursor := self._database.execute(query, {"session": message.session})):
+            texts.append(msgspec.json.decode(prompt, type=Prompt).text)
+            if (size := size + len(prompt)) > RECENT_BYTES:
+                break
+        cursor.close()
+        return [text for text in dict.fromkeys(texts) if text.strip()]
 
     @handler
     def read_items(self, message: ReadItems) -> StoredPage:

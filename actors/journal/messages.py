@@ -45,6 +45,12 @@ class LoadImage(Ask[Image | None], frozen=True):
     name: str
 
 
+class RecentPrompts(Ask[list[str]], frozen=True):
+    """The texts of a session's prompts, or of the first prompt of each session: the newest first, and each once."""
+
+    session: str | None
+
+
 class StoredPage(Struct, frozen=True):
     """A ``Page`` as JSON, and the id of its first item."""
 

@@ -98,6 +98,7 @@ class SessionActor(Actor):
         if message.prompt:
             driver.conversation.enqueue(message.prompt)
         driver.make_room()
+        self._machine.attachments.keep(message.prompt.attachments if message.prompt else ())
         notice = self._machine.harness(message.harness).notice
         if notice and record.mode == "chat" and not from_journal(self, WasUsed(message.harness)):
             driver.conversation.timeline.add(Notice("first_use", notice))
@@ -121,6 +122,7 @@ class SessionActor(Actor):
             driver.conversation.steer(driver.agent, message.prompt)
         else:
             driver.conversation.enqueue(message.prompt)
+        self._machine.attachments.keep(message.prompt.attachments)
         driver.conversation.see()
         driver.conversation.record.mode, driver.conversation.record.archived = mode, False
         return driver.settle(save=True)

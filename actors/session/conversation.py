@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from actors.attachments.handover import for_agent
 from actors.session.agent import Agent
 from actors.session.answers import check_answer, key_of, settled
 from actors.session.record import Record
@@ -106,7 +107,7 @@ class Conversation:
             raise Refusal("queue_full", f"{MAX_QUEUE} prompts already wait in this session.")
         self.unsaved_prompts[prompt.id] = prompt
         self.record.queue.insert(0 if first else len(self.record.queue), _queued(prompt))
-        self.record.title = self.record.title or _first_words(prompt.text, TITLE_LENGTH)
+        self.record.title = self.record.title or _first_words(_gist(prompt), TITLE_LENGTH)
         self.timeline.state.failure = None
 
     def steer(self, agent: Agent, prompt: Prompt) -> None:
@@ -153,7 +154,7 @@ class Conversation:
         self.timeline.revise(replace(item, resent=True))
 
     def _check(self, prompt: Prompt) -> None:
-        if not prompt.text.strip() and not prompt.images:
+        if not prompt.text.strip() and not prompt.images and not prompt.attachments:
             raise Refusal("empty_prompt", "The prompt is empty.")
         facts = self.timeline.facts
         if prompt.images and facts.ready and not facts.capabilities.images:
@@ -167,7 +168,8 @@ class Conversation:
     def _hand_over(self, agent: Agent, prompt: Prompt, *, steered: bool) -> None:
         item = _user_item(prompt, steered=steered)
         self.timeline.add(item)
-        (agent.wrapper.steer if steered else agent.wrapper.prompt)(prompt)
+        plain = for_agent(prompt, takes_images=self.timeline.facts.capabilities.images)
+        (agent.wrapper.steer if steered else agent.wrapper.prompt)(plain)
         agent.stage_effects()
         agent.run.handed[agent.run.lines] = replace(item, text="")
 
@@ -210,11 +212,16 @@ class Conversation:
 
 
 def _user_item(prompt: Prompt, **fields: object) -> User:
-    return replace(User(prompt.text, prompt.id, tuple(image.media_type for image in prompt.images)), **fields)
+    images = tuple(image.media_type for image in prompt.images)
+    return replace(User(prompt.text, prompt.id, images, attachments=prompt.attachments), **fields)
 
 
 def _queued(prompt: Prompt) -> Queued:
-    return Queued(prompt.id, _first_words(prompt.text, PREVIEW_LENGTH))
+    return Queued(prompt.id, _first_words(_gist(prompt), PREVIEW_LENGTH))
+
+
+def _gist(prompt: Prompt) -> str:
+    return prompt.text if prompt.text.strip() else ", ".join(each.name for each in prompt.attachments)
 
 
 def _first_words(text: str, length: int) -> str:

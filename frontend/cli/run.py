@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from frontend.cli.api import Api, Failure, Json, with_api
+from frontend.cli.attachments import file_option, upload_all
 from frontend.cli.output import json_option, plain, show
 from frontend.cli.sessions import image_option, prompt_body, start_session
 
@@ -23,6 +24,7 @@ from frontend.cli.sessions import image_option, prompt_body, start_session
 @click.option("--terminal", "-t", is_flag=True, help="Use the agent's own interface. Implied for shell.")
 @click.option("--detach", "-d", is_flag=True, help="Print the session's id, and leave it running.")
 @image_option
+@file_option
 @json_option
 @with_api
 def run(
@@ -33,6 +35,7 @@ def run(
     detach: bool,
     each: bool,
     images: tuple[Path, ...],
+    files: tuple[Path, ...],
     as_json: bool,
     **choices: object,
 ) -> None:
@@ -43,9 +46,12 @@ def run(
     """
     folder = cwd if cwd.startswith("~") else os.path.abspath(cwd)
     terminal = terminal or not _has_chat(api, choices["harness"])
-    if prompt is None and (images or not terminal):
+    if prompt is None and (images or files or not terminal):
         raise click.UsageError("Missing argument 'PROMPT'.")
-    body = {"cwd": folder, "prompt": None if prompt is None else prompt_body(prompt, images), **choices}
+    first = None if prompt is None else prompt_body(prompt, images)
+    if first and files:
+        first["attachments"] = upload_all(api, files, choices["host"])
+    body = {"cwd": folder, "prompt": first, **choices}
     if terminal:
         body["mode"] = "terminal"
     if terminal and not detach:

@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from frontend.cli.api import Api, Failure, Json, with_api
+from frontend.cli.attachments import file_option, upload_all
 from frontend.cli.output import json_option, moment, plain, show, show_table
 
 LONG_POLL = 60.0
@@ -27,14 +28,16 @@ image_option = click.option(
 )
 
 
+def read_text(argument: str) -> str:
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig") if argument == "-" else argument
+    except UnicodeDecodeError as error:
+        raise Failure(f"Standard input is not UTF-8 text (byte {error.start}).") from None
+
+
 def prompt_body(text: str, images: tuple[Path, ...]) -> Json:
     """The id lets a prompt be sent again without running twice."""
-    if text == "-":
-        try:
-            text = sys.stdin.buffer.read().decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            raise Failure(f"Standard input is not UTF-8 text (byte {error.start}).") from None
-    return {"id": os.urandom(8).hex(), "text": text, "images": [_image(path) for path in images]}
+    return {"id": os.urandom(8).hex(), "text": read_text(text), "images": [_image(path) for path in images]}
 
 
 def start_session(api: Api, body: Json) -> Json:
@@ -107,14 +110,20 @@ def ls(api: Api, limit: int | None, as_json: bool) -> None:
 @click.argument("text")
 @click.option("--steer", is_flag=True, help="Add it to the running turn, and do not wait for its end.")
 @image_option
+@file_option
 @json_option
 @with_api
-def send(api: Api, session: str, text: str, steer: bool, images: tuple[Path, ...], as_json: bool) -> None:
+def send(
+    api: Api, session: str, text: str, steer: bool, images: tuple[Path, ...], files: tuple[Path, ...], as_json: bool
+) -> None:
     """Send a prompt. It waits for a running turn, and resumes a stopped session.
 
     TEXT - reads standard input.
     """
-    show(post_once(api, f"{api.session_path(session)}/prompts", **prompt_body(text, images), steer=steer), as_json, "")
+    body = prompt_body(text, images)
+    if files:
+        body["attachments"] = upload_all(api, files, api.get("/find", session=session)["host"])
+    show(post_once(api, f"{api.session_path(session)}/prompts", **body, steer=steer), as_json, "")
 
 
 @click.command()

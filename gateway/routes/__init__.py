@@ -1,5 +1,31 @@
 """The HTTP API. Importing this package registers every route."""
 
-from gateway.routes import files, hosts, inbox, logins, meta, ports, push, sessions, terminals, upgrades
+from gateway.routes import (
+    attachments,
+    composer,
+    files,
+    hosts,
+    inbox,
+    logins,
+    meta,
+    ports,
+    push,
+    sessions,
+    terminals,
+    upgrades,
+)
 
-__all__ = ["files", "hosts", "inbox", "logins", "meta", "ports", "push", "sessions", "terminals", "upgrades"]
+__all__ = [
+    "attachments",
+    "composer",
+    "files",
+    "hosts",
+    "inbox",
+    "logins",
+    "meta",
+    "ports",
+    "push",
+    "sessions",
+    "terminals",
+    "upgrades",
+]

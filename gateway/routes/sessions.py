@@ -8,6 +8,7 @@ from typing import Annotated, cast
 from msgspec import Meta, Raw, Struct
 from starlette.responses import Response
 
+from actors.drafts.messages import NEW_SESSION
 from actors.session.frames import Page
 from actors.session.messages import (
     Close,
@@ -24,6 +25,7 @@ from actors.session.messages import (
 )
 from actors.session.summary import Session
 from bus.messages import Refusal
+from gateway.attachments import bring_to
 from gateway.placement import Candidate
 from gateway.routing import route
 from gateway.services import Services
@@ -72,11 +74,14 @@ async def find_session(services: Services, query: FindQuery) -> Session:
 async def create_session(services: Services, body: NewSession) -> Session:
     """Start a session."""
     session_id = body.id or secrets.token_hex(6)
-    # The first prompt has a fixed id by default, so that repeating the request does not send it again.
-    prompt = _prompt(body.prompt, "first") if body.prompt else None
     async with services.placement.place(session_id, body) as (host, reason):
+        # The first prompt has a fixed id by default, so that repeating the request does not send it again.
+        prompt = await _prompt(services, host, body.prompt, "first") if body.prompt else None
         create = Create(body.harness, body.cwd, prompt, body.model, body.title, reason, body.mode)
-        return await services.update_session(host, session_id, create)
+        session = await services.update_session(host, session_id, create)
+    if prompt and body.prompt and body.prompt.from_draft:
+        await services.drafts.take_out(NEW_SESSION, session_id, prompt)
+    return session
 
 
 @route("POST", "/placements")
@@ -115,9 +120,11 @@ async def wait_for_session(services: Services, session: Session, query: WaitQuer
 @route("POST", "/sessions/{session}/prompts")
 async def send_prompt(services: Services, session: Session, body: PromptBody) -> Session:
     """Prompt, queue or steer; this resumes a stopped session. The prompt is on disk when this answers."""
-    return await services.update_session(
-        session.host, session.id, Send(_prompt(body, secrets.token_hex(8)), body.steer)
-    )
+    prompt = await _prompt(services, session.host, body, secrets.token_hex(8))
+    session = await services.update_session(session.host, session.id, Send(prompt, body.steer))
+    if body.from_draft:
+        await services.drafts.take_out(session.id, session.id, prompt)
+    return session
 
 
 @route("GET", "/sessions/{session}/prompts/{prompt}/images/{index:int}")
@@ -177,5 +184,6 @@ def _only_one(requests: tuple[int, ...]) -> int:
     return requests[0]
 
 
-def _prompt(body: PromptBody, default_id: str) -> Prompt:
-    return Prompt(body.id or default_id, body.text, body.images)
+async def _prompt(services: Services, host: str, body: PromptBody, default_id: str) -> Prompt:
+    attachments = [await bring_to(services, host, wanted) for wanted in body.attachments]
+    return Prompt(body.id or default_id, body.text, body.images, tuple(attachments))

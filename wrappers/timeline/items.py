@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from wrappers.prompt import Attachment
+
 Decision = Literal["once", "always", "deny"]
 Outcome = Literal["completed", "interrupted", "failed"]
 ToolCategory = Literal["execute", "read", "edit", "search", "web", "fetch", "image", "sleep", "agent", "other"]
@@ -61,6 +63,7 @@ class User(BaseItem, frozen=True, tag="user"):
     steered: bool = False
     delivery: Literal["sent", "unknown", "not_sent"] = "sent"
     resent: bool = False
+    attachments: tuple[Attachment, ...] = ()
 
 
 class Assistant(BaseItem, frozen=True, tag="assistant"):

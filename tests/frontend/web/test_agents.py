@@ -27,7 +27,7 @@ def test_an_image_and_a_question(page, host):
     page.locator("input[type=file]").set_input_files({"name": "dot.png", "mimeType": "image/png", "buffer": PIXEL})
     expect(page.get_by_alt_text("dot.png")).to_be_visible()
     start(page, host.project, "[[ask Which colour?]]", "claude")
-    expect(rows(page, "user").get_by_alt_text("Image 1")).to_have_js_property("naturalWidth", 1)
+    expect(rows(page, "user").get_by_alt_text("dot.png")).to_have_js_property("naturalWidth", 1)
 
     page.get_by_role("radio", name="Blue").check()
     decide(page, "once")

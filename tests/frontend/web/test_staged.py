@@ -1,10 +1,8 @@
 """What agents do rarely, or only after hours: the page gets it from a stand-in for the WebSocket."""
 
-import base64
-
 from playwright.sync_api import expect
 
-from tests.frontend.web.driver import PIXEL, button, composer, decide, rows
+from tests.frontend.web.driver import button, composer, decide, rows
 from tests.frontend.web.stage import Stage
 from wrappers.timeline.facts import Capabilities, Facts
 from wrappers.timeline.items import Assistant, Diff, Notice, Option, Question, Request, Tool, Turn, Usage, User
@@ -14,12 +12,6 @@ SCROLL_TO = """async (view, top) => {
     view.scrollTop = top;
     const row = [...view.querySelectorAll(".row")].find((row) => row.offsetTop >= view.scrollTop);
     return [row.dataset.id, row.getBoundingClientRect().top];
-}"""
-GIVE_IMAGE = """(field, [how, bytes]) => {
-    const data = new DataTransfer();
-    data.items.add(new File([new Uint8Array(bytes)], `${how}.png`, { type: "image/png" }));
-    const [Kind, name] = how === "paste" ? [ClipboardEvent, "clipboardData"] : [DragEvent, "dataTransfer"];
-    field.dispatchEvent(new Kind(how, { bubbles: true, [name]: data }));
 }"""
 
 
@@ -91,16 +83,9 @@ def test_several_questions(page, stage):
 
 def test_the_composer_follows_capabilities_and_input_methods(page, stage):
     stage.show([], state="running")
-    composer(page).evaluate(GIVE_IMAGE, ["paste", list(PIXEL)])
-    expect(page.get_by_role("alert")).to_have_text("This agent does not take images.")
     expect(button(page, "Steer")).to_be_hidden()
 
-    stage.update(agent=Facts(capabilities=Capabilities(images=True, steer=True)))
-    expect(button(page, "Attach images")).to_be_visible()
-    for how in ("paste", "drop"):
-        composer(page).evaluate(GIVE_IMAGE, [how, list(PIXEL)])
-        expect(page.get_by_alt_text(f"{how}.png")).to_be_visible()
-    button(page, "Remove drop.png").click()
+    stage.update(agent=Facts(capabilities=Capabilities(steer=True)))
 
     def compose_and_steer():
         composer(page).fill("日本")
@@ -111,7 +96,6 @@ def test_the_composer_follows_capabilities_and_input_methods(page, stage):
 
     body = stage.posted("prompts", compose_and_steer)
     assert (body["text"], body["steer"]) == ("日本語", True)
-    assert [base64.b64decode(image["data"]) for image in body["images"]] == [PIXEL]
 
 
 def test_a_long_chat_pages_back_without_jumping(page, stage):

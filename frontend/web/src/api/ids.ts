@@ -17,6 +17,6 @@ export class RetryId {
 }
 
 /** `crypto.randomUUID` is missing on plain HTTP to another machine. */
-function randomId(): string {
+export function randomId(): string {
   return Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

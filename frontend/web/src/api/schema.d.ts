@@ -4,6 +4,109 @@
  */
 
 export interface paths {
+    "/api/v1/attachments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Keep the body, of up to 50 MiB, as a file that a prompt can name among its `attachments`. */
+        post: operations["upload_attachment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/attachments/{attachment}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get an attachment from a host. */
+        get: operations["download_attachment"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/attachments/{attachment}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get an attachment from a session's host, whatever that was called when it was sent. */
+        get: operations["download_sent_attachment"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/drafts/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the draft of a session, or with the key `@new` that of the new-session form. */
+        get: operations["read_draft"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Merge an edit into a draft. This works while the session's host is unreachable. */
+        patch: operations["edit_draft"];
+        trace?: never;
+    };
+    "/api/v1/mentions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the files under `cwd` whose paths have the letters of `text` in order, the best first. */
+        get: operations["match_files"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/prompt-history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a session's last prompts, or else the prompts that began a host's last sessions. The newest is first. */
+        get: operations["recent_prompts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/files": {
         parameters: {
             query?: never;
@@ -686,6 +789,15 @@ export interface components {
             type: "watch_list";
         };
         /**
+         * WatchDraft
+         * @description Follow a draft for as long as the socket is open.
+         */
+        WatchDraft: {
+            /** @enum {unknown} */
+            type: "watch_draft";
+            key: string;
+        };
+        /**
          * Ops
          * @description Operations that directly follow the last frame. ``seq`` numbers the last of them.
          */
@@ -726,12 +838,26 @@ export interface components {
             delivery: "not_sent" | "sent" | "unknown";
             /** @default false */
             resent: boolean;
+            /** @default [] */
+            attachments: components["schemas"]["Attachment"][];
             /** @default 0 */
             id: number;
             /** @default 0 */
             time: number;
             /** @default null */
             parent: number | null;
+        };
+        /**
+         * Attachment
+         * @description A file that ``host`` keeps at ``path`` for a prompt. ``image`` is its media type, if it is one by its content.
+         */
+        Attachment: {
+            id: string;
+            host: string;
+            name: string;
+            size: number;
+            path: string;
+            image: ("image/gif" | "image/jpeg" | "image/png" | "image/webp") | null;
         };
         /**
          * Assistant
@@ -1209,6 +1335,24 @@ export interface components {
             whole: boolean;
         };
         /**
+         * Draft
+         * @description An unsent prompt. ``key`` is a session's id, or ``@new``. ``revision`` grows with each change.
+         */
+        Draft: {
+            /** @enum {unknown} */
+            type: "draft";
+            key: string;
+            revision: number;
+            content: components["schemas"]["DraftContent"];
+        };
+        /** DraftContent */
+        DraftContent: {
+            /** @default  */
+            text: string;
+            /** @default [] */
+            attachments: components["schemas"]["Attachment"][];
+        };
+        /**
          * Refused
          * @description A frame was refused, or a watch cannot be served at present. A watch that exists resumes by itself.
          */
@@ -1219,6 +1363,17 @@ export interface components {
             reason: string;
             /** @default null */
             session: string | null;
+        };
+        /**
+         * DraftEdit
+         * @description The writer changed ``base`` into ``content``. What others changed meanwhile is kept too.
+         *
+         *     Sending the same ``id`` again has no further effect.
+         */
+        DraftEdit: {
+            id: string;
+            base: components["schemas"]["DraftContent"];
+            content: components["schemas"]["DraftContent"];
         };
         /**
          * Listing
@@ -1419,6 +1574,8 @@ export interface components {
         /**
          * PromptBody
          * @description A prompt. Sending the same ``id`` again has no further effect, so a retry is safe.
+         *
+         *     With ``from_draft`` it is taken out of the session's draft, or the new-session form's, once it is accepted.
          */
         PromptBody: {
             text: string;
@@ -1426,8 +1583,12 @@ export interface components {
             id: string | null;
             /** @default [] */
             images: components["schemas"]["Image"][];
+            /** @default [] */
+            attachments: components["schemas"]["AttachmentId"][];
             /** @default false */
             steer: boolean;
+            /** @default false */
+            from_draft: boolean;
         };
         /**
          * Image
@@ -1437,6 +1598,15 @@ export interface components {
             /** @enum {unknown} */
             media_type: "image/gif" | "image/jpeg" | "image/png" | "image/webp";
             data: string;
+        };
+        /**
+         * AttachmentId
+         * @description Names an upload, whose whole reply may be given. ``host`` has it, and is by default the session's.
+         */
+        AttachmentId: {
+            id: string;
+            /** @default null */
+            host: string | null;
         };
         /**
          * Needs
@@ -1631,8 +1801,8 @@ export interface components {
             version: string;
             changed: boolean;
         };
-        ClientFrame: components["schemas"]["Watch"] | components["schemas"]["Unwatch"] | components["schemas"]["WatchList"];
-        ServerFrame: components["schemas"]["Ops"] | components["schemas"]["Snapshot"] | components["schemas"]["SessionList"] | components["schemas"]["Refused"];
+        ClientFrame: components["schemas"]["Watch"] | components["schemas"]["Unwatch"] | components["schemas"]["WatchList"] | components["schemas"]["WatchDraft"];
+        ServerFrame: components["schemas"]["Ops"] | components["schemas"]["Snapshot"] | components["schemas"]["SessionList"] | components["schemas"]["Draft"] | components["schemas"]["Refused"];
     };
     responses: never;
     parameters: never;
@@ -1642,6 +1812,234 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    upload_attachment: {
+        parameters: {
+            query: {
+                host?: string | null;
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Attachment"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_attachment: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                attachment: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": unknown;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_sent_attachment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+                attachment: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": unknown;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_draft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_draft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DraftEdit"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    match_files: {
+        parameters: {
+            query: {
+                host?: string | null;
+                cwd: string;
+                text?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    recent_prompts: {
+        parameters: {
+            query?: {
+                host?: string | null;
+                session?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_files: {
         parameters: {
             query?: {

@@ -4,10 +4,13 @@ import type { components } from "./schema";
 type Schemas = components["schemas"];
 
 export type AnswerBody = Schemas["AnswerBody"];
+export type Attachment = Schemas["Attachment"];
 export type Choice = Schemas["Choice"];
 export type ClientFrame = Schemas["ClientFrame"];
 export type Cursor = Schemas["Cursor"];
 export type Diff = Schemas["Diff"];
+export type DraftContent = Schemas["DraftContent"];
+export type DraftEdit = Schemas["DraftEdit"];
 export type Harness = Schemas["HarnessInfo"];
 export type Host = Schemas["Host"];
 export type HostChange = Schemas["HostChange"];
@@ -25,6 +28,7 @@ export type Question = Schemas["Question"];
 export type ServerFrame = Schemas["ServerFrame"];
 export type Session = Schemas["Session"];
 export type Snapshot = Schemas["Snapshot"];
+export type StoredDraft = Schemas["Draft"];
 
 export type Mode = Session["mode"];
 export type Item = Page["items"][number];

@@ -1,15 +1,14 @@
 import { api, ofSession, reply } from "../api/client";
 import type { PromptBody, Session } from "../api/types";
 import { t } from "../i18n";
-import { paths } from "../router";
 import { harnessName } from "../state/harnesses";
 import { ErrorText, useAction } from "../ui/action";
 import { Icon } from "../ui/Icon";
-import { draftAt } from "./draft";
+import { draftOf } from "./draft";
 import { PromptBox } from "./PromptBox";
 
 export function Composer({ session }: { session: Session }) {
-  const draft = draftAt(paths.session(session.id));
+  const draft = draftOf(session.id);
   const sending = useAction();
   const stopping = useAction();
   const params = ofSession(session.id);
@@ -47,11 +46,12 @@ export function Composer({ session }: { session: Session }) {
       <ErrorText error={inTurn ? stopping.error : undefined} />
       <PromptBox
         draft={draft}
+        host={session.host}
+        cwd={session.cwd}
         label={t("composer.label")}
         placeholder={t(session.state === "stopped" ? "composer.resume" : "composer.placeholder", {
           agent: harnessName(session),
         })}
-        takesImages={capabilities?.images ?? false}
       >
         {inTurn && (
           <button type="button" class="button" disabled={stopping.busy} onClick={stop}>

@@ -1,18 +1,25 @@
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { IMAGE_TYPES, readImage } from "../api/images";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../i18n";
-import { ErrorText, useAction } from "../ui/action";
+import { ErrorText } from "../ui/action";
 import { offerFocus } from "../ui/focus";
-import { Icon } from "../ui/Icon";
-import type { Attachment, Draft } from "./draft";
+import { Icon, type IconName } from "../ui/Icon";
+import { DraftAttachments } from "./Attachments";
+import type { Draft } from "./draft";
+import { showText } from "./editing";
+import { HistoryDialog } from "./HistoryDialog";
+import { useHistoryKeys } from "./history";
+import { useMentions } from "./mentions";
+import { MAX_MEBIBYTES } from "./upload";
 import "./composer.css";
 
 interface Props {
   draft: Draft;
+  /** Where attachments go, and where `@` looks. */
+  host: string;
+  cwd: string;
   label: string;
   placeholder: string;
-  takesImages: boolean;
   /** The buttons that send it. */
   children: ComponentChildren;
 }
@@ -21,32 +28,39 @@ const touchScreen = matchMedia("(pointer: coarse)");
 /** Safari ends a composition before the key event of its Enter, which then has only this code to tell it by. */
 const IME_KEY_CODE = 229;
 
-/** The text and images of a prompt. Enter submits the form around it, except on a touch screen. */
-export function PromptBox({ draft, label, placeholder, takesImages, children }: Props) {
+/** The text and files of a prompt. Enter submits the form around it, except on a touch screen. */
+export function PromptBox({ draft, host, cwd, label, placeholder, children }: Props) {
   const field = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
-  const attaching = useAction();
+  const [error, setError] = useState<string>();
+  const [choosing, setChoosing] = useState(false);
+  const mentions = useMentions(field, draft, host, cwd);
+  const historyKeyDown = useHistoryKeys(draft, host, ({ message }) => setError(message));
+  const { text } = draft;
 
   useLayoutEffect(() => {
-    if (!touchScreen.matches) offerFocus(field.current);
-  }, []);
+    if (field.current) showText(field.current, text);
+  }, [text]);
+  useLayoutEffect(() => {
+    if (!choosing && !touchScreen.matches) offerFocus(field.current);
+  }, [choosing]);
+  useLayoutEffect(() => () => draft.shared.compose(false), [draft]);
 
   function attach(event: Event, list: FileList | null | undefined) {
     const files = [...(list ?? [])];
     if (files.length === 0) return;
     event.preventDefault();
-    void attaching.run(async () => {
-      if (!takesImages) throw new Error(t("composer.noImages"));
-      const added = await Promise.all(files.map(async (file) => ({ name: file.name, image: await readImage(file) })));
-      draft.attachments.value = [...draft.attachments.value, ...added];
-    });
+    const refused = files.filter(({ size }) => size > MAX_MEBIBYTES * 2 ** 20);
+    const reasons = refused.map(({ name }) => t("attach.tooLarge", { name, limit: MAX_MEBIBYTES }));
+    setError(reasons.join(" "));
+    for (const file of files) if (!refused.includes(file)) draft.attach(file, host);
   }
 
-  function keyDown(event: KeyboardEvent) {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === IME_KEY_CODE) return;
-    if (touchScreen.matches && !event.ctrlKey && !event.metaKey) return;
-    event.preventDefault();
-    field.current?.form?.requestSubmit();
+  function submitKeyDown(event: KeyboardEvent): boolean {
+    const submits =
+      event.key === "Enter" && !event.shiftKey && (!touchScreen.matches || event.ctrlKey || event.metaKey);
+    if (submits) field.current?.form?.requestSubmit();
+    return submits;
   }
 
   return (
@@ -56,46 +70,49 @@ export function PromptBox({ draft, label, placeholder, takesImages, children }: 
       onDragOver={(event) => event.dataTransfer?.types.includes("Files") && event.preventDefault()}
       onDrop={(event) => attach(event, event.dataTransfer?.files)}
     >
-      <ul class="attachments">
-        {draft.attachments.value.map((attachment, index) => (
-          <Thumbnail key={index} attachment={attachment} draft={draft} />
-        ))}
-      </ul>
+      {mentions.list}
+      <DraftAttachments draft={draft} />
       {/* The hidden copy of the text gives the field its height. */}
-      <div class="growing" data-text={draft.text.value.slice(0, 4_000)}>
+      <div class="growing" data-text={text.slice(0, 4_000)}>
         <textarea
           ref={field}
           rows={1}
-          value={draft.text.value}
           aria-label={label}
+          aria-autocomplete="list"
+          {...mentions.aria}
           placeholder={placeholder}
-          onKeyDown={keyDown}
-          onInput={(event) => {
-            draft.text.value = event.currentTarget.value;
+          onKeyDown={(event) => {
+            if (event.isComposing || event.keyCode === IME_KEY_CODE) return;
+            if (mentions.keyDown(event) || historyKeyDown(event, event.currentTarget) || submitKeyDown(event))
+              event.preventDefault();
           }}
+          onInput={(event) => {
+            draft.type(event.currentTarget.value);
+            mentions.search();
+            setError(undefined);
+          }}
+          onCompositionStart={(event) => {
+            if (draft.recalled.value !== undefined) draft.type(event.currentTarget.value);
+            draft.shared.compose(true);
+          }}
+          onCompositionEnd={() => draft.shared.compose(false)}
+          onKeyUp={mentions.caretMoved}
+          onClick={mentions.caretMoved}
+          onBlur={mentions.close}
           // A spreadsheet copies a picture of its cells along with their text, and the text is what is meant.
           onPaste={(event) =>
             event.clipboardData?.types.includes("text/plain") || attach(event, event.clipboardData?.files)
           }
         />
       </div>
-      <ErrorText error={attaching.error} />
+      <ErrorText error={error} />
+      <DraftNote draft={draft} />
       <div class="prompt-actions">
-        {takesImages && (
-          <button
-            type="button"
-            class="button quiet square"
-            aria-label={t("composer.attach")}
-            title={t("composer.attach")}
-            onClick={() => picker.current?.click()}
-          >
-            <Icon name="image" />
-          </button>
-        )}
+        <Tool icon="attach" label={t("attach.pick")} onClick={() => picker.current?.click()} />
+        <Tool icon="history" label={t("history.title")} onClick={() => setChoosing(true)} />
         <input
           ref={picker}
           type="file"
-          accept={IMAGE_TYPES.join()}
           multiple
           hidden
           onChange={(event) => {
@@ -106,22 +123,25 @@ export function PromptBox({ draft, label, placeholder, takesImages, children }: 
         <span class="spacer" />
         {children}
       </div>
+      {choosing && <HistoryDialog draft={draft} host={host} onClose={() => setChoosing(false)} />}
     </div>
   );
 }
 
-function Thumbnail({ attachment, draft }: { attachment: Attachment; draft: Draft }) {
-  const { name, image } = attachment;
-  const source = useMemo(() => `data:${image.media_type};base64,${image.data}`, [image]);
-  function remove() {
-    draft.attachments.value = draft.attachments.value.filter((other) => other !== attachment);
-  }
+function Tool({ icon, label, onClick }: { icon: IconName; label: string; onClick(): void }) {
   return (
-    <li>
-      <img class="thumbnail" src={source} alt={name} />
-      <button type="button" aria-label={t("composer.remove", { name })} onClick={remove}>
-        <Icon name="close" />
-      </button>
-    </li>
+    <button type="button" class="button quiet square" aria-label={label} title={label} onClick={onClick}>
+      <Icon name={icon} />
+    </button>
   );
+}
+
+function DraftNote({ draft }: { draft: Draft }) {
+  const covered = draft.recalled.value !== undefined && draft.shared.content.value.text.trim();
+  const note = covered ? t("history.covering") : draft.shared.unsaved.value && !draft.empty && t("draft.unsaved");
+  return note ? (
+    <p class="draft-note muted" aria-live="polite">
+      {note}
+    </p>
+  ) : null;
 }

@@ -59,7 +59,7 @@ function Reply({ entry: { session, item } }: { entry: InboxEntry }) {
   }
 
   async function send() {
-    const body = { id: retry.for(text), text, images: [], steer: false };
+    const body = { id: retry.for(text), text, images: [], attachments: [], steer: false, from_draft: false };
     await reply(api.POST("/api/v1/sessions/{session}/prompts", { params: ofSession(session.id), body }));
     unsent.delete(session.id);
   }

@@ -3,7 +3,7 @@ import { computed, signal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { api, apiUrl, loggedOut } from "../api/client";
 import { Socket } from "../api/socket";
-import type { ServerFrame, Session } from "../api/types";
+import type { ServerFrame, Session, StoredDraft } from "../api/types";
 import { Conversation } from "./conversation";
 
 const KEPT_ASIDE = 30;
@@ -15,6 +15,7 @@ export const sessionsKnown = computed(() => sessions.value !== undefined);
 const watched = new Map<string, { conversation: Conversation; views: number }>();
 /** Those last shown, oldest first, so that a tab comes back at once and as it was left. */
 const aside = new Map<string, Conversation>();
+const draftWatchers = new Map<string, (draft: StoredDraft) => void>();
 const socket = new Socket(apiUrl("ws").replace(/^http/, "ws"), { opened, received, closed });
 
 export const connection = socket.status;
@@ -68,10 +69,17 @@ function setAside(conversation: Conversation): void {
   for (const id of [...aside.keys()].slice(0, -KEPT_ASIDE)) aside.delete(id);
 }
 
+/** Follows a draft from now on. */
+export function watchDraft(key: string, receive: (draft: StoredDraft) => void): void {
+  draftWatchers.set(key, receive);
+  socket.send({ type: "watch_draft", key });
+}
+
 function opened(): void {
   loggedOut.value = false;
   socket.send({ type: "watch_list" });
   for (const { conversation } of watched.values()) conversation.watch();
+  for (const key of draftWatchers.keys()) socket.send({ type: "watch_draft", key });
 }
 
 function received(frame: ServerFrame): void {
@@ -79,6 +87,8 @@ function received(frame: ServerFrame): void {
     const kept = frame.whole ? [] : (sessions.value ?? []);
     const byId = new Map([...kept, ...frame.sessions].map((session) => [session.id, session]));
     sessions.value = [...byId.values()].sort((a, b) => b.created - a.created);
+  } else if (frame.type === "draft") {
+    draftWatchers.get(frame.key)?.(frame);
   } else if (frame.session) {
     watched.get(frame.session)?.conversation.receive(frame);
   } else if (frame.type === "refused") {

@@ -2,7 +2,7 @@ import { useMemo, useState } from "preact/hooks";
 import { api, reply } from "../api/client";
 import { RetryId } from "../api/ids";
 import type { Harness, Host, Mode, PromptBody } from "../api/types";
-import { draftAt } from "../composer/draft";
+import { draftOf, NEW_SESSION } from "../composer/draft";
 import { PromptBox } from "../composer/PromptBox";
 import { t } from "../i18n";
 import { activeUrl, open, paths } from "../router";
@@ -58,7 +58,7 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
   const [wantedMode, setMode] = useState<Mode>();
   const [id] = useState(() => new RetryId());
   const starting = useAction();
-  const draft = draftAt(paths.new);
+  const draft = draftOf(NEW_SESSION);
   const offered = harnesses.filter(({ installed }) => installed || automatic);
   const harness = offered.find(({ id }) => id === harnessId) ?? offered.find(({ installed }) => installed);
   const modes = harness?.modes ?? [];
@@ -128,9 +128,10 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
         <span class="field-label">{t("new.prompt")}</span>
         <PromptBox
           draft={draft}
+          host={host.name}
+          cwd={folder}
           label={t("new.prompt")}
           placeholder={t("new.promptPlaceholder")}
-          takesImages={mode === "chat" && (harness?.capabilities.images ?? false)}
         >
           <button type="submit" class="button primary" disabled={!harness || starting.busy}>
             <Icon name="send" />

@@ -1,5 +1,6 @@
 import { api, promptImageUrl, reply } from "../../api/client";
 import type { ItemOf } from "../../api/types";
+import { SentAttachments } from "../../composer/Attachments";
 import { t } from "../../i18n";
 import { ErrorText, useAction } from "../../ui/action";
 import { useClip } from "../../ui/clip";
@@ -20,6 +21,7 @@ export function User({ item, session }: ItemProps<"user">) {
           ))}
         </div>
       )}
+      <SentAttachments session={session} files={item.attachments} />
       {text && (
         <div class="bubble">
           <p class="verbatim">{text}</p>

@@ -188,10 +188,7 @@ const en = {
   "composer.steerHelp": "Send into the running turn",
   "composer.stop": "Stop",
   "composer.queued": "Queued",
-  "composer.attach": "Attach images",
   "composer.remove": "Remove {name}",
-  "composer.notImage": "{name} is not a PNG, JPEG, GIF or WebP image.",
-  "composer.noImages": "This agent does not take images.",
 
   "status.label": "Status",
   "status.requested": "{model} (requested)",

@@ -189,10 +189,7 @@ export default {
   "composer.steerHelp": "実行中のターンに送信します",
   "composer.stop": "停止",
   "composer.queued": "送信待ち",
-  "composer.attach": "画像を添付",
   "composer.remove": "{name} を削除",
-  "composer.notImage": "{name} は PNG、JPEG、GIF、WebP のいずれの画像でもありません。",
-  "composer.noImages": "このエージェントは画像を受け付けません。",
 
   "status.label": "ステータス",
   "status.requested": "{model}（指定）",

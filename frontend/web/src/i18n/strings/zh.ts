@@ -187,10 +187,7 @@ export default {
   "composer.steerHelp": "发送到正在进行的轮次",
   "composer.stop": "停止",
   "composer.queued": "排队中",
-  "composer.attach": "添加图片",
   "composer.remove": "移除 {name}",
-  "composer.notImage": "{name} 不是 PNG、JPEG、GIF 或 WebP 图片。",
-  "composer.noImages": "此智能体不接受图片。",
 
   "status.label": "状态",
   "status.requested": "{model}（已请求）",

@@ -1,0 +1,1 @@
+"""Prompts that are still being written, kept by the host that serves the page."""

@@ -1,0 +1,1 @@
+"""Completes the name of a file after ``@`` in a prompt."""

@@ -1,0 +1,17 @@
+export default {
+  "attach.pick": "ファイルを添付",
+  "attach.list": "添付ファイル",
+  "attach.remove": "{name} を取り除く",
+  "attach.uploading": "{name} をアップロード中",
+  "attach.retry": "再試行",
+  "attach.failed": "{name} をアップロードできませんでした。{reason}",
+  "attach.unfinished": "{name} はまだアップロードされていません。再試行するか、取り除いてください。",
+  "attach.tooLarge": "{name} は上限の {limit} MiB を超えています。",
+  "draft.unsaved": "この下書きは今のところこの端末にだけ保存されています。",
+  "history.title": "以前のプロンプト",
+  "history.none": "まだありません。",
+  "history.close": "閉じる",
+  "history.covering": "下書きは残っています。Esc で戻ります。",
+  "mention.list": "ファイル",
+  "mention.none": "一致するファイルはありません。",
+};

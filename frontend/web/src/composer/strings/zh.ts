@@ -1,0 +1,17 @@
+export default {
+  "attach.pick": "添加附件",
+  "attach.list": "附件",
+  "attach.remove": "移除 {name}",
+  "attach.uploading": "正在上传 {name}",
+  "attach.retry": "重试",
+  "attach.failed": "{name} 上传失败。{reason}",
+  "attach.unfinished": "{name} 尚未上传完成。请重试或将其移除。",
+  "attach.tooLarge": "{name} 超过了 {limit} MiB 的上限。",
+  "draft.unsaved": "这份草稿暂时只保存在本设备上。",
+  "history.title": "历史提示词",
+  "history.none": "还没有记录。",
+  "history.close": "关闭",
+  "history.covering": "草稿已保留，按 Esc 返回。",
+  "mention.list": "文件",
+  "mention.none": "没有匹配的文件。",
+};
