@@ -2,7 +2,7 @@
 
 import sys
 
-from bench import files, fleet, footprint, forward, relay, sidebar
+from bench import files, fleet, footprint, forward, page, relay, sidebar
 from tests.support.isolation import isolate_network
 
 ALL = (
@@ -15,6 +15,7 @@ ALL = (
     fleet.link,
     fleet.fleet,
     forward.forward,
+    page.page,
     sidebar.sidebar,
     files.files,
 )

@@ -1,0 +1,169 @@
+"""The page in Chromium, against a real host with stand-in agents."""
+
+import gzip
+import statistics
+from collections.abc import Iterator
+
+from playwright.sync_api import Page, expect, sync_playwright
+
+from bench.rig import idle_sessions, running_host
+from tests.frontend.web.driver import CHROMIUM, DESKTOP
+from tests.support.host import Host
+
+Rows = Iterator[tuple[str, str]]
+
+LONG_ITEMS, SCROLLED_ITEMS = 60_000, 3_000
+ANSWER_BYTES, TOKEN_BYTES, TOKENS_A_SECOND = 400_000, 20, 1_000
+PANES, PANE_TOKENS_A_SECOND, KEYS = 8, 100, 200
+PATIENCE_MS = 120_000
+
+SECTION = (
+    "## A heading\n\nSome **bold** words, `code` and a [link](https://example.org), in a paragraph that is long "
+    "enough to wrap at least once in the column of a chat.\n\n- one\n- two\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n"
+    "```py\ndef total(prices):\n    return sum(prices)\n```\n\n"
+)
+LONG_SESSION = f"""python for n in range({LONG_ITEMS // 4}):
+    say(f"Item {{n}}\\n\\n" + {SECTION!r} if n % 3 == 0 else f"Item {{n}}, in a sentence.")
+    for call in "abc":
+        use = dict(type="tool_use", id=call, name="Bash", input=dict(command=f"make {{n}}"))
+        emit(type="assistant", message=message(use))
+        emit(type="user", message=dict(content=[dict(type="tool_result", tool_use_id=call, content="ok\\n" * 20)]))
+"""
+
+# From the click until the frame after the one that shows the last row.
+OPEN = """async (link) => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const start = performance.now();
+    link.click();
+    while (!document.querySelector(".row[data-kind=turn]")) await frame();
+    await frame();
+    return performance.now() - start;
+}"""
+# The browser reports only tasks of over 50 ms, so this measures the longest wait between messages to itself.
+SCROLL_BACK = """async (view, items) => {
+    const first = () => Number(view.querySelector(".row").dataset.id);
+    const goal = first() - items;
+    const { port1, port2 } = new MessageChannel();
+    let [last, longest] = [performance.now(), 0];
+    port1.onmessage = () => {
+        const now = performance.now();
+        [last, longest] = [now, Math.max(longest, now - last)];
+        port2.postMessage(0);
+    };
+    port2.postMessage(0);
+    while (first() > goal) {
+        view.scrollTop -= 200;
+        await new Promise(requestAnimationFrame);
+    }
+    port1.close();
+    return longest;
+}"""
+COUNT_STREAMED = """
+window.streamed = 0;
+const parse = JSON.parse;
+JSON.parse = (text) => {
+    const frame = parse(text);
+    for (const operation of frame?.ops ?? []) streamed += operation.text?.length ?? 0;
+    return frame;
+};"""
+RECEIVED = """async (characters) => {
+    while (streamed < characters) await new Promise((later) => setTimeout(later, 50));
+    return streamed;
+}"""
+# From each key's own time stamp until a task after the next paint.
+TIME_KEYS = """() => {
+    window.delays = [];
+    addEventListener("keydown", ({ timeStamp }) => requestAnimationFrame(() => {
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = () => delays.push(performance.now() - timeStamp);
+        port2.postMessage(0);
+    }), true);
+}"""
+
+
+def page() -> Rows:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        for measure in (_weight, _long_session, _long_answer, _typing):
+            with running_host() as host, browser.new_context(base_url=f"{host.url}/", **DESKTOP) as context:
+                context.set_default_timeout(PATIENCE_MS)
+                yield from measure(host, context.new_page())
+
+
+def _weight(host: Host, tab: Page) -> Rows:
+    [session] = idle_sessions(host, 1)
+    tab.context.request.get(host.login_url())
+    tab.goto(f"sessions/{session}")
+    tab.locator(".row[data-kind=turn]").wait_for()
+    loaded = tab.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
+    size = sum(len(gzip.compress(tab.request.get(url).body())) for url in loaded if url.endswith(".js"))
+    yield "Gzipped JavaScript to show a chat", f"{size / 1000:.0f} KB"
+
+
+def _long_session(host: Host, tab: Page) -> Rows:
+    session = host.run("claude", LONG_SESSION, title="Long")
+    assert host.wait(session) == "idle"
+    tab.goto(host.login_url())
+    times = []
+    for _ in range(5):
+        tab.evaluate("localStorage.clear(); sessionStorage.clear()")
+        tab.goto("new")
+        times.append(tab.locator(f"a[href$='{session}']").first.evaluate(OPEN))
+    yield f"Opening a session of {LONG_ITEMS:,} items, median of 5", f"{statistics.median(times):.0f} ms"
+    longest = tab.locator(".chat-viewport").evaluate(SCROLL_BACK, SCROLLED_ITEMS)
+    yield f"Longest task while scrolling back {SCROLLED_ITEMS:,} items", f"{longest:.0f} ms"
+
+
+def _long_answer(host: Host, tab: Page) -> Rows:
+    [session] = idle_sessions(host, 1)
+    tab.goto(host.login_url())
+    tab.add_init_script(COUNT_STREAMED)
+    tab.goto(f"sessions/{session}")
+    tab.locator(".row[data-kind=turn]").wait_for()
+    tools = tab.context.new_cdp_session(tab)
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def busy_seconds_at(tokens: int) -> tuple[float, int]:
+        received = tab.evaluate(RECEIVED, tokens * TOKEN_BYTES) // TOKEN_BYTES
+        metrics = tools.send("Performance.getMetrics")["metrics"]
+        return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration"), received
+
+    tokens = ANSWER_BYTES // TOKEN_BYTES
+    host.send(session, _answer(tokens, TOKENS_A_SECOND))
+    for name, start in (("first", 0.02), ("last", 0.88)):
+        (before, first), (after, last) = (busy_seconds_at(int(tokens * share)) for share in (start, start + 0.1))
+        cost = (after - before) / (last - first) * 1e6
+        yield f"Main thread for a token, {name} tenth of a {ANSWER_BYTES // 1000} KB answer", f"{cost:.0f} µs"
+
+
+def _typing(host: Host, tab: Page) -> Rows:
+    sessions = idle_sessions(host, PANES)
+    tab.goto(host.login_url())
+    _show_side_by_side(tab, sessions)
+    for session in sessions:
+        host.send(session, _answer(120 * PANE_TOKENS_A_SECOND, PANE_TOKENS_A_SECOND))
+    expect(tab.locator(".chat:has(.markdown table):has(.chat-working)")).to_have_count(PANES, timeout=PATIENCE_MS)
+    tab.evaluate(TIME_KEYS)
+    tab.get_by_role("textbox", name="Message").first.press_sequentially("word " * (KEYS // 5), delay=60)
+    tab.wait_for_function(f"() => delays.length === {KEYS}")
+    delays = tab.evaluate("delays")
+    figure = f"{statistics.median(delays):.0f} ms, {statistics.quantiles(delays, n=20)[-1]:.0f} ms"
+    yield f"Key to paint with {PANES} streaming panes: median, 95th percentile", figure
+
+
+def _answer(tokens: int, rate: int) -> str:
+    """The prompt for Markdown that streams at ``rate`` tokens a second."""
+    text = f"{SECTION!r} * {tokens * TOKEN_BYTES // len(SECTION) + 1}"
+    pieces = (
+        f"text[n * {TOKEN_BYTES} : (n + 1) * {TOKEN_BYTES}] for n, _ in enumerate(paced_texts({tokens}, {rate}, 0))"
+    )
+    return f"python text = {text}; stream({pieces})"
+
+
+def _show_side_by_side(tab: Page, sessions: list[str]) -> None:
+    for number, session in enumerate(sessions):
+        if number:
+            tab.keyboard.press("Control+,")
+            tab.keyboard.press("ArrowDown" if number % 2 else "ArrowRight")
+        tab.locator(f"a[href$='{session}']").first.click()
+        expect(tab.locator(".chat")).to_have_count(number + 1)
