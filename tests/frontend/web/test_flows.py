@@ -15,12 +15,14 @@ def test_a_conversation_with_tools(page, host):
     expect(page.locator(".request")).to_contain_text("make")
     page.get_by_label("Reason for denying").fill("[[say Understood]]")
     page.keyboard.press("Enter")
+    rows(page, "group").locator("summary").click()
     expect(rows(page, "request")).to_contain_text(["Allowed", "Denied"])
     expect(rows(page, "assistant").last).to_have_text("Understood")  # the demo hears a reason as its next prompt
 
     page.reload()
     expect(rows(page, "reasoning")).to_contain_text("Let me see")
     expect(rows(page, "plan")).to_contain_text("Write it")
+    rows(page, "group").locator("summary").click()
     write = rows(page, "tool").first
     write.locator("summary").click()
     expect(write.locator("pre")).to_contain_text(["path: notes.txt", "+hello", "pretended to write"])

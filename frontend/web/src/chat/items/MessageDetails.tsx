@@ -31,7 +31,8 @@ export function MessageDetails({ item }: { item: Message }) {
         data-time={timeOfDay(item.time)}
         aria-expanded={!!side}
         aria-controls={side && id}
-        onPointerEnter={(event) => event.pointerType === "mouse" && setHovered(roomierSide(event.currentTarget))}
+        // Not on entering, which also happens when the stream carries it under a resting mouse.
+        onPointerMove={(event) => event.pointerType === "mouse" && setHovered(roomierSide(event.currentTarget))}
         onClick={(event) => (pinned ? close() : setPinned(roomierSide(event.currentTarget)))}
         onKeyDown={(event) => event.key === "Escape" && close()}
         onBlur={close}
