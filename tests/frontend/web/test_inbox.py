@@ -85,7 +85,11 @@ def test_keys_act_on_the_entry_that_was_chosen_and_on_no_other(page, host):
     expect_entries(page, "D", "Late")
     assert [decisions(host, session) for session in (third, fourth, late)] == [["always"], [None], [None]]
 
-    press(page, "k", "n")
+    press(page, "k", "Control+,", "n")  # a shortcut, and no denial
+    expect(page).to_have_url(re.compile("/new$"))
+    press(page, "Control+,", "i")
+    expect_entries(page, "D", "Late")
+    press(page, "j", "j", "n")
     expect_entries(page, "D")
     press(page, "k", "y")
     expect_entries(page)

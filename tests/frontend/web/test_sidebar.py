@@ -78,5 +78,6 @@ def test_keys_reach_any_of_ten_thousand_sessions_of_which_few_are_drawn(page, st
     page.keyboard.type("Abandoned")
     page.keyboard.press("Escape")
     expect(focused).to_contain_text("Task 9950")
-    page.keyboard.press("Enter")
+    page.keyboard.press("Alt+Enter")
     expect(page).to_have_url(re.compile("sessions/s9950$"))
+    expect(page.get_by_role("tabpanel")).to_have_count(2)

@@ -1,5 +1,6 @@
 import { useLayoutEffect } from "preact/hooks";
 import { t } from "../i18n";
+import { Keys } from "../palette/Keys";
 import { activeUrl } from "../router";
 import { ErrorText, useAction } from "../ui/action";
 import { Icon } from "../ui/Icon";
@@ -27,12 +28,11 @@ export function Inbox() {
   const dismissing = useAction();
   const count = inboxCount.value;
   const unlisted = entries ? count - entries.length : 0;
-  const active = activeUrl.value === INBOX_URL;
 
   useLayoutEffect(() => {
-    const list = keys.ref.current;
-    if (active && !list?.closest(".pane")?.contains(document.activeElement)) list?.focus({ preventScroll: true });
-  }, [active]);
+    // This loads late, so the focus may have come to its view before there was anything in it.
+    if (activeUrl.peek() === INBOX_URL && document.activeElement?.matches("body, .view")) keys.ref.current?.focus();
+  }, []);
 
   const actions = dismissible.value.length > 0 && (
     <button type="button" class="button quiet" disabled={dismissing.busy} onClick={() => dismissing.run(dismissAll)}>
@@ -42,7 +42,7 @@ export function Inbox() {
   );
   return (
     <Pane title={t("inbox.title")} subtitle={count ? t("inbox.count", { count }) : undefined} actions={actions}>
-      <section class="inbox" aria-label={t("inbox.title")} {...keys}>
+      <section class="inbox" aria-label={t("inbox.title")} data-takes-keys {...keys}>
         {entries && count === 0 && (
           <Splash icon="inbox" title={t("inbox.empty")}>
             <p>{t("inbox.emptyHelp")}</p>
@@ -60,9 +60,7 @@ export function Inbox() {
         <ul class="inbox-hints footnote" aria-label={t("inbox.keys")}>
           {HINTS.map(([strokes, does]) => (
             <li key={does}>
-              {strokes.split(" ").map((stroke) => (
-                <kbd key={stroke}>{stroke}</kbd>
-              ))}
+              <Keys keys={strokes} />
               {t(`inbox.key.${does}`)}
             </li>
           ))}

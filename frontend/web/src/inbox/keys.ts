@@ -3,6 +3,7 @@
  * takes the place of another, is never what a key acts on.
  */
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { composing } from "../workspace/keys";
 
 const STEPS: Record<string, number> = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
 const BUTTONS: Record<string, string> = {
@@ -45,7 +46,7 @@ export function useInboxKeys() {
 
   function onKeyDown(event: KeyboardEvent) {
     const { key, target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.defaultPrevented) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || composing(event)) return;
     const entry = entryAround(target);
     const [step, button] = [STEPS[key], BUTTONS[key]];
     last.typing = isField(target) && key !== "Enter";

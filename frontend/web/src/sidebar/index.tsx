@@ -20,7 +20,7 @@ function onSession(run: (session: Session, context: Context) => unknown) {
 
 registerCommand("session.openBeside", {
   title: () => t("sidebar.openBeside"),
-  icon: "beside",
+  icon: "splitRight",
   when: "session && inSidebar && !phone",
   order: 5,
   ...onSession(({ id }) => open(paths.session(id), { beside: true })),

@@ -17,10 +17,10 @@ for (const type of ["focus", "blur", "visibilitychange"]) {
   });
 }
 
-/** Marks what is unread as seen, for as long as the session is `shown` in a window that has the focus. */
-export function useSeen(session: Session | undefined, shown: boolean): void {
+/** Marks what is unread as seen, for as long as the component lives in a window that has the focus. */
+export function useSeen(session: Session | undefined): void {
   const reachable = connection.value === "online" && session?.state !== "stale";
-  const seen = shown && reachable && attended.value ? session?.unread : null;
+  const seen = reachable && attended.value ? session?.unread : null;
   useEffect(() => {
     if (session && seen) mark(session.id, { seen }).catch(console.error); // It then stays unread, which loses nothing.
   }, [session?.id, seen]);

@@ -6,7 +6,6 @@ const PATHS = {
   archive: "M3.5 5h17v4h-17zM5 9v10h14V9m-9 4h4",
   attach: "m19.5 11.5-7.3 7.3a4.6 4.6 0 0 1-6.5-6.5l7.8-7.8a3.1 3.1 0 0 1 4.4 4.4l-7.8 7.8a1.6 1.6 0 0 1-2.2-2.2l7-7",
   back: "m14.5 5-7 7 7 7",
-  beside: "M4 5h16v14H4zm8 0v14",
   check: "m5 12.5 4.5 4.5L19 7.5",
   chevron: "m9.5 6 6 6-6 6",
   circle: CIRCLE,

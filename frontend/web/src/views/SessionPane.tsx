@@ -1,13 +1,11 @@
-import { activeUrl, paths } from "../router";
 import { sessionsKnown, useListing } from "../state/live";
 import { useSeen } from "../state/marks";
-import { phone } from "../workspace/context";
 import { matching, sessionBodies } from "../workspace/slots";
 import { SessionView } from "./SessionView";
 
 export function SessionPane({ session: id }: { session: string }) {
   const { listed, left } = useListing(id);
-  useSeen(listed, !phone.value || activeUrl.value !== paths.home); // There a phone shows only the sidebar.
+  useSeen(listed); // Only a pane that is shown is mounted.
   if (!sessionsKnown.value) return null;
   const session = listed ?? left;
   const Body = session && matching(sessionBodies, { session })[0]?.[1].component;

@@ -46,7 +46,8 @@ const Shown = memo(PaneView);
 export function focusView(): void {
   const view = document.querySelector<HTMLElement>(".group[data-active=true] > .view");
   if (!view || view.contains(document.activeElement)) return;
-  const field = matchMedia("(pointer: fine)").matches && view.querySelector<HTMLElement>("textarea:enabled");
+  const field =
+    matchMedia("(pointer: fine)").matches && view.querySelector<HTMLElement>("textarea:enabled, [data-takes-keys]");
   (field || view).focus({ preventScroll: true });
 }
 
