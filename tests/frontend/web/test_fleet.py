@@ -131,7 +131,7 @@ def test_a_thousand_hosts(page, host):
     page.route("**/harnesses?*versions=true", lambda call: call.fulfill(json=[agent]))
     page.goto("fleet")
     expect(page.locator(".host")).to_have_count(50)
-    page.get_by_role("searchbox").fill("rare")
+    page.get_by_role("main").get_by_role("searchbox").fill("rare")
     expect(page.locator(".host")).to_have_text([re.compile("node-998.*1m 30s behind")])
     page.locator(".host summary").click()
     expect(page.locator(".host-agents")).to_have_text(f"{agent['name']} 9.8.7")
