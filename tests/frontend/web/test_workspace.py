@@ -118,7 +118,7 @@ def test_splits_resize_take_tabs_and_last_across_a_reload(page, host):
     page.mouse.up()
     expect_tabs(page, ["Alpha"], ["Settings"], ["Beta"])
     expect(divider.first).to_have_attribute("aria-orientation", "horizontal")
-    shortcut(page, "w")
+    shortcut(page, "x")
     expect_tabs(page, ["Alpha"], ["Beta"])
 
     page.set_viewport_size(PHONE["viewport"])
@@ -145,6 +145,20 @@ def test_the_keyboard_reaches_the_view_and_leaves_input_methods_alone(page, host
     expect(button(page, "More")).to_be_focused()
     button(page, "Skip to the view").press("Enter")
     expect(composer(page)).to_be_focused()
+
+
+def test_a_terminal_keeps_its_keys_but_for_the_leader(page, host):
+    page.locator("input[name=harness][value=shell]").check()
+    page.get_by_role("combobox", name="Folder").fill(str(host.project))
+    button(page, "Start").click()
+    expect(page.locator(".xterm textarea")).to_be_focused()
+    expect(page.locator(".xterm-rows")).to_contain_text(re.compile(r"\S"))
+    page.keyboard.type("echo ready$((1+1)); cat -v\n")
+    expect(page.locator(".xterm-rows")).to_contain_text("ready2")
+    page.keyboard.press("Control+k")
+    expect(page.locator(".xterm-rows")).to_contain_text("^K")
+    shortcut(page, "k")
+    expect(page.get_by_role("dialog", name="Command palette")).to_be_visible()
 
 
 def test_the_palette_themes_and_languages(open_page, host, device):

@@ -2,7 +2,7 @@ import { t } from "../i18n";
 import { Dialog } from "../ui/Dialog";
 import { commands, keyBindings } from "../workspace/commands";
 import { currentContext } from "../workspace/context";
-import { LEADER, pending, strokeLabels } from "../workspace/keys";
+import { pending, strokeLabels } from "../workspace/keys";
 
 export function Keys({ keys }: { keys: string }) {
   return (
@@ -23,7 +23,7 @@ export function Shortcuts({ onClose }: { onClose(): void }) {
   const bound = commands.all().filter(([id]) => keysOf(id).length > 0);
   return (
     <Dialog title={t("keys.title")} onClose={onClose}>
-      <p class="footnote">{t("keys.help", { leader: strokeLabels(LEADER).join() })}</p>
+      <p class="footnote">{t("keys.help")}</p>
       <dl class="shortcuts" tabIndex={0}>
         {bound.map(([id, command]) => (
           <div key={id}>

@@ -7,9 +7,10 @@ import { sessions } from "../state/live";
 import { useModal } from "../ui/Dialog";
 import { stepped } from "../ui/focus";
 import { Icon, type IconName } from "../ui/Icon";
-import { available, commands, runCommand } from "../workspace/commands";
+import { commands, runCommand } from "../workspace/commands";
 import { currentContext } from "../workspace/context";
 import { composing } from "../workspace/keys";
+import { matching } from "../workspace/slots";
 import { ranked } from "./fuzzy";
 import { Keys, keysOf } from "./Keys";
 
@@ -126,8 +127,7 @@ function sessionChoices(): Choice[] {
 
 function commandChoices(): Choice[] {
   const context = currentContext();
-  return commands
-    .all()
-    .filter(([id, { palette }]) => palette !== false && available(id, context))
+  return matching(commands, context)
+    .filter(([, { palette }]) => palette !== false)
     .map(([id, { title, icon }]) => ({ title: title(context), icon, keys: keysOf(id)[0], run: () => runCommand(id) }));
 }

@@ -4,6 +4,7 @@ import { t } from "../i18n";
 import { harnessModes } from "../state/harnesses";
 import { ErrorText, useAction } from "../ui/action";
 import { Callout } from "../ui/Callout";
+import { inActiveSplit } from "../ui/focus";
 import { MenuButton } from "../ui/Menu";
 import { Pane } from "../views/Pane";
 import { absence, Close, heading } from "../views/SessionView";
@@ -33,7 +34,7 @@ export function TerminalView({ session }: { session: Session }) {
     if (running && status === "ended") screen?.link.connect(); // It has been resumed.
   }, [screen, running, status]);
   useEffect(() => {
-    if (running && !touchScreen.matches) screen?.focus();
+    if (running && !touchScreen.matches && inActiveSplit(element.current)) screen?.focus();
   }, [screen, running]);
 
   return (
@@ -41,7 +42,7 @@ export function TerminalView({ session }: { session: Session }) {
       {...heading(session)}
       actions={
         <>
-          {running && <Close id={session.id} />}
+          {running && <Close session={session} />}
           <MenuButton label={t("workspace.sessionMenu")} items={() => menuItems("session", { session })} />
         </>
       }

@@ -1,6 +1,10 @@
 /** For a field that wants the focus when it appears: it takes none from another split. */
 export function offerFocus(element: HTMLElement | null | undefined): void {
-  if (!element?.closest(".group[data-active=false]")) element?.focus({ preventScroll: true });
+  if (inActiveSplit(element)) element?.focus({ preventScroll: true });
+}
+
+export function inActiveSplit(element: Element | null | undefined): boolean {
+  return !element?.closest(".group[data-active=false]");
 }
 
 /** Where an arrow key, Home or End leads in a list that goes round; undefined for any other key. */

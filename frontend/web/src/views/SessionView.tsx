@@ -1,5 +1,4 @@
-import { useMemo, useState } from "preact/hooks";
-import { api, ofSession, reply } from "../api/client";
+import { useMemo } from "preact/hooks";
 import type { Session } from "../api/types";
 import { Chat } from "../chat/Chat";
 import { Composer } from "../composer/Composer";
@@ -14,7 +13,6 @@ import { openRequests } from "../state/timeline";
 import { StatusBar } from "../status/StatusBar";
 import { ErrorText } from "../ui/action";
 import { Callout } from "../ui/Callout";
-import { Confirm } from "../ui/Confirm";
 import { Icon } from "../ui/Icon";
 import { MenuButton } from "../ui/Menu";
 import { memo } from "../ui/memo";
@@ -61,7 +59,7 @@ export function SessionView({ id }: { id: string }) {
       {...heading(session)}
       actions={
         <>
-          {session.pid !== null && !stale && <Close id={id} />}
+          {session.pid !== null && !stale && <Close session={session} />}
           <button type="button" class="button quiet square" onClick={() => runCommand("files.open", { session })}>
             <Icon name="folder" label={t("files.browse")} />
           </button>
@@ -111,23 +109,11 @@ const Controls = memo(({ session }: { session: Session }) => (
   </>
 ));
 
-export function Close({ id }: { id: string }) {
-  const [asking, setAsking] = useState(false);
+export function Close({ session }: { session: Session }) {
   return (
-    <>
-      <button type="button" class="button quiet" onClick={() => setAsking(true)}>
-        <Icon name="power" />
-        {t("session.close")}
-      </button>
-      {asking && (
-        <Confirm
-          title={t("session.closeTitle")}
-          help={t("session.closeHelp")}
-          verb={t("session.closeConfirm")}
-          act={() => reply(api.POST("/api/v1/sessions/{session}/close", { params: ofSession(id) }))}
-          onClose={() => setAsking(false)}
-        />
-      )}
-    </>
+    <button type="button" class="button quiet" onClick={() => runCommand("session.close", { session })}>
+      <Icon name="power" />
+      {t("session.close")}
+    </button>
   );
 }

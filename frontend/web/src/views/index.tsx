@@ -1,7 +1,9 @@
-import { api, loggedOut, reply } from "../api/client";
+import { api, loggedOut, ofSession, reply } from "../api/client";
 import { t } from "../i18n";
 import { open, paths } from "../router";
 import { sessions } from "../state/live";
+import { Confirm } from "../ui/Confirm";
+import { showOverlay } from "../ui/overlays";
 import { registerCommand } from "../workspace/commands";
 import { registerPane } from "../workspace/panes";
 import { NewSession } from "./NewSession";
@@ -22,6 +24,26 @@ registerCommand("session.new", {
   icon: "plus",
   keys: "ctrl+, n",
   run: () => open(paths.new),
+});
+registerCommand("session.close", {
+  title: () => t("session.closeConfirm"),
+  icon: "power",
+  when: "session.pid && session.state != 'stale'",
+  menus: ["session"],
+  order: 800,
+  run({ session }) {
+    if (!session) return;
+    const act = () => reply(api.POST("/api/v1/sessions/{session}/close", { params: ofSession(session.id) }));
+    showOverlay((close) => (
+      <Confirm
+        title={t("session.closeTitle")}
+        help={t("session.closeHelp")}
+        verb={t("session.closeConfirm")}
+        act={act}
+        onClose={close}
+      />
+    ));
+  },
 });
 registerCommand("logout", {
   title: () => t("list.logout"),

@@ -10,6 +10,8 @@ export interface Command {
   icon?: IconName;
   when?: string;
   danger?: boolean;
+  /** Its place in the palette and in its menus. */
+  order?: number;
   /** False keeps it out of the palette. */
   palette?: boolean;
   /** A failure is shown as a toast. */
@@ -37,7 +39,7 @@ export const menus = new Registry<MenuEntry>();
 export const keyBindings = new Registry<KeyBinding>();
 
 /** A command with its places in menus and its keys. Returns a function that takes all of them out again. */
-export function registerCommand(id: string, command: Command & { menus?: string[]; order?: number; keys?: string }) {
+export function registerCommand(id: string, command: Command & { menus?: string[]; keys?: string }) {
   const { keys, order } = command;
   holds(command.when, {}); // A malformed condition fails here, not in some later menu.
   const removals = [

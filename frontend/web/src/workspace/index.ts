@@ -18,7 +18,7 @@ import {
 } from "./layout";
 
 type Change = (layout: Layout, tab: string) => Layout;
-type Details = Partial<Command> & { keys?: string; menus?: string[]; order?: number };
+type Details = Partial<Command> & { keys?: string; menus?: string[] };
 type Name =
   | "splitRight"
   | "splitDown"
@@ -75,9 +75,10 @@ const menus = ["tab"];
 register("splitRight", "layout.room.right", splitTo("right"), { menus, icon: "splitRight", keys: "ctrl+, arrowright" });
 register("splitDown", "layout.room.down", splitTo("down"), { menus, icon: "splitDown", keys: "ctrl+, arrowdown" });
 register("move", "layout.split && pane.url", move, { menus, icon: "chevron", keys: "ctrl+, m" });
-register("close", "pane.url", closed, { menus, order: 100, icon: "close", keys: "ctrl+, w" });
+// Not W or Q: with Ctrl still held, those close the browser's tab or the browser.
+register("close", "pane.url", closed, { menus, order: 100, icon: "close", keys: "ctrl+, x" });
 register("closeOthers", "pane.url && layout.tabs != 1", closeOthers, { menus, order: 100 });
-register("closeGroup", "layout.split", closeGroup, { menus, order: 100, keys: "ctrl+, q" });
+register("closeGroup", "layout.split", closeGroup, { menus, order: 100, keys: "ctrl+, z" });
 register("nextTab", "layout.tabs", stepTab(1), { keys: "ctrl+, ." });
 register("previousTab", "layout.tabs", stepTab(-1), { keys: "ctrl+, ," });
 register("nextGroup", "layout.split", nextGroup, { keys: "ctrl+, space" });

@@ -4,7 +4,7 @@ import { currentContext } from "./context";
 import { holds } from "./when";
 
 /** No browser uses it, and a terminal has no code for it. */
-export const LEADER = "ctrl+,";
+const LEADER = "ctrl+,";
 /** What a browser reports for a key that an input method took. */
 const IME_KEY_CODE = 229;
 const MAC = /Mac|iPhone|iPad/.test(navigator.platform);

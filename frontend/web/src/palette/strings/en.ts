@@ -4,7 +4,7 @@ const en = {
   "palette.results": "Results",
   "palette.none": "Nothing matches.",
   "keys.title": "Keyboard shortcuts",
-  "keys.help": "Press {leader} and let go, then press the second key. This also works in a terminal.",
+  "keys.help": "Press Ctrl and comma together, let go, then press the second key. This also works in a terminal.",
   "keys.pending": "Press the next key, or ? for the list",
 } as const;
 export default en;

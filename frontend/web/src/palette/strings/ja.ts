@@ -4,6 +4,6 @@ export default {
   "palette.results": "検索結果",
   "palette.none": "一致するものはありません。",
   "keys.title": "キーボードショートカット",
-  "keys.help": "{leader} を押して離してから、次のキーを押します。ターミナル内でも使えます。",
+  "keys.help": "Ctrl とカンマを同時に押して離してから、次のキーを押します。ターミナル内でも使えます。",
   "keys.pending": "次のキーを押してください（? で一覧）",
 };

@@ -4,6 +4,6 @@ export default {
   "palette.results": "结果",
   "palette.none": "没有匹配项。",
   "keys.title": "键盘快捷键",
-  "keys.help": "按下 {leader} 后松开，再按第二个键。在终端中同样有效。",
+  "keys.help": "同时按下 Ctrl 和逗号后松开，再按第二个键。在终端中同样有效。",
   "keys.pending": "请按下一个键，或按 ? 查看列表",
 };
