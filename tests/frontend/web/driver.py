@@ -21,7 +21,7 @@ def start(page, folder, prompt, harness="demo"):
     page.get_by_role("combobox", name="Folder").fill(str(folder))
     page.get_by_role("textbox", name="Prompt").fill(prompt)
     button(page, "Start").click()
-    page.locator(".chat").wait_for()
+    page.locator(".group[data-active=true] .chat").wait_for()
 
 
 def send(page, text):
