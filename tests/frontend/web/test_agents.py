@@ -1,5 +1,7 @@
 """The real agents, driven wholly through the page."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -19,6 +21,22 @@ def test_a_turn_with_an_approval(page, host, harness):
     expect(rows(page, "tool").get_by_role("img", name="done")).to_be_visible()
     expect_state(page, "Idle")
     assert (host.project / "made").exists()
+
+
+def test_a_real_edit_leads_to_its_line(page, host):
+    file = host.project / "a.txt"
+    file.write_text("".join(f"line {number}\n" for number in range(1, 100)))
+    read = {"file_path": str(file)}
+    edit = {**read, "old_string": "line 80", "new_string": "edited"}
+    start(page, host.project, f"[[tool Read {json.dumps(read)}]] [[tool Edit {json.dumps(edit)}]]", "claude")
+    decide(page, "once")
+    expect_state(page, "Idle")
+    link = page.locator(".chat .diff").get_by_role("link", name="a.txt")
+    while not link.is_visible():
+        page.locator(".chat details:not([open]) > summary").last.click()
+    link.click()
+    expect(page.locator(".cm-activeLine")).to_have_text("line 77")  # a hunk begins with three lines of context
+    expect(page.locator(".cm-content")).to_contain_text("edited")
 
 
 def test_an_image_and_a_question(page, host):

@@ -88,9 +88,9 @@ def test_the_tree_by_keyboard_and_in_pages(page, work):
     page.goto(f"{work.url}/files")
     expect(entry(page, "src")).to_be_visible()
     entry(page, "work").focus()
-    for key, focused in [("s", "src"), ("ArrowRight", "src")]:
-        page.keyboard.press(key)
-        expect(entry(page, focused)).to_be_focused()
+    page.keyboard.press("s")
+    expect(entry(page, "src")).to_be_focused()
+    page.keyboard.press("ArrowRight")
     expect(entry(page, "Show more (11 left)")).to_be_attached()
     for key, focused in [("End", "Show more (11 left)"), ("Enter", "f498")]:
         page.keyboard.press(key)

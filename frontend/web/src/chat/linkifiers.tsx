@@ -15,6 +15,8 @@ export interface Mention {
   source: "code" | "link" | "tool" | "diff";
   /** An agent wrote this: trust nothing about it. */
   text: string;
+  /** For a diff, where its first hunk begins. */
+  line?: number;
   session: Place;
 }
 
@@ -23,11 +25,11 @@ export const linkifiers = new Registry<(mention: Mention, label: ComponentChildr
 
 export const ChatPlace = createContext<Place | undefined>(undefined);
 
-export function Linkified({ source, text, children }: Omit<Mention, "session"> & { children: ComponentChildren }) {
+export function Linkified({ children, ...mention }: Omit<Mention, "session"> & { children: ComponentChildren }) {
   const session = useContext(ChatPlace);
   if (!session) return children;
   for (const [, linkify] of linkifiers.all()) {
-    const link = linkify({ source, text, session }, children);
+    const link = linkify({ ...mention, session }, children);
     if (link) return link;
   }
   return children;

@@ -9,10 +9,11 @@ const ANY_EXTENSION = /\.[a-z][a-z\d]{0,9}$/i;
 const KNOWN_EXTENSION =
   /\w\.(c|cc|cpp|cs|css|csv|go|h|hpp|html|ini|java|jpe?g|json|[cm]?[jt]sx?|kt|lock|lua|md|php|png|py|rb|rs|rst|scss|sh|sql|svelte|svg|swift|toml|txt|vue|xml|ya?ml)$/;
 
-export function mentionedFile({ source, text, session }: Mention): { path: string; line?: number } | undefined {
+export function mentionedFile(mention: Mention): { path: string; line?: number } | undefined {
+  const { source, text, session } = mention;
   if (text.length > LONGEST) return undefined;
   const position = source === "diff" ? null : POSITION.exec(text);
-  const line = Number(position?.[1] ?? position?.[2]) || undefined;
+  const line = Number(position?.[1] ?? position?.[2]) || mention.line;
   const written = text.slice(0, position?.index);
   const named = source === "link" ? linkTarget(written) : written;
   if (!named || ((source === "code" || source === "tool") && !looksLikePath(named, line))) return undefined;

@@ -36,7 +36,7 @@ function FileDiff({ path, patch }: Diff) {
     <figure class="output diff">
       <figcaption title={path}>
         <Icon name="read" />
-        <Linkified source="diff" text={path}>
+        <Linkified source="diff" text={path} line={Number(/^@@ -\S+ \+(\d+)/.exec(patch)?.[1]) || undefined}>
           {name}
         </Linkified>
       </figcaption>
