@@ -164,7 +164,7 @@ def test_mixed_endings_are_kept_and_other_encodings_are_read_only(page, work):
 
 
 def test_each_kind_of_file_has_its_viewer(page, work):
-    (work.folder / "src/read.md").write_text("# Title\n\n<img src=x>\n\n[picture](../p.png)")
+    (work.folder / "src/read.md").write_text("# Title\n\n<img src=x>\n\nsoft\nbreak [picture](../p.png)")
     (work.folder / "p.png").write_bytes(PIXEL)
     (work.folder / "huge.log").write_bytes(b"x" * (6 << 20))
     page.goto(f"{work.url}/file/src/read.md")
@@ -173,6 +173,7 @@ def test_each_kind_of_file_has_its_viewer(page, work):
     button(page, "Preview").click()
     expect(page.get_by_role("heading", name="Title")).to_be_visible()
     expect(page.get_by_text("<img src=x>")).to_be_visible()
+    expect(page.locator(".markdown br")).to_be_hidden()
     page.get_by_role("link", name="picture").click()
     expect(page.get_by_role("img", name="p.png")).to_have_js_property("naturalWidth", 1)
     for path, words in [("huge.log", "too large to show"), ("absent", "No such file")]:

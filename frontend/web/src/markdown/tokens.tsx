@@ -31,9 +31,16 @@ function renderToken(token: MarkedToken, depth: number): ComponentChildren {
     case "strong":
     case "em":
     case "del":
-    case "br":
     case "hr":
       return h(token.type, null, inside);
+    case "br":
+      return token.raw === "\n" ? (
+        <span class="soft-break">
+          <br />
+        </span>
+      ) : (
+        <br />
+      );
     case "codespan":
       return (
         <Linkified source="code" text={token.text}>

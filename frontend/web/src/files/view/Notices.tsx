@@ -6,9 +6,9 @@ import type { OpenFile } from "./OpenFile";
 
 /** What the person must know, or decide, before they go on with a file. */
 export function Notices({ file }: { file: OpenFile }) {
-  const [stored, setAside, error] = [file.stored.value, file.setAside.value, file.error.value];
+  const [stored, setAside, error] = [file.stored.value, file.setAside.value[0], file.error.value];
   const discard = () => {
-    file.setAside.value = undefined;
+    file.setAside.value = file.setAside.value.slice(1);
   };
   return (
     <div role="status">

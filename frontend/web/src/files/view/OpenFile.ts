@@ -21,13 +21,13 @@ interface Stored extends FileInfo {
 export class OpenFile {
   readonly stored = signal<Stored>();
   readonly text = signal(Text.empty);
-  /** The person's text, after they chose to see what is on disk. */
-  readonly setAside = signal<Text>();
+  /** The person's texts from before each reload, the latest first. */
+  readonly setAside = signal<readonly Text[]>([]);
   readonly conflict = signal(false);
   readonly saving = signal(false);
   readonly error = signal<string>();
   readonly edited = computed(() => !this.text.value.eq(this.stored.value?.text ?? Text.empty));
-  readonly unsaved = computed(() => this.edited.value || this.setAside.value !== undefined);
+  readonly unsaved = computed(() => this.edited.value || this.setAside.value.length > 0);
   views = 0;
   private readonly extension: string;
   private queue = Promise.resolve();
@@ -56,7 +56,8 @@ export class OpenFile {
       const info = await describeFile(this.session, this.path);
       if (info.version === this.stored.value?.version) return;
       const found = await this.read(info);
-      if (this.edited.value) this.conflict.value = true;
+      // The texts are equal if a save went through and only its answer was lost.
+      if (this.edited.value && !found.text?.eq(this.text.value)) this.conflict.value = true;
       else this.show(found);
     });
   }
@@ -64,16 +65,16 @@ export class OpenFile {
   reload(): Promise<void> {
     return this.inTurn(async () => {
       const found = await this.read(await describeFile(this.session, this.path));
-      if (this.edited.value) this.setAside.value = this.text.value;
+      if (this.edited.value) this.setAside.value = [this.text.value, ...this.setAside.value];
       this.show(found);
     });
   }
 
   /** Swaps, so that whatever was typed since the reload is kept too. */
   restore(): void {
-    const mine = this.setAside.value;
+    const [mine, ...older] = this.setAside.value;
     batch(() => {
-      this.setAside.value = this.edited.value ? this.text.value : undefined;
+      this.setAside.value = this.edited.value ? [this.text.value, ...older] : older;
       this.text.value = mine ?? this.text.value;
     });
   }

@@ -29,8 +29,10 @@ export const theme = [
     ".cm-searchMatch": { background: "var(--warning-tint)", outline: "1px solid var(--line-strong)" },
     ".cm-searchMatch-selected": { outlineColor: "var(--warning)" },
     ".cm-panels": { zIndex: "1", borderColor: "var(--line)", background: "var(--sunken)", color: "inherit" },
+    ".cm-panel.cm-search": { padding: "var(--space-1) var(--space-6) var(--space-1) var(--space-3)" },
+    ".cm-panel :focus-visible": { outline: "2px solid var(--accent)" },
     ".cm-panel.cm-search label": { fontSize: "inherit" },
-    ".cm-panel [name=close]": { color: "inherit" },
+    ".cm-panel [name=close]": { width: "var(--space-5)", height: "var(--control-small)", color: "inherit" },
     ".cm-button, .cm-textfield": control,
   }),
   syntaxHighlighting(
