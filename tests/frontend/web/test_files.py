@@ -149,6 +149,16 @@ def test_editing_keeps_the_format_and_survives_a_conflict(open_page, device, wor
     assert page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
 
 
+def test_closing_a_tab_warns_and_keeps_the_edits(page, work):
+    page.goto(f"{work.url}/file/src/a.py")
+    type_at_end(page, "# kept?")
+    page.keyboard.press("Control+,")
+    page.keyboard.press("w")
+    expect(editor(page)).to_be_hidden()
+    button(page, "Reopen").click()
+    expect(editor(page)).to_contain_text("# kept?")
+
+
 def test_mixed_endings_are_kept_and_other_encodings_are_read_only(page, work):
     (work.folder / "mixed").write_bytes(b"a\r\nb\nc\rd")
     (work.folder / "latin").write_bytes(b"caf\xe9")

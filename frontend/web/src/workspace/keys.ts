@@ -53,7 +53,9 @@ function pressed(event: KeyboardEvent): void {
 }
 
 /** A terminal gets all but the leader and ⌘, and a field gets whatever types. */
-function belongsToTarget(keys: string, { target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+function belongsToTarget(keys: string, event: KeyboardEvent): boolean {
+  const { ctrlKey, metaKey, altKey } = event;
+  const [target] = event.composedPath(); // The editor's field is in a shadow root.
   if (keys === LEADER || metaKey || !(target instanceof HTMLElement)) return false;
   if (target.closest(".xterm")) return true;
   return (!ctrlKey || altKey) && (target.isContentEditable || target.matches("input, textarea, select"));

@@ -31,6 +31,8 @@ const en = {
   "files.saving": "Saving…",
   "files.saved": "Saved",
   "files.unsaved": "Unsaved",
+  "files.closedUnsaved": "{name} has unsaved edits. They are kept until you leave this page.",
+  "files.reopen": "Reopen",
   "files.revert": "Revert",
   "files.conflict": "This file has changed on disk. Your edits are not saved.",
   "files.reload": "Reload",

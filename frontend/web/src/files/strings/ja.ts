@@ -31,6 +31,8 @@ export default {
   "files.saving": "保存中…",
   "files.saved": "保存済み",
   "files.unsaved": "未保存",
+  "files.closedUnsaved": "{name} に未保存の編集があります。このページを離れると失われます。",
+  "files.reopen": "開き直す",
   "files.revert": "元に戻す",
   "files.conflict": "ディスク上のファイルが変更されました。編集内容は保存されていません。",
   "files.reload": "再読み込み",

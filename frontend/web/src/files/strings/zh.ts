@@ -31,6 +31,8 @@ export default {
   "files.saving": "正在保存…",
   "files.saved": "已保存",
   "files.unsaved": "未保存",
+  "files.closedUnsaved": "{name} 有未保存的修改，离开此页面后将丢失。",
+  "files.reopen": "重新打开",
   "files.revert": "还原",
   "files.conflict": "磁盘上的文件已更改，你的修改尚未保存。",
   "files.reload": "重新加载",
