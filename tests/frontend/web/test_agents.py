@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.frontend.web.driver import PIXEL, button, decide, expect_state, rows, start
+from tests.support.waiting import until
 
 
 @pytest.mark.parametrize("harness", ["claude", "codex", "opencode", "gemini"])
@@ -31,9 +32,9 @@ def test_a_real_edit_leads_to_its_line(page, host):
     start(page, host.project, f"[[tool Read {json.dumps(read)}]] [[tool Edit {json.dumps(edit)}]]", "claude")
     decide(page, "once")
     expect_state(page, "Idle")
-    link = page.locator(".chat .diff").get_by_role("link", name="a.txt")
-    while not link.is_visible():
-        page.locator(".chat details:not([open]) > summary").last.click()
+    link = rows(page, "tool").locator(".diff").get_by_role("link", name="a.txt")
+    folds = page.locator(".chat details:not([open]) > summary")
+    until(lambda: folds.evaluate_all("folds => folds.forEach(fold => fold.click())") or link.is_visible())
     link.click()
     expect(page.locator(".cm-activeLine")).to_have_text("line 77")  # a hunk begins with three lines of context
     expect(page.locator(".cm-content")).to_contain_text("edited")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.frontend.web.access import assert_accessible
-from tests.frontend.web.driver import PIXEL, button
+from tests.frontend.web.driver import PIXEL, button, composer
 from tests.support.fleet import Fleet
 from tests.support.waiting import until
 
@@ -85,9 +85,12 @@ def test_browsing_uploading_and_downloading(open_page, device, host, work):
 def test_the_tree_by_keyboard_and_in_pages(page, work):
     for number in range(510):
         (work.folder / "src" / f"f{number:03}").touch()
-    page.goto(f"{work.url}/files")
+    page.goto(work.url)
+    expect(composer(page)).to_be_visible()
+    page.keyboard.press("Control+,")
+    page.keyboard.press("e")
     expect(entry(page, "src")).to_be_visible()
-    entry(page, "work").focus()
+    expect(entry(page, "work")).to_be_focused()
     page.keyboard.press("s")
     expect(entry(page, "src")).to_be_focused()
     page.keyboard.press("ArrowRight")
@@ -100,6 +103,7 @@ def test_the_tree_by_keyboard_and_in_pages(page, work):
     expect(entry(page, "f499")).to_be_focused()
     page.keyboard.press("Enter")
     expect(editor(page)).to_have_attribute("aria-label", "f499")
+    expect(editor(page)).to_be_focused()
 
 
 def test_a_path_in_the_chat_opens_at_its_line(open_page, device, host, work):

@@ -1,10 +1,11 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../../i18n";
 import { fileSize } from "../../i18n/format";
 import { open } from "../../router";
 import { Icon } from "../../ui/Icon";
 import { memo } from "../../ui/memo";
 import type { Listing } from "../api";
+import { awaitsFocus } from "../focus";
 import { fileUrl, folderOf } from "../urls";
 import { type FolderTree, folderAt, type Row } from "./FolderTree";
 
@@ -13,11 +14,14 @@ const ICONS = { folder: "folder", file: "read", other: "other" } as const;
 export function Tree({ tree, rootName }: { tree: FolderTree; rootName: string }) {
   const element = useRef<HTMLDivElement>(null);
   const current = tree.current.value?.key ?? "";
+  const selectedRow = () => element.current?.querySelector<HTMLElement>("[aria-selected=true]");
   useLayoutEffect(() => {
-    const row = element.current?.querySelector<HTMLElement>("[aria-selected=true]");
-    row?.scrollIntoView({ block: "nearest" });
-    if (element.current?.contains(document.activeElement)) row?.focus();
+    selectedRow()?.scrollIntoView({ block: "nearest" });
+    if (element.current?.contains(document.activeElement)) selectedRow()?.focus();
   }, [current]);
+  useEffect(() => {
+    if (awaitsFocus(element.current)) selectedRow()?.focus();
+  }, []);
   return (
     <div class="file-tree" role="tree" aria-label={t("files.title")} ref={element}>
       {tree.rows.value.map((row) => (

@@ -1,5 +1,6 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { ViewerProps } from "../../workspace/slots";
+import { awaitsFocus } from "../focus";
 import { Editor } from "./editor";
 import { openFile } from "./OpenFile";
 
@@ -12,5 +13,9 @@ export function CodeViewer({ session, path, line }: ViewerProps) {
     return () => editor.current?.close();
   }, [file]);
   useLayoutEffect(() => editor.current?.goTo(line), [file, line]);
+  useEffect(() => {
+    // On a touch screen that would bring up the keyboard.
+    if (awaitsFocus(host.current) && matchMedia("(pointer: fine)").matches) editor.current?.focus();
+  }, []);
   return <div class="file-editor" ref={host} />;
 }

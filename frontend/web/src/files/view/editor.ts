@@ -62,6 +62,10 @@ export class Editor {
     this.view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
   }
 
+  focus(): void {
+    this.view.focus();
+  }
+
   close(): void {
     for (const stop of this.stopFollowing) stop();
     parked.set(this.file, { state: this.view.state, scrollTo: this.view.scrollSnapshot(), line: this.line });
