@@ -2,7 +2,7 @@
 
 import sys
 
-from bench import files, fleet, footprint, forward, page, relay, sidebar
+from bench import composer, files, fleet, footprint, forward, page, relay, sidebar
 from tests.support.isolation import isolate_network
 
 ALL = (
@@ -18,6 +18,7 @@ ALL = (
     page.page,
     sidebar.sidebar,
     files.files,
+    composer.composer,
 )
 GROUPS = {group.__name__: group for group in ALL}
 

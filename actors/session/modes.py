@@ -33,6 +33,8 @@ def mode_for_prompt(record: Record, machine: Machine, prompt: Prompt) -> Mode:
 def check_terminal_prompt(prompt: Prompt) -> None:
     if prompt.images:
         raise Refusal("unsupported", "A terminal takes no images.")
+    if prompt.attachments:
+        raise Refusal("unsupported", "A terminal takes no attachments. Upload the file to the session's folder.")
     if "\0" in prompt.text or len(prompt.text.encode()) > MAX_TERMINAL_PROMPT:
         raise Refusal("bad_request", f"A terminal takes a prompt of up to {MAX_TERMINAL_PROMPT} bytes, with no NUL.")
 

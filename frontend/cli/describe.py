@@ -36,6 +36,9 @@ def describe(item: Json) -> str:
             return "\n".join(
                 filter(None, [item["text"], *(f"{STEP_MARKS[s['status']]} {s['text']}" for s in item["steps"])])
             )
+        case "user":
+            files = (f"[{each['name']}]" for each in item.get("attachments", ()))
+            return " ".join(filter(None, [item["text"], *files])) + remark(item)
         case "notice":
             return f"{item['text']} {item['hint']}".strip()
         case "turn":

@@ -70,6 +70,8 @@ def test_files_reach_a_remote_host_and_outlast_it(fleet, tmp_path):
     hub.wait(second)
     [copied] = hub.items(second, "user")[0]["attachments"]
     assert (copied["host"], Path(copied["path"]).read_text()) == ("far", "small")
+    assert "look [small.txt]" in hub.cli("log", second).stdout
+    assert "takes no attachments" in hub.cli("run", "shell", "ls", "--file", small, "--detach", status=1).stderr
 
     with large.open("ab") as file:
         file.write(b"!")

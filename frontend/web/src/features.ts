@@ -1,5 +1,6 @@
 /** Each feature registers its parts when it is imported. */
 import "./chat/items";
+import "./composer";
 import "./files";
 import "./fleet";
 import "./phone";

@@ -147,7 +147,9 @@ def test_the_new_session_form_and_resend_carry_files(page, host):
     page.locator("input[name=harness][value=demo]").check()
     page.get_by_role("combobox", name="Folder").fill(str(host.project))
     page.locator(".prompt-box input[type=file]").set_input_files(NOTES)
-    page.get_by_role("textbox", name="Prompt").press("Enter")
+    page.keyboard.press("Control+,")
+    page.keyboard.press("c")
+    page.keyboard.press("Enter")
     expect(rows(page, "user")).to_contain_text([NOTES["name"]])
     assert host.get("/drafts/@new")["content"] == {"text": "", "attachments": []}
 

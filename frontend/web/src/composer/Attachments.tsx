@@ -33,8 +33,8 @@ export function DraftAttachments({ draft }: { draft: Draft }) {
   );
 }
 
-/** The files of a prompt that was sent. Each has its size in advance, so that loading moves nothing. */
-export function SentAttachments({ session, files }: { session: string; files: Attachment[] }) {
+/** The files of a sent prompt, sized in advance so that loading moves nothing. Older stored items have no list. */
+export function SentAttachments({ session, files = [] }: { session: string; files?: Attachment[] }) {
   if (files.length === 0) return null;
   return (
     <ul class="attachments sent" aria-label={t("attach.list")}>

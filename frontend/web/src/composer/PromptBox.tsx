@@ -24,6 +24,9 @@ interface Props {
   children: ComponentChildren;
 }
 
+/** What commands can do with each box on the screen, by the key of its draft. */
+export const shownBoxes = new Map<string, Record<"focus" | "pickFiles" | "showHistory", () => void>>();
+
 const touchScreen = matchMedia("(pointer: coarse)");
 /** Safari ends a composition before the key event of its Enter, which then has only this code to tell it by. */
 const IME_KEY_CODE = 229;
@@ -37,6 +40,8 @@ export function PromptBox({ draft, host, cwd, label, placeholder, children }: Pr
   const mentions = useMentions(field, draft, host, cwd);
   const historyKeyDown = useHistoryKeys(draft, host, ({ message }) => setError(message));
   const { text } = draft;
+  const pickFiles = () => picker.current?.click();
+  const showHistory = () => setChoosing(true);
 
   useLayoutEffect(() => {
     if (field.current) showText(field.current, text);
@@ -44,7 +49,13 @@ export function PromptBox({ draft, host, cwd, label, placeholder, children }: Pr
   useLayoutEffect(() => {
     if (!choosing && !touchScreen.matches) offerFocus(field.current);
   }, [choosing]);
-  useLayoutEffect(() => () => draft.shared.compose(false), [draft]);
+  useLayoutEffect(() => {
+    shownBoxes.set(draft.key, { focus: () => field.current?.focus(), pickFiles, showHistory });
+    return () => {
+      shownBoxes.delete(draft.key);
+      draft.shared.compose(false);
+    };
+  }, [draft]);
 
   function attach(event: Event, list: FileList | null | undefined) {
     const files = [...(list ?? [])];
@@ -108,8 +119,8 @@ export function PromptBox({ draft, host, cwd, label, placeholder, children }: Pr
       <ErrorText error={error} />
       <DraftNote draft={draft} />
       <div class="prompt-actions">
-        <Tool icon="attach" label={t("attach.pick")} onClick={() => picker.current?.click()} />
-        <Tool icon="history" label={t("history.title")} onClick={() => setChoosing(true)} />
+        <Tool icon="attach" label={t("attach.pick")} onClick={pickFiles} />
+        <Tool icon="history" label={t("history.title")} onClick={showHistory} />
         <input
           ref={picker}
           type="file"

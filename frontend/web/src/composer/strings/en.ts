@@ -7,6 +7,7 @@ const en = {
   "attach.failed": "{name} was not uploaded. {reason}",
   "attach.unfinished": "{name} is not uploaded yet. Try it again, or remove it.",
   "attach.tooLarge": "{name} is larger than the limit of {limit} MiB.",
+  "draft.focus": "Write a prompt",
   "draft.unsaved": "This draft is only on this device for now.",
   "history.title": "Earlier prompts",
   "history.none": "There are none yet.",

@@ -7,6 +7,7 @@ export default {
   "attach.failed": "{name} をアップロードできませんでした。{reason}",
   "attach.unfinished": "{name} はまだアップロードされていません。再試行するか、取り除いてください。",
   "attach.tooLarge": "{name} は上限の {limit} MiB を超えています。",
+  "draft.focus": "プロンプトを入力",
   "draft.unsaved": "この下書きは今のところこの端末にだけ保存されています。",
   "history.title": "以前のプロンプト",
   "history.none": "まだありません。",

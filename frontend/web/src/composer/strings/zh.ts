@@ -7,6 +7,7 @@ export default {
   "attach.failed": "{name} 上传失败。{reason}",
   "attach.unfinished": "{name} 尚未上传完成。请重试或将其移除。",
   "attach.tooLarge": "{name} 超过了 {limit} MiB 的上限。",
+  "draft.focus": "输入提示词",
   "draft.unsaved": "这份草稿暂时只保存在本设备上。",
   "history.title": "历史提示词",
   "history.none": "还没有记录。",
