@@ -22,6 +22,11 @@ SUBSCRIBE_WITH = """(subscription) => {
         return (current = { ...subscription, toJSON: () => subscription, unsubscribe: async () => (current = null) });
     };
 }"""
+# Listing notifications while one is being shown can lose it, so the test waits for the showing to end.
+NOTE_SHOWING = """() => {
+    const show = registration.showNotification.bind(registration);
+    registration.showNotification = (...parts) => show(...parts).then(() => (self.shown = true));
+}"""
 SHOWN = "async () => (await registration.getNotifications()).map(({ title, body }) => [title, body])"
 CLICK = """async () => {
     const [notification] = await registration.getNotifications();
@@ -55,11 +60,14 @@ def test_the_page_is_installable_and_a_notification_opens_its_session(host, prof
 
     devtools.on("ServiceWorker.workerRegistrationUpdated", lambda event: registrations.extend(event["registrations"]))
     devtools.send("ServiceWorker.enable")
-    until(lambda: page.title() and registrations)  # events arrive only during a call
-    delivery = {"origin": host.url, "registrationId": registrations[0]["registrationId"], "data": json.dumps(message)}
-    devtools.send("ServiceWorker.deliverPushMessage", delivery)
+    # Events arrive only during a call.
+    ours = until(lambda: page.title() and [each for each in registrations if each["scopeURL"] == f"{host.url}/"])
+    delivery = {"origin": host.url, "registrationId": ours[0]["registrationId"], "data": json.dumps(message)}
     [worker] = profile.service_workers
-    assert until(lambda: worker.evaluate(SHOWN)) == [["<b>Release</b>", "Needs your approval · local"]]
+    worker.evaluate(NOTE_SHOWING)
+    devtools.send("ServiceWorker.deliverPushMessage", delivery)
+    until(lambda: worker.evaluate("self.shown"))
+    assert worker.evaluate(SHOWN) == [["<b>Release</b>", "Needs your approval · local"]]
 
     button(page, "Turn off notifications").tap()
     expect(button(page, "Turn on notifications")).to_be_visible()
