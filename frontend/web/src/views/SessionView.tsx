@@ -111,9 +111,14 @@ const Controls = memo(({ session }: { session: Session }) => (
 
 export function Close({ session }: { session: Session }) {
   return (
-    <button type="button" class="button quiet" onClick={() => runCommand("session.close", { session })}>
+    <button
+      type="button"
+      class="button quiet"
+      aria-label={t("session.close")}
+      onClick={() => runCommand("session.close", { session })}
+    >
       <Icon name="power" />
-      {t("session.close")}
+      <span class="roomy">{t("session.close")}</span>
     </button>
   );
 }
