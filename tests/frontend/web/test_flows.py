@@ -159,7 +159,7 @@ def test_a_phone_shows_one_view_at_a_time(open_page, host):
 
 def test_unknown_addresses_and_logging_out(page):
     page.goto("no/such/view")
-    expect(page.get_by_text("Nothing is here")).to_be_visible()
+    expect(page.get_by_role("heading", name="Nothing is here")).to_be_visible()
     page.goto("sessions/nonesuch")
     expect(page.get_by_text("This session cannot be shown")).to_be_visible()
 
