@@ -1,8 +1,10 @@
 """The page in Chromium, against a real host with stand-in agents."""
 
 import gzip
+import json
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from playwright.sync_api import Page, expect, sync_playwright
 
@@ -13,7 +15,7 @@ from tests.support.host import Host
 Rows = Iterator[tuple[str, str]]
 
 LONG_ITEMS, SCROLLED_ITEMS = 60_000, 3_000
-ANSWER_BYTES, TOKEN_BYTES, TOKENS_A_SECOND = 400_000, 20, 1_000
+MEASURED_FROM, MEASURED_TOKENS, TOKEN_BYTES = (4_000, 400_000), 200, 20
 PANES, PANE_TOKENS_A_SECOND, KEYS = 8, 100, 200
 PATIENCE_MS = 120_000
 
@@ -30,6 +32,22 @@ LONG_SESSION = f"""python for n in range({LONG_ITEMS // 4}):
         emit(type="user", message=dict(content=[dict(type="tool_result", tool_use_id=call, content="ok\\n" * 20)]))
 """
 
+# The measured tokens come slowly enough to be drawn one by one, so that no cost of a frame is shared.
+LONG_ANSWER = f"""python text = {SECTION!r} * 2_000
+def wait_for(name):
+    while not os.path.exists(name): time.sleep(0.02)
+def tokens(at=0):
+    for start in {MEASURED_FROM}:
+        yield from (text[n : min(n + 2_000, start)] for n in range(at, start, 2_000))
+        wait_for(str(start))
+        at = start + {MEASURED_TOKENS * TOKEN_BYTES}
+        for n in range(start, at, {TOKEN_BYTES}):
+            time.sleep(0.04)
+            yield text[n : n + {TOKEN_BYTES}]
+        wait_for(f"{{start}}.done")
+stream(tokens())
+"""
+
 # From the click until the frame after the one that shows the last row.
 OPEN = """async (link) => {
     const frame = () => new Promise(requestAnimationFrame);
@@ -39,24 +57,9 @@ OPEN = """async (link) => {
     await frame();
     return performance.now() - start;
 }"""
-# The browser reports only tasks of over 50 ms, so this measures the longest wait between messages to itself.
 SCROLL_BACK = """async (view, items) => {
     const first = () => Number(view.querySelector(".row").dataset.id);
-    const goal = first() - items;
-    const { port1, port2 } = new MessageChannel();
-    let [last, longest] = [performance.now(), 0];
-    port1.onmessage = () => {
-        const now = performance.now();
-        [last, longest] = [now, Math.max(longest, now - last)];
-        port2.postMessage(0);
-    };
-    port2.postMessage(0);
-    while (first() > goal) {
-        view.scrollTop -= 200;
-        await new Promise(requestAnimationFrame);
-    }
-    port1.close();
-    return longest;
+    for (const goal = first() - items; first() > goal; view.scrollTop -= 200) await new Promise(requestAnimationFrame);
 }"""
 COUNT_STREAMED = """
 window.streamed = 0;
@@ -68,8 +71,9 @@ JSON.parse = (text) => {
 };"""
 RECEIVED = """async (characters) => {
     while (streamed < characters) await new Promise((later) => setTimeout(later, 50));
-    return streamed;
+    for (let frames = 0; frames < 2; frames++) await new Promise(requestAnimationFrame);
 }"""
+COLOURED = "() => [...document.querySelectorAll('.code')].slice(0, -1).every((code) => code.querySelector('span *'))"
 # From each key's own time stamp until a task after the next paint.
 TIME_KEYS = """() => {
     window.delays = [];
@@ -110,8 +114,20 @@ def _long_session(host: Host, tab: Page) -> Rows:
         tab.goto("new")
         times.append(tab.locator(f"a[href$='{session}']").first.evaluate(OPEN))
     yield f"Opening a session of {LONG_ITEMS:,} items, median of 5", f"{statistics.median(times):.0f} ms"
-    longest = tab.locator(".chat-viewport").evaluate(SCROLL_BACK, SCROLLED_ITEMS)
-    yield f"Longest task while scrolling back {SCROLLED_ITEMS:,} items", f"{longest:.0f} ms"
+    tasks = _tasks(tab, lambda: tab.locator(".chat-viewport").evaluate(SCROLL_BACK, SCROLLED_ITEMS))
+    elapsed, busy = (max(task.get(clock, 0) for task in tasks) / 1000 for clock in ("dur", "tdur"))
+    yield f"Longest task while scrolling back {SCROLLED_ITEMS:,} items", f"{elapsed:.0f} ms ({busy:.0f} of processor)"
+
+
+def _tasks(tab: Page, act: Callable[[], object]) -> list[dict[str, Any]]:
+    """The tasks of the page's main thread, from Chromium's trace."""
+    browser = tab.context.browser
+    assert browser
+    browser.start_tracing(page=tab, categories=["disabled-by-default-devtools.timeline"])
+    act()
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    main = {(event["pid"], event["tid"]) for event in events if event.get("args", {}).get("name") == "CrRendererMain"}
+    return [event for event in events if event["name"] == "RunTask" and (event["pid"], event["tid"]) in main]
 
 
 def _long_answer(host: Host, tab: Page) -> Rows:
@@ -123,17 +139,20 @@ def _long_answer(host: Host, tab: Page) -> Rows:
     tools = tab.context.new_cdp_session(tab)
     tools.send("Performance.enable", {"timeDomain": "threadTicks"})
 
-    def busy_seconds_at(tokens: int) -> tuple[float, int]:
-        received = tab.evaluate(RECEIVED, tokens * TOKEN_BYTES) // TOKEN_BYTES
+    def busy_seconds() -> float:
         metrics = tools.send("Performance.getMetrics")["metrics"]
-        return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration"), received
+        return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
 
-    tokens = ANSWER_BYTES // TOKEN_BYTES
-    host.send(session, _answer(tokens, TOKENS_A_SECOND))
-    for name, start in (("first", 0.02), ("last", 0.88)):
-        (before, first), (after, last) = (busy_seconds_at(int(tokens * share)) for share in (start, start + 0.1))
-        cost = (after - before) / (last - first) * 1e6
-        yield f"Main thread for a token, {name} tenth of a {ANSWER_BYTES // 1000} KB answer", f"{cost:.0f} µs"
+    host.send(session, LONG_ANSWER)
+    for start in MEASURED_FROM:
+        tab.evaluate(RECEIVED, start)
+        tab.wait_for_function(COLOURED)
+        before = busy_seconds()
+        (host.project / str(start)).touch()
+        tab.evaluate(RECEIVED, start + MEASURED_TOKENS * TOKEN_BYTES)
+        cost = (busy_seconds() - before) / MEASURED_TOKENS * 1000
+        (host.project / f"{start}.done").touch()
+        yield f"Processor time to show a token, {start // 1000} KB into an answer", f"{cost:.2f} ms"
 
 
 def _typing(host: Host, tab: Page) -> Rows:
