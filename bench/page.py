@@ -16,7 +16,7 @@ Rows = Iterator[tuple[str, str]]
 
 LONG_ITEMS, SCROLLED_ITEMS = 60_000, 3_000
 MEASURED_FROM, MEASURED_TOKENS, TOKEN_BYTES = (4_000, 400_000), 200, 20
-PANES, PANE_TOKENS_A_SECOND, KEYS = 8, 100, 200
+PANES, KEYS = 8, 200
 PATIENCE_MS = 120_000
 
 SECTION = (
@@ -46,6 +46,10 @@ def tokens(at=0):
             yield text[n : n + {TOKEN_BYTES}]
         wait_for(f"{{start}}.done")
 stream(tokens())
+"""
+# 100 tokens a second, of 5 characters each, is a fast model.
+ENDLESS_ANSWER = f"""python text = {SECTION!r} * 2_000
+stream(text[5 * n : 5 * n + 5] for n, _ in enumerate(paced_texts(len(text) // 5, 100, 0)))
 """
 
 # From the click until the frame after the one that shows the last row.
@@ -78,9 +82,7 @@ COLOURED = "() => [...document.querySelectorAll('.code')].slice(0, -1).every((co
 TIME_KEYS = """() => {
     window.delays = [];
     addEventListener("keydown", ({ timeStamp }) => requestAnimationFrame(() => {
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => delays.push(performance.now() - timeStamp);
-        port2.postMessage(0);
+        scheduler.postTask(() => delays.push(performance.now() - timeStamp), { priority: "user-blocking" });
     }), true);
 }"""
 
@@ -115,8 +117,12 @@ def _long_session(host: Host, tab: Page) -> Rows:
         times.append(tab.locator(f"a[href$='{session}']").first.evaluate(OPEN))
     yield f"Opening a session of {LONG_ITEMS:,} items, median of 5", f"{statistics.median(times):.0f} ms"
     tasks = _tasks(tab, lambda: tab.locator(".chat-viewport").evaluate(SCROLL_BACK, SCROLLED_ITEMS))
+    yield f"Longest task while scrolling back {SCROLLED_ITEMS:,} items", _longest(tasks)
+
+
+def _longest(tasks: list[dict[str, Any]]) -> str:
     elapsed, busy = (max(task.get(clock, 0) for task in tasks) / 1000 for clock in ("dur", "tdur"))
-    yield f"Longest task while scrolling back {SCROLLED_ITEMS:,} items", f"{elapsed:.0f} ms ({busy:.0f} of processor)"
+    return f"{elapsed:.0f} ms; by processor time, {busy:.0f} ms"
 
 
 def _tasks(tab: Page, act: Callable[[], object]) -> list[dict[str, Any]]:
@@ -160,23 +166,17 @@ def _typing(host: Host, tab: Page) -> Rows:
     tab.goto(host.login_url())
     _show_side_by_side(tab, sessions)
     for session in sessions:
-        host.send(session, _answer(120 * PANE_TOKENS_A_SECOND, PANE_TOKENS_A_SECOND))
+        host.send(session, ENDLESS_ANSWER)
     expect(tab.locator(".chat:has(.markdown table):has(.chat-working)")).to_have_count(PANES, timeout=PATIENCE_MS)
     tab.evaluate(TIME_KEYS)
-    tab.get_by_role("textbox", name="Message").first.press_sequentially("word " * (KEYS // 5), delay=60)
+    field = tab.get_by_role("textbox", name="Message").first
+    field.press_sequentially("word " * (KEYS // 5), delay=60)
     tab.wait_for_function(f"() => delays.length === {KEYS}")
     delays = tab.evaluate("delays")
     figure = f"{statistics.median(delays):.0f} ms, {statistics.quantiles(delays, n=20)[-1]:.0f} ms"
     yield f"Key to paint with {PANES} streaming panes: median, 95th percentile", figure
-
-
-def _answer(tokens: int, rate: int) -> str:
-    """The prompt for Markdown that streams at ``rate`` tokens a second."""
-    text = f"{SECTION!r} * {tokens * TOKEN_BYTES // len(SECTION) + 1}"
-    pieces = (
-        f"text[n * {TOKEN_BYTES} : (n + 1) * {TOKEN_BYTES}] for n, _ in enumerate(paced_texts({tokens}, {rate}, 0))"
-    )
-    return f"python text = {text}; stream({pieces})"
+    tasks = _tasks(tab, lambda: field.press_sequentially("word " * 5, delay=60))
+    yield "Longest task meanwhile", _longest(tasks)
 
 
 def _show_side_by_side(tab: Page, sessions: list[str]) -> None:

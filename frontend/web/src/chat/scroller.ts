@@ -5,7 +5,7 @@ const BOTTOM_SLACK_PX = 40;
 const SPARE_ANCHORS = 8;
 /** Those without rows inside them, and the line that opens each of the others, in the order in which they show. */
 const ROWS = "[data-anchor]:not(:has([data-anchor])), [data-anchor]:has([data-anchor]) > .fold > summary";
-const BLOCKS = ":scope > .markdown > div > *";
+const BLOCKS = ":scope > .markdown > div > div > *";
 
 /**
  * Keeps a list either at its bottom or still, whatever is added, removed or resized in it.

@@ -102,11 +102,12 @@ export function useWindow(conversation: Conversation, timeline: Timeline) {
   }, []);
 
   // A scroll whose event has not fired yet must be seen before the content changes under it.
-  scroller.current?.read(following);
+  if (!following) scroller.current?.read(false);
+  // At the bottom the observer alone will do, which spares each streaming pane a layout of its own for every frame.
   useLayoutEffect(() => {
     scroller.current?.restore();
     remember();
-  });
+  }, [following || rows]);
   useEffect(adjust, [timeline.start]);
 
   return { viewport, rows, live, following, hasEarlier, loading, showEarlier, follow, stay, scrolled };

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { api, ofSession, reply } from "../api/client";
 import type { ClientFrame, ServerFrame } from "../api/types";
+import { beforePaint } from "./paints";
 import { follows, fromSnapshot, type Timeline, trimmed, withEarlier, withOps } from "./timeline";
 
 const PAGE_ITEMS = 100;
@@ -40,7 +41,6 @@ export class Conversation {
   private latest?: Timeline;
   private awaitingSnapshot = true;
   private snapshots = 0;
-  private paint = 0;
 
   constructor(
     readonly id: string,
@@ -91,19 +91,16 @@ export class Conversation {
 
   private hold(timeline: Timeline): void {
     this.latest = timeline;
-    this.paint ||= requestAnimationFrame(() => {
-      this.paint = 0;
-      this.show();
-    });
+    beforePaint(this.show);
   }
 
   /** A snapshot holds only the end. Views keep what they have until it reaches back to where the person reads. */
-  private show(): void {
+  private readonly show = (): void => {
     const start = this.latest?.start ?? 0;
     const missing = start - (this.place?.first ?? start);
     if (missing > 0) void this.refill(missing);
     else this.timeline.value = this.latest;
-  }
+  };
 
   private async refill(missing: number): Promise<void> {
     if (this.refilling || !this.watching) return;
