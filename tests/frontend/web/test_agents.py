@@ -44,7 +44,7 @@ def test_an_image_and_a_question(page, host):
     page.locator("input[name=harness][value=claude]").check()
     expect(page.locator(".callout")).to_contain_text("programmatic")
     page.locator("input[type=file]").set_input_files({"name": "dot.png", "mimeType": "image/png", "buffer": PIXEL})
-    expect(page.get_by_alt_text("dot.png")).to_be_visible()
+    expect(page.locator(".attachment img")).to_have_js_property("naturalWidth", 1)
     start(page, host.project, "[[ask Which colour?]]", "claude")
     expect(rows(page, "user").get_by_alt_text("dot.png")).to_have_js_property("naturalWidth", 1)
 

@@ -88,7 +88,12 @@ def test_a_cut_connection_resumes_from_its_cursor(page, host):
 def test_a_send_whose_reply_was_lost_is_not_sent_twice(page, host):
     start(page, host.project, "[[say One]]")
     expect(rows(page, "turn")).to_have_count(1)
-    page.route("**/prompts", lambda call: (call.fetch(), call.abort()), times=1)
+
+    def lose_every_sign_of_it(call):
+        call.fetch(post_data={**call.request.post_data_json, "from_draft": False})
+        call.abort()
+
+    page.route("**/prompts", lose_every_sign_of_it, times=1)
     composer(page).fill("[[say Two]]")
     composer(page).press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
@@ -96,8 +101,11 @@ def test_a_send_whose_reply_was_lost_is_not_sent_twice(page, host):
 
     composer(page).press("Enter")
     expect(composer(page)).to_have_value("")
-    send(page, "[[say Three]]")
+
+    page.route("**/prompts", lambda call: (call.fetch(), call.abort()), times=1)
+    send(page, "[[say Three]]")  # the emptied draft tells the page that this one arrived
     expect(rows(page, "assistant")).to_have_text(["One", "Two", "Three"])
+    expect(page.get_by_role("alert")).to_have_count(0)
 
 
 def test_hostile_text_stays_text(page, host):

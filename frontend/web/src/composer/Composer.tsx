@@ -42,7 +42,8 @@ export function Composer({ session }: { session: Session }) {
           </li>
         ))}
       </ul>
-      <ErrorText error={sending.error} />
+      {/* If only the reply was lost, the host has emptied the draft, and nothing is left to try again. */}
+      <ErrorText error={draft.empty ? undefined : sending.error} />
       <ErrorText error={inTurn ? stopping.error : undefined} />
       <PromptBox
         draft={draft}
