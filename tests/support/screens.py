@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 
 from tests.support.host import OUTRIDER
 from tests.support.waiting import PATIENCE, until
-from wrappers.terminal.escapes import without_queries
+from wrappers.terminal.escapes import whole_length, without_queries
 
 SIZE = (100, 30)
 STILL_SECONDS = 0.5
@@ -26,14 +26,15 @@ class Screen:
 
     def __init__(self):
         self.output = bytearray()
+        self._screen, self._drawn = pyte.Screen(*SIZE), 0
+        self._stream = pyte.ByteStream(self._screen)
 
     def text(self):
-        """What the last of the output draws."""
         while self.read():
             pass
-        screen = pyte.Screen(*SIZE)
-        pyte.ByteStream(screen).feed(UNKNOWN_TO_PYTE.sub(b"", without_queries(bytes(self.output[-50_000:]))))
-        return "\n".join(line.rstrip() for line in screen.display)
+        start, self._drawn = self._drawn, whole_length(self.output)
+        self._stream.feed(UNKNOWN_TO_PYTE.sub(b"", without_queries(bytes(self.output[start : self._drawn]))))
+        return "\n".join(line.rstrip() for line in self._screen.display)
 
     def until_shown(self, text):
         until(lambda: text in self.text(), self.text)

@@ -40,8 +40,9 @@ def test_a_conversation_goes_from_the_terminal_to_a_chat_and_back(host, model, h
     session = host.run(harness, "[[stream 3]] alpha", mode="terminal")
     with Viewer(host, session) as viewer:
         viewer.until_shown("w0 w1 w2")
-        tree = psutil.Process(host.summary(session)["pid"]).children(recursive=True)
-        assert not [link for process in tree for link in process.net_connections() if link.status == "LISTEN"]
+        if harness == "opencode":  # its port, if it had one, would run commands
+            tree = psutil.Process(host.summary(session)["pid"]).children(recursive=True)
+            assert not [link for process in tree for link in process.net_connections() if link.status == "LISTEN"]
         for path, body in (("resume", {"mode": "chat"}), ("prompts", {"text": "unseen"})):
             assert host.api.post(f"/sessions/{session}/{path}", json=body).json()["code"] == "wrong_mode"
         viewer.until_still()

@@ -22,23 +22,19 @@ class AdoptedStyle extends HTMLElement {
 }
 customElements.define("adopted-style", AdoptedStyle);
 
-const create = document.createElement.bind(document);
-
-/** A cell's own colour is written to its `style` attribute. */
-function setAttribute(this: HTMLElement, name: string, value: string): void {
+// It writes a cell's own colour to the `style` attribute of a span that it makes with the real document.
+HTMLSpanElement.prototype.setAttribute = function (name, value) {
   if (name === "style") this.style.cssText = value;
   else Element.prototype.setAttribute.call(this, name, value);
-}
+};
 
-function createElement(tag: string): HTMLElement {
-  if (tag === "style") return new AdoptedStyle();
-  return tag === "span" ? Object.assign(create(tag), { setAttribute }) : create(tag);
+/** It makes all its style elements as it opens, and one of them in spite of its `documentOverride`. */
+export function withAdoptedStyles(open: () => void): void {
+  const create = document.createElement.bind(document);
+  document.createElement = (tag: string) => (tag === "style" ? new AdoptedStyle() : create(tag));
+  try {
+    open();
+  } finally {
+    Reflect.deleteProperty(document, "createElement");
+  }
 }
-
-/** For xterm's `documentOverride`. */
-export const strictDocument: Document = new Proxy(document, {
-  get(target, name) {
-    const member = name === "createElement" ? createElement : Reflect.get(target, name);
-    return typeof member === "function" ? member.bind(target) : member;
-  },
-});

@@ -6,7 +6,7 @@ import { type ITheme, Terminal } from "@xterm/xterm";
 import "@xterm/xterm/css/xterm.css";
 import { t } from "../i18n";
 import { type Screen, TerminalLink } from "./link";
-import { strictDocument } from "./policy";
+import { withAdoptedStyles } from "./policy";
 
 const SCROLLBACK_LINES = 10_000;
 const MOST_CELLS = 1_000;
@@ -33,7 +33,6 @@ export class TerminalScreen implements Screen {
     Terminal.strings.promptLabel = t("terminal.input");
     this.link = new TerminalLink(session, this);
     this.terminal = new Terminal({
-      documentOverride: strictDocument,
       fontFamily,
       fontSize: Number.parseFloat(fontSize),
       lineHeight: 1.15,
@@ -45,7 +44,7 @@ export class TerminalScreen implements Screen {
     const fit = new FitAddon();
     this.terminal.loadAddon(fit);
     this.terminal.loadAddon(new WebLinksAddon(openLink));
-    this.terminal.open(element);
+    withAdoptedStyles(() => this.terminal.open(element));
     fit.fit();
     this.terminal.onResize(() => this.link.resized());
     this.terminal.onData((keys) => this.type(keys));
