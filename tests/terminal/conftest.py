@@ -10,3 +10,4 @@ def shells(tmp_path_factory):
     environment = {"HOME": str(folder), "PATH": "/usr/bin:/bin", "SHELL": "/bin/bash", "LANG": "C.UTF-8"}
     with Host(folder, environment) as host:
         yield host
+    assert "Traceback" not in host.log.read_text()

@@ -6,6 +6,10 @@ import psutil
 import pytest
 
 from tests.support.screens import Viewer
+from wrappers.claude import CLAUDE
+from wrappers.codex import CODEX
+from wrappers.harness import Start
+from wrappers.opencode import OPENCODE
 
 CODEX_PREAMBLE = """\
 check_for_update_on_startup = false
@@ -66,3 +70,23 @@ def test_a_conversation_goes_from_the_terminal_to_a_chat_and_back(host, model, h
     assert not (host.project / "charlie").exists()
     marks = [item["code"] for item in host.items(session, "notice") if item["code"].startswith("terminal")]
     assert marks == ["terminal_started", "terminal_ended", "terminal_started"]
+
+
+@pytest.mark.parametrize("variable", [{"OPENCODE_PURE": "1"}, {"OPENCODE_CONFIG_CONTENT": "{"}])
+def test_opencode_does_not_start_without_its_plugin(variable):
+    assert "plugin" in OPENCODE.terminal.obstacle(variable)
+
+
+def test_a_mode_that_the_person_configured_is_kept(tmp_path, environment):
+    start = Start(str(tmp_path), folder=str(tmp_path))
+
+    def arguments():
+        return " ".join(
+            word for agent in (CLAUDE, CODEX) for word in agent.terminal.launch(start, environment).arguments
+        )
+
+    assert all(flag in arguments() for flag in ("--permission-mode", "--sandbox", "--ask-for-approval"))
+    (tmp_path / "home/.claude").mkdir()
+    (tmp_path / "home/.claude/settings.json").write_text('{"permissions": {"defaultMode": "plan"}}')
+    (tmp_path / "home/.codex/config.toml").write_text('sandbox_mode = "workspace-write"')
+    assert [flag in arguments() for flag in ("--permission-mode", "--sandbox", "--ask-for")] == [False, False, True]

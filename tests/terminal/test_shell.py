@@ -124,6 +124,7 @@ def test_what_a_mode_cannot_do_is_refused(shells):
 
     assert refusal("shell", mode="chat") == "Shell has no chat mode."
     assert refusal("demo", mode="terminal") == "Demo (scripted) has no terminal mode."
+    assert "takes no model" in refusal("shell", model="any")
     assert "no NUL" in refusal("shell", prompt={"text": "a\0b"})
     with pytest.raises(InvalidStatus, match="409"):
         Viewer(shells, shells.run("demo"))

@@ -23,8 +23,14 @@ def _conversation(folder: Path, environment: Mapping[str, str]) -> str | None:
 
 
 def _obstacle(environment: Mapping[str, str]) -> str | None:
-    if environment.get("OPENCODE_PURE", "").lower() in ("1", "true"):
-        return "With OPENCODE_PURE set, OpenCode would not load the plugin that makes it ask before commands and edits."
+    from wrappers.opencode.launch import with_plugin
+
+    inline = environment.get("OPENCODE_CONFIG_CONTENT") or "{}"
+    if environment.get("OPENCODE_PURE", "").lower() in ("1", "true") or with_plugin(inline, []) == inline:
+        return (
+            "OpenCode would not load the plugin that makes it ask before commands and edits. "
+            "Unset OPENCODE_PURE, and check that OPENCODE_CONFIG_CONTENT, if set, is valid JSON."
+        )
     return None
 
 

@@ -22,6 +22,7 @@ READ_SIZE = 64 * 1024
 MAX_WAITING_INPUT = 1024 * 1024
 REMEMBERED_VIEWERS = 256
 READS_AFTER_EXIT = 64
+START_SECONDS = 2.0
 ANSWER_SECONDS = 1.0
 REDRAW_SECONDS = 0.1
 CTRL_C = b"\x03"
@@ -57,9 +58,10 @@ class Holder:
     def run(self) -> int:
         """Return the program's exit status, as a shell gives it."""
         readers = {self._pty: self._read_output, self._controls: self._read_controls, 0: self._read_wrapper}
+        select.select([self._pty, self._woken], [], [], START_SECONDS)  # a shell that is starting may discard input
         while True:
-            wanted = list(readers) if len(self._input) < MAX_WAITING_INPUT else [self._pty]
             patience = self._run_timers()
+            wanted = list(readers) if len(self._input) < MAX_WAITING_INPUT else [self._pty]
             readable, writable, _ = select.select([self._woken, *wanted], [self._pty] * bool(self._input), [], patience)
             if writable:
                 with suppress(BlockingIOError):

@@ -35,7 +35,6 @@ export class TerminalScreen implements Screen {
     this.terminal = new Terminal({
       fontFamily,
       fontSize: Number.parseFloat(fontSize),
-      lineHeight: 1.15,
       scrollback: SCROLLBACK_LINES,
       minimumContrastRatio: 4.5, // programs choose colours for a dark screen
       theme: this.theme(),
