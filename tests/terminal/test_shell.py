@@ -1,5 +1,7 @@
 """Shells on a real host, seen through the socket."""
 
+from contextlib import suppress
+
 import psutil
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -38,6 +40,10 @@ def test_a_shell_outlives_its_host_with_its_scrollback(shells):
 def test_the_last_viewer_to_type_or_resize_sets_the_size(shells):
     session = shells.run("shell")
     with Viewer(shells, session, size=(90, 20)) as one, Viewer(shells, session, size=(50, 10)) as other:
+        for number, viewer in enumerate((one, other)):  # attaching sets the size too, so let that pass
+            viewer.until_event("fresh")
+            viewer.type(f"echo here$((0+{number}))\r")
+            viewer.until_output(b"here%d" % number)
         for viewer, size in ((one, b"20 90"), (other, b"10 50")):
             viewer.type("stty size\r")
             one.until_output(size)
@@ -56,6 +62,7 @@ def test_a_flood_is_bounded_and_stop_ends_it(shells):
         stalled.until_output(b"flood\r\nflood")
         until(lambda: segments(folder)[0] > stalled.offset + 4 * SEGMENT * SEGMENTS)
         shells.post(f"/sessions/{session}/stop")
+        until(lambda: not _runs(shells, session, "yes"))
         stalled.type("echo calm$((1+1))\r")
         stalled.until_output(b"calm2")
         assert stalled.events.count("fresh") >= 2
@@ -70,10 +77,10 @@ def test_ctrl_c_passes_input_that_the_program_does_not_read(shells):
     session = shells.run("shell", "stty -icanon -echo; echo deaf$((1+1)); sleep 600")
     with Viewer(shells, session) as viewer:
         viewer.until_output(b"deaf2")
-        until(lambda: "sleep" in [child.name() for child in _tree(shells, session)])
+        until(lambda: _runs(shells, session, "sleep"))
         viewer.type("x" * 255 * 200)
         viewer.type("\x03")
-        until(lambda: "sleep" not in [child.name() for child in _tree(shells, session)])
+        until(lambda: not _runs(shells, session, "sleep"))
 
 
 def test_keys_that_come_twice_are_typed_once(shells):
@@ -146,3 +153,11 @@ def test_a_terminal_on_another_host_outlives_both_hosts(fleet):
 
 def _tree(host, session):
     return psutil.Process(host.summary(session)["pid"]).children(recursive=True)
+
+
+def _runs(host, session, name):
+    for process in _tree(host, session):
+        with suppress(psutil.NoSuchProcess):
+            if process.name() == name:
+                return True
+    return False

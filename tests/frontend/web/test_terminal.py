@@ -16,6 +16,10 @@ def screen(page):
     return page.locator(".xterm-rows")
 
 
+def session_menu(page):
+    return page.locator(".pane > .bar [aria-haspopup]").last
+
+
 def enter(page, line):
     page.keyboard.insert_text(line)
     page.keyboard.press("Enter")
@@ -59,10 +63,24 @@ def test_a_shell_is_started_used_and_resumed(host, page, open_page):
     expect(page.get_by_text("Shift+Esc leaves the terminal.")).to_be_focused()
 
 
+def test_a_closed_chat_resumes_in_a_terminal_and_back(host, page):
+    session = host.run("codex", "hello")
+    host.wait(session)
+    host.post(f"/sessions/{session}/close")
+    page.goto(f"sessions/{session}")
+    session_menu(page).click()
+    page.get_by_role("menuitem", name="Resume in terminal").click()
+    expect(page.locator(".terminal-frame")).to_have_attribute("data-status", "live")
+    host.post(f"/sessions/{session}/close")
+    button(page, "Resume as chat").click()
+    expect(page.get_by_text("Codex started in a terminal.")).to_be_visible()
+    assert host.wait(session) == "idle"
+
+
 def test_a_phone_has_the_keys_that_its_keyboard_lacks(host, open_page):
     page = open_page(**PHONE)
     page.goto(f"sessions/{host.run('demo')}")
-    page.locator(".pane > .bar [aria-haspopup]").last.tap()
+    session_menu(page).tap()
     page.get_by_role("menuitem", name="New shell here").tap()
     expect(page.locator(".terminal-frame")).to_have_attribute("data-status", "live")
     page.locator(".terminal-screen").tap()
