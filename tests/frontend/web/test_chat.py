@@ -125,6 +125,14 @@ def test_the_place_outlasts_a_restart_a_hidden_tab_and_a_resize(open_page, host,
     page.evaluate(PAINTED)
     assert view.evaluate(IN_VIEW) == place
 
+    if device is DESKTOP:
+        for key in ("Control+,", "ArrowRight"):
+            page.keyboard.press(key)
+        page.get_by_role("separator").last.press("ArrowLeft")
+        page.evaluate(PAINTED)
+        assert view.bounding_box()["width"] < 700
+        assert view.evaluate(IN_VIEW)[0] == place[0]
+
     button(page, "Jump to latest").click()
     expect(rows(page, "turn").last).to_be_in_viewport()
     assert re.findall(r"<(\d+)@", rows(page, "assistant").last.text_content()) == list(map(str, range(300)))

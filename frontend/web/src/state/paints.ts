@@ -2,17 +2,16 @@
 const DRAWS_A_FRAME = 2;
 
 const waiting = new Set<() => void>();
-let frame = 0;
 
 /** Calls `draw` once before a coming paint, in the order of asking, however often it is asked for meanwhile. */
 export function beforePaint(draw: () => void): void {
+  if (waiting.size === 0) requestAnimationFrame(drawSome);
   waiting.add(draw);
-  frame ||= requestAnimationFrame(drawSome);
 }
 
 function drawSome(): void {
   const due = [...waiting].slice(0, DRAWS_A_FRAME);
   for (const draw of due) waiting.delete(draw);
-  frame = waiting.size ? requestAnimationFrame(drawSome) : 0;
+  if (waiting.size > 0) requestAnimationFrame(drawSome);
   for (const draw of due) draw();
 }
