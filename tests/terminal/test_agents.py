@@ -5,6 +5,7 @@ import json
 import psutil
 import pytest
 
+from tests.support.host import Host
 from tests.support.screens import Viewer
 from wrappers.claude import CLAUDE
 from wrappers.codex import CODEX
@@ -90,3 +91,12 @@ def test_a_mode_that_the_person_configured_is_kept(tmp_path, environment):
     (tmp_path / "home/.claude/settings.json").write_text('{"permissions": {"defaultMode": "plan"}}')
     (tmp_path / "home/.codex/config.toml").write_text('sandbox_mode = "workspace-write"')
     assert [flag in arguments() for flag in ("--permission-mode", "--sandbox", "--ask-for")] == [False, False, True]
+
+
+def test_an_agents_interface_runs_on_a_remote_host_from_the_command_line(fleet, tmp_path, environment):
+    with fleet.hub.enrol(Host(tmp_path, environment, "far")) as far:
+        fleet.hub.until_host("far")
+        options = ("--terminal", "--detach", "--host", "far", "--cwd", far.project)
+        session = fleet.hub.cli("run", "codex", "[[stream 3]]", *options).stdout.strip()
+        with Viewer(fleet.hub, session) as viewer:
+            viewer.until_shown("w0 w1 w2")
