@@ -157,7 +157,7 @@ def test_closing_a_tab_warns_and_keeps_the_edits(page, work):
     page.goto(f"{work.url}/file/src/a.py")
     type_at_end(page, "# kept?")
     page.keyboard.press("Control+,")
-    page.keyboard.press("w")
+    page.keyboard.press("x")
     expect(editor(page)).to_be_hidden()
     button(page, "Reopen").click()
     expect(editor(page)).to_contain_text("# kept?")
