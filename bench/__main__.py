@@ -2,7 +2,7 @@
 
 import sys
 
-from bench import composer, files, fleet, footprint, forward, page, relay, sidebar, terminal
+from bench import composer, files, fleet, footprint, forward, page, queue, relay, sidebar, terminal
 from tests.support.isolation import isolate_network
 
 ALL = (
@@ -19,6 +19,7 @@ ALL = (
     sidebar.sidebar,
     files.files,
     composer.composer,
+    queue.queue,
     terminal.terminal,
 )
 GROUPS = {group.__name__: group for group in ALL}

@@ -31,6 +31,8 @@ from actors.session.messages import (
     Wake,
 )
 from actors.session.modes import check_terminal_prompt, mode_for_prompt
+from actors.session.queue import Queue
+from actors.session.queue_messages import ChangeQueue, QueueEntry, ReadQueue
 from actors.session.record import Record
 from actors.session.stream import new_epoch
 from actors.session.summary import Session
@@ -119,7 +121,7 @@ class SessionActor(Actor):
             return driver.chronicle.summary()
         mode = self._prepare_for(driver, message.prompt)
         if driver.agent and message.steer and driver.conversation.timeline.in_turn:
-            driver.conversation.steer(driver.agent, message.prompt)
+            driver.conversation.steer(driver.agent, [message.prompt])
         else:
             driver.conversation.enqueue(message.prompt)
         self._machine.attachments.keep(message.prompt.attachments)
@@ -156,6 +158,20 @@ class SessionActor(Actor):
         )
         driver.conversation.resend(item)
         driver.conversation.record.mode = mode
+        return driver.settle(save=True)
+
+    @handler
+    def change_queue(self, message: ChangeQueue) -> Session:
+        driver = self._existing()
+        if self._is_repeat(driver):
+            return driver.chronicle.summary()
+
+        def prepare(prompt: Prompt) -> None:
+            driver.conversation.record.mode = self._prepare_for(driver, prompt)
+
+        driver.notice_end()
+        Queue(driver.conversation).apply(message.verb, driver.agent, prepare)
+        self._note_done(driver)
         return driver.settle(save=True)
 
     @handler
@@ -224,6 +240,10 @@ class SessionActor(Actor):
     @handler
     def describe(self, message: Describe) -> Session:
         return self._existing().chronicle.summary()
+
+    @handler
+    def read_queue(self, message: ReadQueue) -> list[QueueEntry]:
+        return Queue(self._existing().conversation).read(message.entry)
 
     @handler
     def read_attention(self, message: ReadAttention) -> Attention:

@@ -61,6 +61,7 @@ class Conversation:
             agent=state.facts,
             pid=pid,
             queue=tuple(record.queue),
+            queue_paused=self.is_paused(),
             requests=requests,
             failure=state.failure,
             unknown_records=dict(state.unknown),
@@ -71,9 +72,12 @@ class Conversation:
             unread_failed=bool(unread and unread.failed),
         )
 
-    def _state(self) -> State:
+    def is_busy(self) -> bool:
         facts = self.timeline.facts
-        if self.timeline.in_turn or self.record.queue or (self.record.run and (facts.busy or not facts.ready)):
+        return bool(self.timeline.in_turn or self.next_up() or (self.record.run and (facts.busy or not facts.ready)))
+
+    def _state(self) -> State:
+        if self.is_busy():
             return "running"
         if self.timeline.state.failure:
             return "failed"
@@ -95,6 +99,11 @@ class Conversation:
     def prompt(self, prompt_id: str) -> Prompt | None:
         return self.unsaved_prompts.get(prompt_id) or self._load_prompt(prompt_id)
 
+    def prompt_of(self, entry: Queued) -> Prompt:
+        prompt = self.prompt(entry.edited_as or entry.id)
+        assert prompt
+        return prompt
+
     def is_repeat(self, prompt: Prompt) -> bool:
         known = self.prompt(prompt.id)
         if known and known != prompt:
@@ -102,30 +111,49 @@ class Conversation:
         return bool(known)
 
     def enqueue(self, prompt: Prompt, *, first: bool = False) -> None:
-        self._check(prompt)
+        self.check(prompt)
         if len(self.record.queue) >= MAX_QUEUE and not first:
             raise Refusal("queue_full", f"{MAX_QUEUE} prompts already wait in this session.")
         self.unsaved_prompts[prompt.id] = prompt
-        self.record.queue.insert(0 if first else len(self.record.queue), _queued(prompt))
+        entry = replace(_queued(prompt), paused=not first and self.is_paused() and self.is_busy())
+        self.record.queue.insert(0 if first else len(self.record.queue), entry)
         self.record.title = self.record.title or _first_words(_gist(prompt), TITLE_LENGTH)
         self.timeline.state.failure = None
 
-    def steer(self, agent: Agent, prompt: Prompt) -> None:
+    def steer(self, agent: Agent, prompts: list[Prompt]) -> None:
         if not self.timeline.facts.capabilities.steer:
             raise Refusal(
                 "unsupported", f"{agent.wrapper.harness.name} cannot be steered. Send without steering to queue it."
             )
-        self._check(prompt)
-        self.unsaved_prompts[prompt.id] = prompt
-        self._hand_over(agent, prompt, steered=True)
+        for prompt in prompts:
+            self.check(prompt)
+        for prompt in prompts:
+            if not self.prompt(prompt.id):  # one that was queued is saved already
+                self.unsaved_prompts[prompt.id] = prompt
+            self._hand_over(agent, prompt, steered=True)
+
+    def is_paused(self) -> bool:
+        return any(entry.paused for entry in self.record.queue)
+
+    def pause_after_failure(self) -> None:
+        """What was queued counted on the failed turn. The pause outlasts the failure, which the next turn clears."""
+        if self.timeline.state.failure:
+            self.record.queue[:] = [replace(entry, paused=True) for entry in self.record.queue]
+
+    def next_up(self) -> Queued | None:
+        if self.timeline.state.failure:
+            return None
+        return next((entry for entry in self.record.queue if not entry.paused), None)
 
     def next_is_due(self) -> bool:
-        return bool(self.record.queue) and self.timeline.facts.ready and not self.timeline.in_turn
+        return bool(self.next_up()) and self.timeline.facts.ready and not self.timeline.in_turn
 
     def run_next(self, agent: Agent) -> None:
-        prompt = self._dequeue()
+        entry = self.next_up()
+        assert entry
+        prompt = self._dequeue(entry)
         try:
-            self._check(prompt)  # an agent may say only now what it cannot take
+            self.check(prompt)  # an agent may say only now what it cannot take
         except Refusal as refusal:
             self.timeline.add(_user_item(prompt, delivery="not_sent"))
             self.timeline.end_turn("failed", failure=Failure(refusal.code, refusal.reason))
@@ -136,16 +164,16 @@ class Conversation:
 
     def take_opening(self) -> str | None:
         """Take the first prompt, for an agent that gets it as an argument."""
-        if not self.record.queue:
+        if not (entry := self.next_up()):
             return None
-        prompt = self._dequeue()
+        prompt = self._dequeue(entry)
         self.timeline.add(_user_item(prompt))
         return prompt.text
 
     def hand_back_queue(self) -> None:
         """Empty the queue onto the timeline, from where the person can send each prompt again."""
         while self.record.queue:
-            self.timeline.add(_user_item(self._dequeue(), delivery="not_sent"))
+            self.timeline.add(_user_item(self._dequeue(self.record.queue[0]), delivery="not_sent"))
 
     def resend(self, item: User) -> None:
         prompt = self.prompt(item.prompt_id)
@@ -153,17 +181,16 @@ class Conversation:
         self.enqueue(replace(prompt, id=secrets.token_hex(8)))
         self.timeline.revise(replace(item, resent=True))
 
-    def _check(self, prompt: Prompt) -> None:
+    def check(self, prompt: Prompt) -> None:
         if not prompt.text.strip() and not prompt.images and not prompt.attachments:
             raise Refusal("empty_prompt", "The prompt is empty.")
         facts = self.timeline.facts
         if prompt.images and facts.ready and not facts.capabilities.images:
             raise Refusal("unsupported", "This agent takes no images.")
 
-    def _dequeue(self) -> Prompt:
-        prompt = self.prompt(self.record.queue.pop(0).id)
-        assert prompt
-        return prompt
+    def _dequeue(self, entry: Queued) -> Prompt:
+        self.record.queue.remove(entry)
+        return self.prompt_of(entry)
 
     def _hand_over(self, agent: Agent, prompt: Prompt, *, steered: bool) -> None:
         item = _user_item(prompt, steered=steered)
@@ -217,7 +244,11 @@ def _user_item(prompt: Prompt, **fields: object) -> User:
 
 
 def _queued(prompt: Prompt) -> Queued:
-    return Queued(prompt.id, _first_words(_gist(prompt), PREVIEW_LENGTH))
+    return Queued(prompt.id, preview(prompt))
+
+
+def preview(prompt: Prompt) -> str:
+    return _first_words(_gist(prompt), PREVIEW_LENGTH)
 
 
 def _gist(prompt: Prompt) -> str:

@@ -38,13 +38,14 @@ class Driver:
     def settle(self, *, save: bool = False) -> Session:
         """Do all that the last input has made due. Every input ends with this."""
         while True:
-            if self.agent is None and self._record.queue:
+            if self.agent is None and self.conversation.next_up():
                 save = True
                 self._resume()
             agent = self.agent
             while agent and not agent.is_ending and self.conversation.next_is_due():
                 save = True
                 self.conversation.run_next(agent)
+            self.conversation.pause_after_failure()
             self.chronicle.commit(save=save)
             if agent:
                 agent.perform()
@@ -187,7 +188,7 @@ class Driver:
         if self._record.mode == "terminal" and (harness := self._machine.harnesses.get(self._record.harness)):
             learn_conversation(self._timeline, harness, process.folder, self._machine.environment)
         end_run(self.conversation, process, stderr, self._machine.harness(self._record.harness) if watched else None)
-        if not self._record.queue:
+        if not self.conversation.next_up():
             self._machine.seats.leave(self._session)
         self.chronicle.commit(save=True)
         process.discard()

@@ -55,6 +55,7 @@ def end_run(conversation: Conversation, process: AgentProcess, stderr: str, watc
         timeline.state.failure = None
     if record.queue and not was_ready and not (lost and conversation.grant_second_try(record.queue[0].id)):
         conversation.hand_back_queue()  # another start would end the same way
+    conversation.pause_after_failure()
     timeline.learn(ready=False, busy=False)
     record.run = None
 

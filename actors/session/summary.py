@@ -11,6 +11,7 @@ from wrappers.timeline.facts import Facts
 from wrappers.timeline.items import Failure
 
 State = Literal["idle", "running", "requires_action", "stopped", "failed", "stale"]
+Origin = Literal["person", "peer", "notification"]
 
 
 class Queued(Struct, frozen=True):
@@ -18,6 +19,9 @@ class Queued(Struct, frozen=True):
 
     id: str
     preview: str
+    origin: Origin = "person"
+    paused: bool = False
+    edited_as: str | None = None  # the id under which the edited prompt is kept, and will be on the timeline
 
 
 class Session(Struct, frozen=True, kw_only=True):
@@ -50,6 +54,7 @@ class Session(Struct, frozen=True, kw_only=True):
     archived: bool = False
     unread: int | None = None  # the id of the latest turn's end or failure, unless the person has seen it
     unread_failed: bool = False
+    queue_paused: bool = False  # since a turn failed
 
     def as_stale(self, last_seen: int | None) -> "Session":
         return replace(self, state="stale", last_seen=last_seen)

@@ -13,6 +13,7 @@ MODULE_OF = {
     "run": "run",
     "attach": "attach",
     **dict.fromkeys(["ls", "send", "resend", "wait", "stop", "close", "resume"], "sessions"),
+    "queue": "queue",
     "log": "log",
     "draft": "draft",
     **dict.fromkeys(["inbox", "rename", "star", "archive"], "inbox"),

@@ -157,8 +157,12 @@ def resend(api: Api, session: str, item: int, as_json: bool) -> None:
 @json_option
 @with_api
 def stop(api: Api, session: str, as_json: bool) -> None:
-    """Interrupt the turn. Queued prompts are not sent; `log` shows them."""
-    show(api.post(f"{api.session_path(session)}/stop"), as_json, "")
+    """Interrupt the turn. Queued prompts are not sent, and their texts are printed."""
+    path = api.session_path(session)
+    latest = max((item["id"] for item in api.get(f"{path}/items", limit=1)["items"]), default=0)
+    summary = api.post(f"{path}/stop")
+    texts = [item["text"] for item in api.items_after(path, latest) if item.get("delivery") == "not_sent"]
+    show({**summary, "not_sent": texts}, as_json, "\n\n".join(texts))
 
 
 @click.command()

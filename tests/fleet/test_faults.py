@@ -152,18 +152,23 @@ def test_a_command_whose_reply_is_lost_is_sent_again_and_runs_once(network):
     for command, text in first.items():
         hub.wait(hub.run("claude", text, id=command, host=host.name, cwd=str(host.project)))
     bodies = {"prompts": {"text": ASK}, "answer": {"request": hub.summary("answer")["requests"][0], "decision": "once"}}
+    hub.wait(hub.run("claude", ASK, id="queue", host=host.name, cwd=str(host.project)))
+    hub.send("queue", "unwanted", id="entry")
 
     host.cable.to_hub.drop(DATA)
-    with ThreadPoolExecutor(len(first)) as pool:
+    with ThreadPoolExecutor(len(first) + 1) as pool:
+        removal = pool.submit(hub.api.delete, "/sessions/queue/queue/entry")
+        until(lambda: not host.summary("queue")["queue"])
         replies = [pool.submit(hub.post, f"/sessions/{name}/{name}", **bodies.get(name, {})) for name in first]
         done = {"prompts": "requires_action", "answer": "idle", "stop": "idle", "close": "stopped"}
-        until(lambda: {each["id"]: each["state"] for each in host.get("/sessions")} == done)
+        until(lambda: {each["id"]: each["state"] for each in host.get("/sessions")}.items() >= done.items())
         for session in ("answer", "stop", "close"):  # a turn that a second run of the command would upset
             host.send(session, ASK)
         hub.until_host(host.name, "unreachable")
         assert not any(reply.done() for reply in replies)
         host.cable.mend()
         assert [reply.result(PATIENCE) for reply in replies][1]["status"] == "allowed"
+        assert removal.result(PATIENCE).is_success, "a second run would not find the entry"
 
     for session in first:
         assert hub.wait(session) == "requires_action"

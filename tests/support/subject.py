@@ -87,6 +87,9 @@ class ApiSession:
     def send(self, text, *, images=(), steer=False):
         self._post("prompts", {"text": text, "images": images, "steer": steer})
 
+    def steer_queued(self, index):
+        self._post(f"queue/{self.summary.queue[index].id}/steer", {})
+
     def answer(self, request, answer):
         self._post("answer", {**msgspec.to_builtins(answer), "request": request})
 

@@ -67,13 +67,35 @@ def steers(trial: Trial) -> None:
     trial.begin(f"[[run mkdir -v {name}]][[gate {gate}]][[say unsteered]]")
     trial.request()
     trial.session.send(f"[[say {word}]]", steer=True)
+    finish_steered_turn(trial, name, gate)
+    trial.finish()
+    trial.expect(trial.items(Assistant)[-1].text == word, "the model to answer it within the turn")
+
+
+@checks.add("steer", "approvals", model=True)
+def steers_one_queued_prompt(trial: Trial) -> None:
+    name, waiting, steered, gate = unique(), unique(), unique(), unique()
+    trial.begin(f"[[run mkdir -v {name}]][[gate {gate}]][[say unsteered]]")
+    trial.request()
+    trial.session.send(f"[[say {waiting}]]")
+    trial.session.send(f"[[say {steered}]]")
+    trial.wait("both prompts to be queued", lambda view: view.queued == 2)
+    trial.session.steer_queued(1)
+    finish_steered_turn(trial, name, gate)
+    trial.finish("completed", "completed")
+    first_end, answers = trial.items(Turn)[0], {answer.text: answer.id for answer in trial.items(Assistant)}
+    trial.expect(
+        0 < answers.get(steered, 0) < first_end.id < answers.get(waiting, 0),
+        "the steered prompt to be answered within the turn, and the other in its own",
+    )
+
+
+def finish_steered_turn(trial: Trial, name: str, gate: str) -> None:
     trial.wait("the prompt to join the turn", lambda view: any(user.steered for user in trial.items(User, view)))
     trial.allow()
     trial.wait("the command to end", lambda view: any(tool.status == "done" for tool in trial.items(Tool, view)))
     trial.model.open(gate)
-    trial.finish()
     expect_ran(trial, name)
-    trial.expect(trial.items(Assistant)[-1].text == word, "the model to answer it within the turn")
 
 
 @checks.add(unless="steer")

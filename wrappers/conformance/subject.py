@@ -35,6 +35,9 @@ class Conversation(Protocol):
 
     def send(self, text: str, *, images: Sequence[Image] = (), steer: bool = False) -> None: ...
 
+    def steer_queued(self, index: int) -> None:
+        """Steer the entry at this place in the queue of the last view."""
+
     def answer(self, request: int, answer: Answer) -> None: ...
 
     def stop(self) -> None: ...

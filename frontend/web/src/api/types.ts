@@ -25,6 +25,7 @@ export type Pairing = Schemas["Pairing"];
 export type Problem = Schemas["Problem"];
 export type PromptBody = Schemas["PromptBody"];
 export type Question = Schemas["Question"];
+export type QueueEntry = Schemas["QueueEntry"];
 export type ServerFrame = Schemas["ServerFrame"];
 export type Session = Schemas["Session"];
 export type Snapshot = Schemas["Snapshot"];

@@ -1,6 +1,7 @@
 import { api, ofSession, reply } from "../api/client";
 import type { PromptBody, Session } from "../api/types";
 import { t } from "../i18n";
+import { Queue } from "../queue/Queue";
 import { harnessName } from "../state/harnesses";
 import { ErrorText, useAction } from "../ui/action";
 import { Icon } from "../ui/Icon";
@@ -33,15 +34,7 @@ export function Composer({ session }: { session: Session }) {
         send(false);
       }}
     >
-      <ul class="queue" aria-label={t("composer.queued")}>
-        {session.queue.map(({ id, preview }) => (
-          <li key={id}>
-            <Icon name="clock" />
-            <span class="muted">{t("composer.queued")}</span>
-            <span class="ellipsis">{preview}</span>
-          </li>
-        ))}
-      </ul>
+      <Queue session={session} inTurn={inTurn} />
       {/* If only the reply was lost, the host has emptied the draft, and nothing is left to try again. */}
       <ErrorText error={draft.empty ? undefined : sending.error} />
       <ErrorText error={inTurn ? stopping.error : undefined} />
