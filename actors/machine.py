@@ -8,6 +8,8 @@ from pathlib import Path
 from actors.attachments.store import AttachmentStore
 from actors.seats import Seats
 from actors.spool_watcher import SpoolWatcher
+from actors.worktrees.setup import Project
+from actors.worktrees.trees import Trees
 from bus.messages import Refusal
 from wrappers.failures import explain
 from wrappers.harness import Harness, Mode
@@ -25,6 +27,9 @@ class Machine:
     watcher: SpoolWatcher
     seats: Seats
     attachments: AttachmentStore
+    trees: Trees
+    projects: Mapping[str, Project]
+    """By their real paths."""
 
     def harness(self, harness_id: str) -> Harness:
         if harness := self.harnesses.get(harness_id):

@@ -1,5 +1,6 @@
 """Reads ``config.toml``."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from actors.fleet.roster import check_name
+from actors.worktrees.setup import Project
 from bus.address import parse_dialled, parse_listen
 from gateway.home import StartupError
 from gateway.site import Site
@@ -34,6 +36,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     hub: str | None = None
     max_sessions: Annotated[int, Meta(ge=0)] = 1_000
     harnesses: dict[str, OwnHarness] = {}
+    projects: dict[str, Project] = {}
 
     @property
     def serves_tls(self) -> bool:
@@ -79,6 +82,11 @@ def _validate(settings: dict[str, Any]) -> Config:
         if any(harness.id == harness_id for harness in RESERVED):
             raise _BadSetting(["harnesses", harness_id], "this id is built in, so choose another")
         _convert(entry, OwnHarness, ["harnesses", harness_id])
+    projects = settings.get("projects")
+    for folder, entry in projects.items() if isinstance(projects, dict) else ():
+        if "\0" in folder or not os.path.isabs(os.path.expanduser(folder)):
+            raise _BadSetting(["projects", folder], "a project is named by its absolute path")
+        _convert(entry, Project, ["projects", folder])
     config: Config = _convert(settings, Config, [])
     for key, check in CHECKS.items():
         try:

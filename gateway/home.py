@@ -29,6 +29,7 @@ class Home:
         self.runs = path / "runs"
         self.terminals = path / "terminals"
         self.uploads = path / "uploads"
+        self.worktrees = path / "worktrees"
 
     @classmethod
     def find(cls) -> "Home":

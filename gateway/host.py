@@ -29,7 +29,7 @@ from actors.installer.messages import INSTALLER
 from actors.journal.actor import Journal
 from actors.journal.messages import JOURNAL
 from actors.journal.schema import migrate
-from actors.machine import Machine
+from actors.machine import Machine, absolute_folder
 from actors.mentions.actor import MENTIONS, MentionsActor
 from actors.ports import PORTS, PortsActor
 from actors.seats import Seats
@@ -37,6 +37,7 @@ from actors.session.actor import SessionActor
 from actors.session.messages import SESSION
 from actors.spool_watcher import SpoolWatcher
 from actors.terminals import TERMINALS, TerminalsActor
+from actors.worktrees.trees import Trees
 from bus.address import Listen, parse_listen
 from bus.node import Node
 from bus.supervisor import Policy
@@ -147,6 +148,8 @@ def _machine(home: Home, config: Config) -> Machine:
         SpoolWatcher(),
         Seats(config.max_sessions),
         AttachmentStore(home.attachments),
+        Trees(home.worktrees, environment),
+        {absolute_folder(folder): project for folder, project in config.projects.items()},
     )
 
 

@@ -76,6 +76,7 @@ class NewSession(Needs, frozen=True):
     model: Annotated[str, Meta(pattern=r"^[^\x00]+$", max_length=200)] | None = None
     title: Name | None = None
     mode: Mode | None = None  # by default, the harness's first
+    worktree: bool = False
 
 
 class AnswerBody(Answer, frozen=True, forbid_unknown_fields=True):

@@ -24,6 +24,8 @@ from actors.session.messages import (
     ReadImage,
     ReadPage,
     ReadToolImage,
+    ReadWorktree,
+    RemoveWorktree,
     Resend,
     Respond,
     Resume,
@@ -36,6 +38,9 @@ from actors.session.queue_messages import ChangeQueue, QueueEntry, ReadQueue
 from actors.session.record import Record
 from actors.session.stream import new_epoch
 from actors.session.summary import Session
+from actors.session.worktree import worktree_of
+from actors.worktrees.shapes import WorktreeStatus
+from actors.worktrees.trees import counterpart
 from bus.actor import Actor, handler
 from bus.messages import Refusal
 from bus.supervisor import Cell
@@ -87,7 +92,8 @@ class SessionActor(Actor):
         cwd = absolute_folder(message.cwd)
         if self._driver:
             record = self._driver.conversation.record
-            if (record.harness, record.cwd) != (message.harness, cwd):
+            asked = record.worktree.project if record.worktree else record.cwd
+            if (record.harness, asked, bool(record.worktree)) != (message.harness, cwd, message.worktree):
                 raise Refusal("conflict", f"Another session already has the id {self.id}.")
             return self.send(Send(message.prompt)) if message.prompt else self._driver.chronicle.summary()
         record = Record(message.harness, cwd, message.title, message.model, now(), now(), new_epoch())
@@ -106,6 +112,9 @@ class SessionActor(Actor):
             driver.conversation.timeline.add(Notice("first_use", notice))
         if message.placed:
             driver.conversation.timeline.add(Notice("placed", message.placed))
+        if message.worktree:  # last, so that a refusal leaves nothing behind
+            record.worktree = self._machine.trees.make(self.id, cwd)
+            record.cwd = counterpart(record.worktree, cwd)
         self._driver = driver
         driver.begin_run()
         return driver.settle(save=True)
@@ -218,6 +227,17 @@ class SessionActor(Actor):
             driver.conversation.see(message.seen)
         return driver.settle()
 
+    @handler
+    def remove_worktree(self, message: RemoveWorktree) -> Session:
+        driver = self._existing()
+        driver.notice_end()
+        record = driver.conversation.record
+        if driver.agent and record.worktree:
+            raise Refusal("agent_runs", "The agent still runs in this worktree. Close the session first.")
+        if not (tree := worktree_of(record)).removed:
+            record.worktree = self._machine.trees.remove(tree, force=message.force)
+        return driver.settle(save=True)
+
     def _prepare_for(self, driver: Driver, prompt: Prompt) -> Mode:
         """Refuse unless an agent can take the prompt, and return the mode in which it would."""
         driver.notice_end()
@@ -248,6 +268,10 @@ class SessionActor(Actor):
     @handler
     def read_attention(self, message: ReadAttention) -> Attention:
         return attention(self._existing().chronicle)
+
+    @handler
+    def read_worktree(self, message: ReadWorktree) -> WorktreeStatus:
+        return self._machine.trees.status(worktree_of(self._existing().conversation.record))
 
     @handler
     def read_page(self, message: ReadPage) -> bytes:

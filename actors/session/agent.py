@@ -163,8 +163,9 @@ class Agent:
         if not process.was_started() and not self.run.offset and not self.run.ending:
             program = self.wrapper.harness.locate(self._machine.environment) or self.wrapper.harness.program
             environment = {**self._machine.environment, **self._launch.environment}
+            prepare = self.run.preparation.launcher() if self.run.preparation else []
             try:
-                process.start([program, *self._launch.arguments], start.cwd, environment)
+                process.start([*prepare, program, *self._launch.arguments], start.cwd, environment)
             except OSError as error:
                 process.record_failure_to_start(os.fsencode(str(error)))
         process.when_ended(lambda: self._owner.input_came(self._mark_gone, save=False))

@@ -66,6 +66,7 @@ class Conversation:
             failure=state.failure,
             unknown_records=dict(state.unknown),
             questions=tuple(request.id for request in self.timeline.requests().values() if request.questions),
+            worktree=record.worktree,
             starred=record.starred,
             archived=record.archived,
             unread=unread.item if unread else None,

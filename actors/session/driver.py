@@ -9,6 +9,7 @@ from actors.session.chronicle import Chronicle
 from actors.session.modes import learn_conversation
 from actors.session.record import Ending, Run
 from actors.session.summary import Session
+from actors.session.worktree import begin_preparation, end_unprepared
 from bus.actor import Actor
 from bus.messages import Refusal
 from wrappers.harness import Harness, Start
@@ -94,11 +95,12 @@ class Driver:
         """The process itself starts only once this is saved."""
         record, harness = self._record, self._harness()
         record.runs += 1
+        preparation = begin_preparation(self.conversation, self._machine)
         by_argument = record.mode == "terminal" and harness.terminal and not harness.terminal.typed_prompts
         opening = self.conversation.take_opening() if by_argument else None
         folder = str(self._folder(record.runs))
         start = Start(record.cwd, record.model, self._timeline.facts.conversation, opening, folder)
-        run = record.run = Run(record.runs, start, harness.wrapper_class().state_version)
+        run = record.run = Run(record.runs, start, harness.wrapper_class().state_version, preparation=preparation)
         self._timeline.learn(capabilities=harness.capabilities)
         self.chronicle.agent = Agent(self, self._machine, harness, run, self._process(run), self._timeline)
         self.chronicle.agent.wrapper.greet()
@@ -151,6 +153,9 @@ class Driver:
             if agent is self.agent and timeline.state.turns == turn and (timeline.in_turn or not timeline.facts.ready):
                 self.end_agent("ignored_stop")
 
+        if agent and agent.run.is_unprepared():
+            agent.run.ending = "closed"
+            return
         if agent and timeline.facts.ready and (timeline.in_turn or timeline.facts.busy or timeline.requests()):
             agent.wrapper.interrupt()
         if agent and (timeline.in_turn or not timeline.facts.ready):
@@ -185,9 +190,13 @@ class Driver:
     def _conclude(self, process: AgentProcess, stderr: str, *, watched: bool) -> None:
         from actors.session.ending import end_run
 
-        if self._record.mode == "terminal" and (harness := self._machine.harnesses.get(self._record.harness)):
-            learn_conversation(self._timeline, harness, process.folder, self._machine.environment)
-        end_run(self.conversation, process, stderr, self._machine.harness(self._record.harness) if watched else None)
+        record = self._record
+        if record.run and record.run.is_unprepared():
+            end_unprepared(self.chronicle, record.run, stderr)
+        else:
+            if record.mode == "terminal" and (harness := self._machine.harnesses.get(record.harness)):
+                learn_conversation(self._timeline, harness, process.folder, self._machine.environment)
+            end_run(self.conversation, process, stderr, self._machine.harness(record.harness) if watched else None)
         if not self.conversation.next_up():
             self._machine.seats.leave(self._session)
         self.chronicle.commit(save=True)

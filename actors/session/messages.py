@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from actors.session.frames import Cursor
 from actors.session.summary import Session
+from actors.worktrees.shapes import WorktreeStatus
 from bus.address import Address
 from bus.messages import Ask, Message
 from wrappers.harness import Mode
@@ -29,6 +30,7 @@ class Create(Ask[Session], frozen=True):
     title: str | None = None
     placed: str | None = None  # why this host was chosen
     mode: Mode | None = None
+    worktree: bool = False
 
 
 class Resume(Ask[Session], frozen=True):
@@ -78,6 +80,16 @@ class Mark(Ask[Session], frozen=True):
     starred: bool | None = None
     archived: bool | None = None
     seen: int | None = None
+
+
+class ReadWorktree(Ask[WorktreeStatus], frozen=True):
+    pass
+
+
+class RemoveWorktree(Ask[Session], frozen=True):
+    """Repeating it changes nothing."""
+
+    force: bool = False
 
 
 class Attention(Struct, frozen=True):

@@ -5,6 +5,8 @@ from typing import Literal
 from msgspec import Raw, Struct, field
 
 from actors.session.summary import Queued
+from actors.worktrees.setup import Preparation
+from actors.worktrees.shapes import Worktree
 from wrappers.effects import HttpCall, HttpListen
 from wrappers.harness import Mode, Start
 from wrappers.timeline.items import User
@@ -27,6 +29,11 @@ class Run(Struct):
     calls: dict[int, HttpCall] = {}  # those without a result
     listen: HttpListen | None = None
     ending: Ending | None = None  # why we end the agent, saved before we do
+    preparation: Preparation | None = None
+
+    def is_unprepared(self) -> bool:
+        """Whether the agent has yet to start, because its worktree is not set up."""
+        return bool(self.preparation and self.preparation.is_pending())
 
 
 class Record(Struct):
@@ -45,6 +52,7 @@ class Record(Struct):
     mode: Mode = "chat"  # of the latest run
     runs: int = 0
     run: Run | None = None
+    worktree: Worktree | None = None
     starred: bool = False
     archived: bool = False
     seen: int = 0  # the person has seen the items up to this id

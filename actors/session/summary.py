@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from actors.worktrees.shapes import Worktree
 from wrappers.harness import Mode
 from wrappers.prompt import Identifier
 from wrappers.timeline.facts import Facts
@@ -50,6 +51,7 @@ class Session(Struct, frozen=True, kw_only=True):
     last_seen: int | None = None
     mode: Mode = "chat"  # a terminal is ``running`` until its program ends, since what that does is unknown
     questions: tuple[int, ...] = ()  # those of ``requests`` that ask for answers
+    worktree: Worktree | None = None
     starred: bool = False
     archived: bool = False
     unread: int | None = None  # the id of the latest turn's end or failure, unless the person has seen it

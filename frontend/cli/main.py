@@ -21,6 +21,7 @@ MODULE_OF = {
     **dict.fromkeys(["invite", "hosts"], "hosts"),
     "service": "service",
     "files": "files",
+    "worktree": "worktree",
     "forward": "forward",
     "token": "tokens",
     "actors": "actors",

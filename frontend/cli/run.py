@@ -22,6 +22,7 @@ from frontend.cli.sessions import image_option, prompt_body, start_session
 @click.option("--model", metavar="M", help="Default: the agent's own choice.")
 @click.option("--title", help="Default: the start of the prompt.")
 @click.option("--terminal", "-t", is_flag=True, help="Use the agent's own interface. Implied for shell.")
+@click.option("--worktree", is_flag=True, help="Work on a new git branch, in a tree of its own.")
 @click.option("--detach", "-d", is_flag=True, help="Print the session's id, and leave it running.")
 @image_option
 @file_option

@@ -14,6 +14,7 @@ from gateway.routes import (
     sessions,
     terminals,
     upgrades,
+    worktrees,
 )
 
 __all__ = [
@@ -30,4 +31,5 @@ __all__ = [
     "sessions",
     "terminals",
     "upgrades",
+    "worktrees",
 ]

@@ -10,5 +10,6 @@ import "./status/chips";
 import "./terminal";
 import "./views";
 import "./workspace";
+import "./worktrees";
 import "./settings";
 import "./palette";

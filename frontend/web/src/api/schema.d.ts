@@ -864,6 +864,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session}/worktree": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Describe a session's worktree, with its uncommitted and unmerged work. */
+        get: operations["read_worktree"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/worktree/remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Remove the worktree, and its branch if that is merged. Refused while an agent runs in it. */
+        post: operations["remove_worktree"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1341,6 +1375,8 @@ export interface components {
             mode: "chat" | "terminal";
             /** @default [] */
             questions: number[];
+            /** @default null */
+            worktree: components["schemas"]["Worktree"] | null;
             /** @default false */
             starred: boolean;
             /** @default false */
@@ -1431,6 +1467,21 @@ export interface components {
             text: string;
             /** @default  */
             hint: string;
+        };
+        /**
+         * Worktree
+         * @description A session's own ``branch``, begun at the commit ``base`` and checked out at ``path``.
+         *
+         *     ``project`` is the folder that the session was asked for, in the tree ``repository``.
+         */
+        Worktree: {
+            project: string;
+            repository: string;
+            path: string;
+            branch: string;
+            base: string;
+            /** @default false */
+            removed: boolean;
         };
         /**
          * Snapshot
@@ -1702,6 +1753,8 @@ export interface components {
             title: string | null;
             /** @default null */
             mode: ("chat" | "terminal") | null;
+            /** @default false */
+            worktree: boolean;
         };
         /**
          * PromptBody
@@ -1956,6 +2009,29 @@ export interface components {
             previous: string;
             version: string;
             changed: boolean;
+        };
+        /**
+         * WorktreeStatus
+         * @description The work that is only in a worktree: changed or untracked paths, and commits. Each list names the first 20.
+         */
+        WorktreeStatus: {
+            worktree: components["schemas"]["Worktree"];
+            /** @default [] */
+            uncommitted: string[];
+            /** @default 0 */
+            uncommitted_count: number;
+            /** @default [] */
+            unmerged: string[];
+            /** @default 0 */
+            unmerged_count: number;
+        };
+        /**
+         * Removal
+         * @description ``force`` confirms that the tree goes although it holds uncommitted or unmerged work.
+         */
+        Removal: {
+            /** @default false */
+            force: boolean;
         };
         ClientFrame: components["schemas"]["Watch"] | components["schemas"]["Unwatch"] | components["schemas"]["WatchList"] | components["schemas"]["WatchDraft"];
         ServerFrame: components["schemas"]["Ops"] | components["schemas"]["Snapshot"] | components["schemas"]["SessionList"] | components["schemas"]["Draft"] | components["schemas"]["Refused"];
@@ -3873,6 +3949,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Upgrade"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_worktree: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorktreeStatus"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_worktree: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Removal"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
                 };
             };
             /** @description Refused */

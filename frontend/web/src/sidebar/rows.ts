@@ -30,7 +30,7 @@ export function layOut(sessions: readonly Session[], isOpen: (group: string) => 
     rows.push({ key, parent, top: heightOf(rows), height: HEIGHTS.group, heading, members, open });
     if (!open) return;
     if (heading.of === "host") {
-      for (const [cwd, inFolder] of groupBy(members, (session) => session.cwd))
+      for (const [cwd, inFolder] of groupBy(members, projectOf))
         addGroup({ of: "project", host: heading.host, cwd }, inFolder, key);
       return;
     }
@@ -45,6 +45,11 @@ export function layOut(sessions: readonly Session[], isOpen: (group: string) => 
     addGroup({ of: "host", host }, onHost);
   addGroup({ of: ARCHIVE }, shelves.get(ARCHIVE));
   return rows;
+}
+
+/** The folder that the person chose, which for a session in a worktree is not where it runs. */
+export function projectOf({ worktree, cwd }: Session): string {
+  return worktree?.project ?? cwd;
 }
 
 export function heightOf(rows: readonly Row[]): number {

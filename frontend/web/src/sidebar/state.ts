@@ -5,7 +5,7 @@ import { t } from "../i18n";
 import { harnessName } from "../state/harnesses";
 import { shortPath } from "../state/hosts";
 import { sessions } from "../state/live";
-import { ARCHIVE, layOut } from "./rows";
+import { ARCHIVE, layOut, projectOf } from "./rows";
 
 const STORAGE_KEY = "outrider.sidebar.toggled";
 
@@ -44,7 +44,17 @@ export function toggleGroup(group: string): void {
 function searchText(session: Session): string {
   const { title, host, cwd, harness, state, unread } = session;
   const marks = unread === null ? "" : t("sidebar.unread");
-  return [title, host, cwd, shortPath(host, cwd), harness, harnessName(session), state, t(`state.${state}`), marks]
+  return [
+    title,
+    host,
+    cwd,
+    shortPath(host, projectOf(session)),
+    harness,
+    harnessName(session),
+    state,
+    t(`state.${state}`),
+    marks,
+  ]
     .join("\n")
     .toLowerCase();
 }

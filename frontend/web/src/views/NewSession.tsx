@@ -6,6 +6,7 @@ import { draftOf, NEW_SESSION } from "../composer/draft";
 import { PromptBox } from "../composer/PromptBox";
 import { t } from "../i18n";
 import { activeUrl, open, paths } from "../router";
+import { projectOf } from "../sidebar/rows";
 import { useHarnesses } from "../state/harnesses";
 import { hosts, hostsError, shortPath, useFreshHosts } from "../state/hosts";
 import { sessions } from "../state/live";
@@ -14,6 +15,7 @@ import { ErrorText, useAction } from "../ui/action";
 import { Callout, Prose } from "../ui/Callout";
 import { Fold } from "../ui/Fold";
 import { Icon } from "../ui/Icon";
+import { WorktreeField } from "../worktrees/WorktreeField";
 import { FolderField } from "./FolderField";
 import { AUTOMATIC, HostField, obstacle } from "./HostField";
 import { Pane } from "./Pane";
@@ -50,12 +52,13 @@ export function NewSession() {
 function Form({ host, automatic }: { host: Host; automatic: boolean }) {
   const { harnesses = [], error } = useHarnesses(host.name);
   const earlier = (sessions.value ?? []).filter((session) => session.host === host.name);
-  const recent = [...new Set(earlier.map(({ cwd }) => shortPath(host.name, cwd)))].slice(0, RECENT_FOLDERS);
+  const recent = [...new Set(earlier.map((each) => shortPath(host.name, projectOf(each))))].slice(0, RECENT_FOLDERS);
   const initial = useMemo(() => ({ harness: earlier[0]?.harness, folder: recent[0] ?? "" }), [host.name]);
   const [harnessId = initial.harness, setHarnessId] = useState<string>();
   const [folder = initial.folder, setFolder] = useState<string>();
   const [model, setModel] = useState("");
   const [wantedMode, setMode] = useState<Mode>();
+  const [worktree, setWorktree] = useState(false);
   const [id] = useState(() => new RetryId());
   const starting = useAction();
   const draft = draftOf(NEW_SESSION);
@@ -71,6 +74,7 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
         host: automatic ? AUTOMATIC : host.name,
         harness: agent,
         cwd: folder,
+        worktree,
         mode,
         model: (takesModel && model.trim()) || null,
       };
@@ -111,6 +115,7 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
       </fieldset>
       <ModeField modes={modes} value={mode} onChange={setMode} />
       <FolderField host={host.name} value={folder} recent={recent} onChange={setFolder} />
+      <WorktreeField value={worktree} onChange={setWorktree} />
       <label class="field" hidden={!takesModel}>
         <span class="field-label">
           {t("new.model")} <span class="muted">{t("new.optional")}</span>

@@ -1,0 +1,74 @@
+import { useEffect, useState } from "preact/hooks";
+import { api, ofSession, reply } from "../api/client";
+import type { components } from "../api/schema";
+import type { Session } from "../api/types";
+import { t } from "../i18n";
+import { ErrorText, useAction } from "../ui/action";
+import { Dialog } from "../ui/Dialog";
+import "./worktrees.css";
+
+type Status = components["schemas"]["WorktreeStatus"];
+
+/** Removal is forced only if work was shown here, so a tree that looked clean is checked again by its host. */
+export function RemoveDialog({ session, onClose }: { session: Session; onClose(): void }) {
+  const [status, setStatus] = useState<Status>();
+  const action = useAction();
+  const params = ofSession(session.id);
+  const force = !!status && status.uncommitted_count + status.unmerged_count > 0;
+  const load = async () => setStatus(await reply(api.GET("/api/v1/sessions/{session}/worktree", { params })));
+  useEffect(() => void action.run(load), []);
+
+  async function remove() {
+    try {
+      await reply(api.POST("/api/v1/sessions/{session}/worktree/remove", { params, body: { force } }));
+    } catch (error) {
+      await load();
+      throw error;
+    }
+    onClose();
+  }
+
+  return (
+    <Dialog title={t("worktree.remove")} onClose={onClose}>
+      <p class="muted">{t("worktree.removeHelp")}</p>
+      {status && (
+        <>
+          <Work kind="uncommitted" names={status.uncommitted} count={status.uncommitted_count} />
+          <Work kind="unmerged" names={status.unmerged} count={status.unmerged_count} />
+          {!force && <p>{t("worktree.clean")}</p>}
+        </>
+      )}
+      <ErrorText error={action.error} />
+      <form method="dialog" class="dialog-actions">
+        <button type="submit" class="button">
+          {t("app.cancel")}
+        </button>
+        <button
+          type="button"
+          class="button danger"
+          disabled={!status || action.busy}
+          onClick={() => action.run(remove)}
+        >
+          {t(force ? "worktree.force" : "worktree.confirm")}
+        </button>
+      </form>
+    </Dialog>
+  );
+}
+
+function Work({ kind, names, count }: { kind: "uncommitted" | "unmerged"; names: readonly string[]; count: number }) {
+  if (count === 0) return null;
+  return (
+    <div class="worktree-work">
+      <p>{t(`worktree.${kind}`, { count })}</p>
+      <ul>
+        {names.map((name) => (
+          <li key={name}>
+            <code>{name}</code>
+          </li>
+        ))}
+        {count > names.length && <li>…</li>}
+      </ul>
+    </div>
+  );
+}
