@@ -18,6 +18,7 @@ from actors.session.messages import (
     Create,
     Describe,
     Interrupt,
+    ListCommands,
     Mark,
     ReadAttention,
     ReadClock,
@@ -46,6 +47,7 @@ from bus.messages import Refusal
 from bus.supervisor import Cell
 from wrappers.harness import Mode
 from wrappers.prompt import Image, Prompt
+from wrappers.timeline.commands import SlashCommand
 from wrappers.timeline.items import Notice, Request, User
 
 REMEMBERED_COMMANDS = 32
@@ -290,6 +292,10 @@ class SessionActor(Actor):
         if image := unsaved.get(message.name) or from_journal(self, LoadImage(self.id, message.name)):
             return image
         raise Refusal("not_found", "There is no such image.")
+
+    @handler
+    def list_commands(self, message: ListCommands) -> list[SlashCommand]:
+        return list(self._existing().conversation.timeline.state.commands)
 
     @handler
     def read_clock(self, message: ReadClock) -> int:

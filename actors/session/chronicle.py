@@ -175,4 +175,4 @@ def _essentials(summary: Session) -> tuple[object, ...]:
 
 def _marks(summary: Session) -> tuple[object, ...]:
     """Lists show these too, but a change of them does not move a session up."""
-    return summary.title, summary.starred, summary.archived, summary.unread, summary.worktree
+    return summary.title, summary.starred, summary.archived, summary.unread, summary.worktree, summary.agent.faults

@@ -101,7 +101,7 @@ class Driver:
         folder = str(self._folder(record.runs))
         start = Start(record.cwd, record.model, self._timeline.facts.conversation, opening, folder)
         run = record.run = Run(record.runs, start, harness.wrapper_class().state_version, preparation=preparation)
-        self._timeline.learn(capabilities=harness.capabilities)
+        self._timeline.learn(capabilities=harness.capabilities, faults=())
         self.chronicle.agent = Agent(self, self._machine, harness, run, self._process(run), self._timeline)
         self.chronicle.agent.wrapper.greet()
 

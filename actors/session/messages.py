@@ -11,6 +11,7 @@ from bus.address import Address
 from bus.messages import Ask, Message
 from wrappers.harness import Mode
 from wrappers.prompt import Image, Prompt
+from wrappers.timeline.commands import SlashCommand
 from wrappers.timeline.items import Answer, Request
 
 SESSION = "session"
@@ -120,6 +121,10 @@ class ReadImage(Ask[Image], frozen=True):
 
 class ReadToolImage(Ask[Image], frozen=True):
     name: str
+
+
+class ListCommands(Ask[list[SlashCommand]], frozen=True):
+    pass
 
 
 class ReadClock(Ask[int], frozen=True):

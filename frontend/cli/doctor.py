@@ -58,6 +58,8 @@ def _host_findings(api: Api) -> Iterator[Finding]:
     else:
         yield "host", "ok", f"running, version {api.get('/health')['version']}"
         for session in api.get("/sessions"):
+            for fault in session["agent"]["faults"] if session["pid"] else ():
+                yield fault["kind"], "note", f"{fault['name']} failed in {session['id']}. {fault['reason']}".strip()
             if counts := session["unknown_records"]:
                 yield (
                     "records",

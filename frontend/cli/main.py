@@ -16,6 +16,7 @@ MODULE_OF = {
     "queue": "queue",
     "log": "log",
     "draft": "draft",
+    "commands": "commands",
     **dict.fromkeys(["inbox", "rename", "star", "archive"], "inbox"),
     **dict.fromkeys(["approve", "deny", "answer"], "answers"),
     **dict.fromkeys(["invite", "hosts"], "hosts"),

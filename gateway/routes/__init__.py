@@ -2,6 +2,7 @@
 
 from gateway.routes import (
     attachments,
+    commands,
     composer,
     files,
     hosts,
@@ -19,6 +20,7 @@ from gateway.routes import (
 
 __all__ = [
     "attachments",
+    "commands",
     "composer",
     "files",
     "hosts",

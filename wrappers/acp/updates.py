@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from wrappers.acp.content import count, images_of, revised, settings_of, steps_of, string, text_of
 from wrappers.acp.state import State
 from wrappers.jsonrpc import RpcWrapper
+from wrappers.timeline.commands import SlashCommand
 from wrappers.timeline.images import from_base64
 from wrappers.timeline.items import Assistant, Notice, Plan, Reasoning, Tool
 from wrappers.wrapper import Json
@@ -19,8 +20,9 @@ RENDERED = {
     "current_mode_update": "on_mode",
     "config_option_update": "on_settings",
     "notice": "on_notice",
+    "available_commands_update": "on_commands",
 }
-QUIET = {"user_message_chunk", "available_commands_update", "session_info_update"}
+QUIET = {"user_message_chunk", "session_info_update"}
 ANSWER, THOUGHT, PLAN = "answer", "thought", "plan"
 
 
@@ -132,6 +134,12 @@ class UpdateRenderer(RpcWrapper[State]):
 
     def on_settings(self, update: Json) -> None:
         self.timeline.learn(**settings_of(update))
+
+    def on_commands(self, update: Json) -> None:
+        self.timeline.offer(
+            SlashCommand(each["name"], each.get("description") or "", (each.get("input") or {}).get("hint") or "")
+            for each in update["availableCommands"]
+        )
 
     def on_notice(self, update: Json) -> None:
         text = "\n".join(filter(None, (update["title"], update.get("description"))))

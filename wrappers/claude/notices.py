@@ -11,7 +11,6 @@ QUIET_TYPES = frozenset(
 QUIET_SYSTEM = frozenset(
     {
         "background_tasks_changed",
-        "commands_changed",
         "control_request_progress",
         "elicitation_complete",
         "files_persisted",

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from wrappers.claude import permissions
 from wrappers.claude.content import Content
+from wrappers.claude.extensions import Extensions
 from wrappers.claude.notices import QUIET_SYSTEM, QUIET_TYPES, SYSTEM_NOTICES
 from wrappers.claude.state import ClaudeState
 from wrappers.failures import Cause, cause_of_status, retrying
@@ -26,6 +27,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
     def __init__(self, harness: Harness, start: Start, timeline: Timeline, state: ClaudeState) -> None:
         super().__init__(harness, start, timeline, state)
         self._content = Content(timeline, state)
+        self._extensions = Extensions(timeline, state)
         self._readers: dict[str, Callable[[Json], None]] = {
             "stream_event": self._content.stream_event,
             "assistant": self._content.assistant,
@@ -108,6 +110,10 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
             self.state.working = True
             timeline.begin_turn()
             timeline.learn(conversation=record["session_id"], model=record["model"], mode=record["permissionMode"])
+            self._extensions.turn_began(record)
+            self._check_servers()
+        elif subtype == "commands_changed":
+            self._extensions.commands_listed(record)
         elif subtype == "status":
             if "permissionMode" in record:
                 timeline.learn(mode=record["permissionMode"])
@@ -137,8 +143,13 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         else:
             timeline.end_turn("completed", usage=usage)
         self.state.api_error = None
+        self._check_servers()
         window = (record.get("modelUsage") or {}).get(timeline.facts.model, {}).get("contextWindow")
         return timeline.learn(cost_usd=record.get("total_cost_usd"), context_size=window or timeline.facts.context_size)
+
+    def _check_servers(self) -> None:
+        if self.state.servers_in_doubt:
+            self._control("mcp_status")
 
     def _cause(self, status: int | None) -> Cause:
         if self.state.api_error == "authentication_failed" and status is None:
@@ -158,6 +169,9 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         subtype, result = self.state.controls.pop(response["request_id"]), response.get("response") or {}
         if subtype == "initialize":
             self.timeline.learn(version=result.get("claude_code_version"), mode=result.get("current_permission_mode"))
+            self._extensions.commands_listed(result)
+        elif subtype == "mcp_status" and "mcpServers" in result:
+            self._extensions.servers_listed(result["mcpServers"])
         elif subtype == "get_settings":
             self._settle_mode(result)
         elif subtype == "set_permission_mode" and response["subtype"] == "error":

@@ -16,12 +16,6 @@ def _config_warning(params: Json) -> Notice | None:
     return _warning(params["summary"], params.get("details"))
 
 
-def _mcp_status(params: Json) -> Notice | None:
-    if params["status"] != "failed":
-        return None
-    return _warning(f"The MCP server {params['name']} did not start.", params.get("error"))
-
-
 def _hook(params: Json) -> Notice | None:
     run = params["run"]
     if run["status"] == "completed":
@@ -35,6 +29,5 @@ NOTICES: dict[str, Callable[[Json], Notice | None]] = {
     "guardianWarning": lambda params: _warning(params["message"]),
     "modelProvider/authRecoveryStarted": lambda params: _warning(params["message"]),
     "configWarning": _config_warning,
-    "mcpServer/startupStatus/updated": _mcp_status,
     "hook/completed": _hook,
 }

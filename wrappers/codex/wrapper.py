@@ -12,16 +12,19 @@ from wrappers.codex.census import QUIET_NOTIFICATIONS, REFUSED_REQUESTS
 from wrappers.codex.errors import cause_of, words_of
 from wrappers.codex.notices import NOTICES
 from wrappers.codex.requests import KINDS
+from wrappers.codex.servers import server_changed
 from wrappers.codex.state import Asked, CodexState
 from wrappers.codex.threads import Threads, key_of
 from wrappers.failures import retrying
 from wrappers.jsonrpc import RequestId, RpcWrapper
 from wrappers.prompt import Prompt
+from wrappers.timeline.commands import SlashCommand
 from wrappers.timeline.items import Answer, Notice, Tool
 from wrappers.wrapper import Json
 
 CLIENT = {"name": "outrider", "title": "Outrider", "version": version("outrider")}
 ASK_FIRST = "untrusted"  # the approval policy that asks before commands and edits
+COMPACT = SlashCommand("compact", "Summarise the conversation to free context")
 DELTAS = frozenset(
     {
         "item/agentMessage/delta",
@@ -48,6 +51,12 @@ class CodexWrapper(RpcWrapper[CodexState]):
         self.call("initialize", {"clientInfo": CLIENT, "capabilities": capabilities})
 
     def prompt(self, prompt: Prompt) -> None:
+        if prompt.text.strip() == f"/{COMPACT.name}" and not prompt.images:
+            self.call("thread/compact/start", {"threadId": self.state.main})
+        else:
+            self._start_turn(prompt)
+
+    def _start_turn(self, prompt: Prompt) -> None:
         parts = [{"type": "text", "text": prompt.text}] if prompt.text else []
         for image in prompt.images:
             parts.append({"type": "image", "url": f"data:{image.media_type};base64,{b64encode(image.data).decode()}"})
@@ -56,7 +65,7 @@ class CodexWrapper(RpcWrapper[CodexState]):
     def steer(self, prompt: Prompt) -> None:
         # On a busy thread turn/start steers. Unlike turn/steer, it does not lose the prompt if the turn has just ended.
         self.state.steers.add(prompt.id)
-        self.prompt(prompt)
+        self._start_turn(prompt)
 
     def interrupt(self) -> None:
         self.state.stopping = self.timeline.in_turn  # a turn whose id is not known yet is stopped as it starts
@@ -99,6 +108,7 @@ class CodexWrapper(RpcWrapper[CodexState]):
             case "thread/start" | "thread/resume":
                 self.state.main = result["thread"]["id"]
                 self._learn_settings(result, result.get("reasoningEffort"))
+                self.timeline.offer([COMPACT])
                 self.timeline.learn(ready=True)
             case "thread/inject_items":
                 self._send_denials()
@@ -113,7 +123,7 @@ class CodexWrapper(RpcWrapper[CodexState]):
             self.call("thread/start", self.state.choices)
         elif not self.timeline.facts.ready:
             self.give_up("error", message)
-        elif method == "turn/start" and not self.threads[self.state.main].turn:
+        elif method in ("turn/start", "thread/compact/start") and not self.threads[self.state.main].turn:
             self.state.stopping = False
             self.fail_turn("error", message)
         elif method == "thread/inject_items":
@@ -187,6 +197,7 @@ class CodexWrapper(RpcWrapper[CodexState]):
             "error": self._error,
             "serverRequest/resolved": self._request_resolved,
             "thread/settings/updated": self._settings_updated,
+            "mcpServer/startupStatus/updated": self._server_changed,
             "model/rerouted": self._rerouted,
             "item/started": self.threads.item_started,
             "item/completed": self.threads.item_completed,
@@ -231,6 +242,10 @@ class CodexWrapper(RpcWrapper[CodexState]):
     def _settings_updated(self, params: Json) -> None:
         if self.threads.is_main(params):
             self._learn_settings(params["threadSettings"], params["threadSettings"].get("effort"))
+
+    def _server_changed(self, params: Json) -> None:
+        if params.get("threadId") in (None, self.state.main) or not self.state.main:  # sub-agents start their own
+            server_changed(self.timeline, params)
 
     def _rerouted(self, params: Json) -> None:
         text = f"Codex switched from {params['fromModel']} to {params['toModel']}."

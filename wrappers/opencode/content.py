@@ -7,6 +7,7 @@ from wrappers.acp.content import count, string
 from wrappers.acp.requests import SUBMIT, as_text
 from wrappers.opencode.state import Totals
 from wrappers.timeline.diffs import diff_between
+from wrappers.timeline.health import NEEDS_LOGIN, Fault, fault
 from wrappers.timeline.items import ALLOW, DENY, Choice, Diff, Option, Question, Request, Tool
 from wrappers.wrapper import Json
 
@@ -83,3 +84,11 @@ def _diffs_of(details: Json) -> tuple[Diff, ...]:
 def _diff(path: str, unified: str) -> Diff:
     _, first_hunk, rest = unified.partition("\n@@")
     return Diff(string(path), (first_hunk + rest).strip("\n"))
+
+
+def faults_of(servers: Json) -> list[Fault]:
+    return [
+        fault("mcp_server", name, NEEDS_LOGIN if server["status"] == "needs_auth" else server.get("error"))
+        for name, server in servers.items()
+        if server["status"] in ("failed", "needs_auth", "needs_client_registration")
+    ]

@@ -9,7 +9,7 @@ from wrappers.acp.content import as_web_search, string
 from wrappers.effects import HttpCall, HttpListen
 from wrappers.failures import Cause, cause_of_status, retrying
 from wrappers.jsonrpc import RequestId
-from wrappers.opencode.content import totals_of, with_details
+from wrappers.opencode.content import faults_of, totals_of, with_details
 from wrappers.opencode.requests import KINDS, HttpRequests
 from wrappers.opencode.state import OpenCodeState, Totals
 from wrappers.prompt import Prompt
@@ -119,6 +119,7 @@ class OpenCodeWrapper(HttpRequests):
             self.state.totals = totals
             if totals:
                 super().become_ready()
+                self.fetch("servers", "/mcp")
             else:
                 self.give_up("error", "Its HTTP side, which carries approvals and questions, does not answer.")
         elif self.state.stop_reason:  # else a steering prompt has made the turn go on
@@ -130,6 +131,7 @@ class OpenCodeWrapper(HttpRequests):
             self.finish_turn(self.state.stop_reason, Usage(*spent) if any(spent) else None, self.state.failure)
             self.state.totals = totals
             self.state.stop_reason = self.state.failure = None
+            self.fetch("servers", "/mcp")
 
     # The HTTP side
 
@@ -162,6 +164,9 @@ class OpenCodeWrapper(HttpRequests):
                 self.on_listed(purpose, found)
         elif purpose == "abort":
             self._on_aborted(status)
+        elif purpose == "servers":
+            if found is not None:
+                self.timeline.report_faults("mcp_server", faults_of(found))
         elif purpose == "failure":
             self._fetch_totals()
             self._on_last_message(found or [])

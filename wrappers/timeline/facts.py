@@ -2,6 +2,8 @@
 
 from msgspec import Struct, field
 
+from wrappers.timeline.health import Fault
+
 
 class Capabilities(Struct, frozen=True):
     """What an agent was seen to do, or says it can."""
@@ -32,3 +34,5 @@ class Facts(Struct, frozen=True):
     context_size: int | None = None
     cost_usd: float | None = None  # of the whole conversation
     wakes_at: int | None = None  # when it will start a turn by itself, by the host's clock
+    commands_revision: int = 0  # grows when its slash commands change, which are too many to carry here
+    faults: tuple[Fault, ...] = ()  # of its latest run

@@ -1,11 +1,14 @@
 """The live end of a conversation: what a wrapper writes to."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct, convert, field, to_builtins
 from msgspec.structs import force_setattr, replace
 
+from wrappers.timeline.commands import SlashCommand, tidied
 from wrappers.timeline.facts import Facts
+from wrappers.timeline.health import MAX_FAULTS, Fault, Part
 from wrappers.timeline.images import Images
 from wrappers.timeline.items import Assistant, Failure, Item, Notice, OpenItem, Outcome, Request, Tool, Turn, Usage
 from wrappers.timeline.operations import Append, ItemOperation, Put, Remove
@@ -34,6 +37,7 @@ class TimelineState(Struct):
     open: dict[str, OpenItem] = {}
     lasting: set[str] = set()
     unknown: dict[str, int] = {}
+    commands: tuple[SlashCommand, ...] = ()
 
 
 class Timeline:
@@ -198,6 +202,18 @@ class Timeline:
         if (learnt := replace(self.state.facts, **facts)) != self.state.facts:
             _check_types(learnt)
             self.state.facts, self.changed = learnt, True
+
+    def offer(self, commands: Iterable[SlashCommand]) -> None:
+        """Replace the agent's slash commands."""
+        if (offered := tidied(commands)) != self.state.commands:
+            self.state.commands = offered
+            self.learn(commands_revision=self.facts.commands_revision + 1)
+
+    def report_faults(self, kind: Part, faults: Iterable[Fault]) -> None:
+        """Replace the faults of one kind."""
+        others = (fault for fault in self.facts.faults if fault.kind != kind)
+        ordered = sorted({*others, *faults}, key=lambda fault: (fault.kind, fault.name, fault.reason))
+        self.learn(faults=tuple(ordered[:MAX_FAULTS]))
 
     def count_unknown(self, name: str) -> None:
         counts = self.state.unknown

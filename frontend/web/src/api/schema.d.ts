@@ -55,6 +55,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session}/commands": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the slash commands that the agent last offered. `agent.commands_revision` changes when they do. */
+        get: operations["list_commands"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/drafts/{key}": {
         parameters: {
             query?: never;
@@ -1416,6 +1433,10 @@ export interface components {
             cost_usd: number | null;
             /** @default null */
             wakes_at: number | null;
+            /** @default 0 */
+            commands_revision: number;
+            /** @default [] */
+            faults: components["schemas"]["Fault"][];
         };
         /**
          * Capabilities
@@ -1440,6 +1461,16 @@ export interface components {
             steer: boolean;
             /** @default false */
             resume: boolean;
+        };
+        /**
+         * Fault
+         * @description An MCP server or a plugin that does not work. ``reason`` is empty if the agent gave none.
+         */
+        Fault: {
+            /** @enum {unknown} */
+            kind: "mcp_server" | "plugin";
+            name: string;
+            reason: string;
         };
         /**
          * Queued
@@ -1546,6 +1577,17 @@ export interface components {
             reason: string;
             /** @default null */
             session: string | null;
+        };
+        /**
+         * SlashCommand
+         * @description A prompt that starts with a slash and ``name`` runs it. ``hint`` says what may follow.
+         */
+        SlashCommand: {
+            name: string;
+            /** @default  */
+            description: string;
+            /** @default  */
+            hint: string;
         };
         /**
          * DraftEdit
@@ -2128,6 +2170,37 @@ export interface operations {
                 };
                 content: {
                     "*/*": unknown;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_commands: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SlashCommand"][];
                 };
             };
             /** @description Refused */

@@ -7,9 +7,11 @@ import { ErrorText, useAction } from "../ui/action";
 import { Icon } from "../ui/Icon";
 import { draftOf } from "./draft";
 import { PromptBox } from "./PromptBox";
+import { useSlashCommands } from "./slashCommands";
 
 export function Composer({ session }: { session: Session }) {
   const draft = draftOf(session.id);
+  const commands = useSlashCommands(session);
   const sending = useAction();
   const stopping = useAction();
   const params = ofSession(session.id);
@@ -42,6 +44,7 @@ export function Composer({ session }: { session: Session }) {
         draft={draft}
         host={session.host}
         cwd={session.cwd}
+        sources={[commands]}
         label={t("composer.label")}
         placeholder={t(session.state === "stopped" ? "composer.resume" : "composer.placeholder", {
           agent: harnessName(session),

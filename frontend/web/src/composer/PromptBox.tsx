@@ -5,11 +5,12 @@ import { ErrorText } from "../ui/action";
 import { offerFocus } from "../ui/focus";
 import { Icon, type IconName } from "../ui/Icon";
 import { DraftAttachments } from "./Attachments";
+import { type Source, useCompletion } from "./completion";
 import type { Draft } from "./draft";
 import { showText } from "./editing";
 import { HistoryDialog } from "./HistoryDialog";
 import { useHistoryKeys } from "./history";
-import { useMentions } from "./mentions";
+import { mentions } from "./mentions";
 import { MAX_MEBIBYTES } from "./upload";
 import "./composer.css";
 
@@ -20,6 +21,8 @@ interface Props {
   cwd: string;
   label: string;
   placeholder: string;
+  /** What it completes besides the names of files. */
+  sources?: Source[];
   /** The buttons that send it. */
   children: ComponentChildren;
 }
@@ -32,12 +35,12 @@ const touchScreen = matchMedia("(pointer: coarse)");
 const IME_KEY_CODE = 229;
 
 /** The text and files of a prompt. Enter submits the form around it, except on a touch screen. */
-export function PromptBox({ draft, host, cwd, label, placeholder, children }: Props) {
+export function PromptBox({ draft, host, cwd, label, placeholder, sources = [], children }: Props) {
   const field = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
   const [error, setError] = useState<string>();
   const [choosing, setChoosing] = useState(false);
-  const mentions = useMentions(field, draft, host, cwd);
+  const completion = useCompletion(field, draft, [mentions(host, cwd), ...sources]);
   const historyKeyDown = useHistoryKeys(draft, host, ({ message }) => setError(message));
   const { text } = draft;
   const pickFiles = () => picker.current?.click();
@@ -81,7 +84,7 @@ export function PromptBox({ draft, host, cwd, label, placeholder, children }: Pr
       onDragOver={(event) => event.dataTransfer?.types.includes("Files") && event.preventDefault()}
       onDrop={(event) => attach(event, event.dataTransfer?.files)}
     >
-      {mentions.list}
+      {completion.list}
       <DraftAttachments draft={draft} />
       {/* The hidden copy of the text gives the field its height. */}
       <div class="growing" data-text={text.slice(0, 4_000)}>
@@ -90,16 +93,16 @@ export function PromptBox({ draft, host, cwd, label, placeholder, children }: Pr
           rows={1}
           aria-label={label}
           aria-autocomplete="list"
-          {...mentions.aria}
+          {...completion.aria}
           placeholder={placeholder}
           onKeyDown={(event) => {
             if (event.isComposing || event.keyCode === IME_KEY_CODE) return;
-            if (mentions.keyDown(event) || historyKeyDown(event, event.currentTarget) || submitKeyDown(event))
+            if (completion.keyDown(event) || historyKeyDown(event, event.currentTarget) || submitKeyDown(event))
               event.preventDefault();
           }}
           onInput={(event) => {
             draft.type(event.currentTarget.value);
-            mentions.search();
+            completion.search();
             setError(undefined);
           }}
           onCompositionStart={(event) => {
@@ -107,9 +110,9 @@ export function PromptBox({ draft, host, cwd, label, placeholder, children }: Pr
             draft.shared.compose(true);
           }}
           onCompositionEnd={() => draft.shared.compose(false)}
-          onKeyUp={mentions.caretMoved}
-          onClick={mentions.caretMoved}
-          onBlur={mentions.close}
+          onKeyUp={completion.caretMoved}
+          onClick={completion.caretMoved}
+          onBlur={completion.close}
           // A spreadsheet copies a picture of its cells along with their text, and the text is what is meant.
           onPaste={(event) =>
             event.clipboardData?.types.includes("text/plain") || attach(event, event.clipboardData?.files)

@@ -3,6 +3,7 @@ import { t } from "../i18n";
 import { compact, dollars, percent } from "../i18n/format";
 import { Dialog } from "../ui/Dialog";
 import { StateDot } from "../ui/StateDot";
+import { Health } from "./Health";
 import { type ChipProps, statusChips } from "./StatusBar";
 
 function State({ session: { state, failure } }: ChipProps) {
@@ -72,4 +73,5 @@ statusChips.register("state", State);
 statusChips.register("model", Model);
 statusChips.register("context", Context);
 statusChips.register("cost", Cost);
+statusChips.register("health", Health);
 statusChips.register("unknown-records", UnknownRecords);

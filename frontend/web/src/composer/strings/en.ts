@@ -13,6 +13,7 @@ const en = {
   "history.none": "There are none yet.",
   "history.close": "Close",
   "history.covering": "Your draft is kept. Esc returns to it.",
+  "slash.list": "Commands",
   "mention.list": "Files",
   "mention.none": "No file matches.",
 } as const;

@@ -13,6 +13,7 @@ export default {
   "history.none": "まだありません。",
   "history.close": "閉じる",
   "history.covering": "下書きは残っています。Esc で戻ります。",
+  "slash.list": "コマンド",
   "mention.list": "ファイル",
   "mention.none": "一致するファイルはありません。",
 };

@@ -13,6 +13,7 @@ export default {
   "history.none": "还没有记录。",
   "history.close": "关闭",
   "history.covering": "草稿已保留，按 Esc 返回。",
+  "slash.list": "命令",
   "mention.list": "文件",
   "mention.none": "没有匹配的文件。",
 };

@@ -196,6 +196,11 @@ const en = {
   "status.contextTokens": "{used} tokens",
   "status.contextOf": "{used} of {size} tokens",
   "status.unknown": { one: "{count} unknown record", other: "{count} unknown records" },
+  "health.chip": "{count} not loaded",
+  "health.title": "MCP servers and plugins that did not load",
+  "health.mcp_server": "MCP server {name}",
+  "health.plugin": "Plugin {name}",
+  "health.noReason": "The agent gave no reason.",
   "status.unknownHelp": "The agent sent records that Outrider does not know. They are not in the conversation.",
 } as const;
 export default en;

@@ -197,5 +197,10 @@ export default {
   "status.contextTokens": "{used} トークン",
   "status.contextOf": "{used} / {size} トークン",
   "status.unknown": "不明なレコード {count} 件",
+  "health.chip": "{count} 件の読み込み失敗",
+  "health.title": "読み込めなかった MCP サーバーとプラグイン",
+  "health.mcp_server": "MCP サーバー {name}",
+  "health.plugin": "プラグイン {name}",
+  "health.noReason": "エージェントは理由を示しませんでした。",
   "status.unknownHelp": "エージェントが Outrider の知らないレコードを送信しました。これらは会話に含まれません。",
 };

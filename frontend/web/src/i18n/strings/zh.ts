@@ -195,5 +195,10 @@ export default {
   "status.contextTokens": "{used} 个 token",
   "status.contextOf": "{used} / {size} 个 token",
   "status.unknown": "{count} 条未知记录",
+  "health.chip": "{count} 项未加载",
+  "health.title": "未能加载的 MCP 服务器和插件",
+  "health.mcp_server": "MCP 服务器 {name}",
+  "health.plugin": "插件 {name}",
+  "health.noReason": "智能体未说明原因。",
   "status.unknownHelp": "智能体发送了 Outrider 无法识别的记录，它们不会出现在对话中。",
 };
