@@ -13,6 +13,7 @@ from wrappers.failures import Cause, explain
 from wrappers.harness import Harness, Start
 from wrappers.prompt import Prompt
 from wrappers.timeline.items import Answer, Notice, Usage
+from wrappers.timeline.settings import Offer
 from wrappers.timeline.timeline import Timeline
 
 Json = dict[str, Any]
@@ -69,6 +70,10 @@ class Wrapper(ABC, Generic[State]):
     def respond(self, key: str, answer: Answer) -> None:
         """Answer the request open under ``key``. The session has checked the answer, and closes the item after."""
 
+    def configure(self, setting: str, value: str) -> None:
+        """Change a setting that was offered, and end with ``configured``. No other change or prompt comes till then."""
+        self.configured("It has no such setting.")
+
     # From the agent
 
     def feed(self, lines: Iterable[bytes]) -> None:
@@ -104,6 +109,22 @@ class Wrapper(ABC, Generic[State]):
 
     def write(self, record: Json) -> None:
         self.effects.append(WriteLine(msgspec.json.encode(record)))
+
+    def offer(self, offers: Iterable[Offer]) -> None:
+        """Replace the settings on offer. They hold the agent's words, so their types are checked."""
+        self.timeline.state.settings.offers = msgspec.convert(msgspec.to_builtins(list(offers)), tuple[Offer, ...])
+
+    def configured(self, refusal: str | None = None) -> None:
+        """Report that the agent took the change under way, or why it did not."""
+        settings = self.timeline.state.settings
+        if settings.sent is None:
+            return
+        if refusal is not None:
+            refusal = f"{self.harness.name} did not take {settings.sent.value} for {settings.sent.id}: {refusal}"
+            self.timeline.add(Notice("setting_refused", refusal, level="warning"))
+        settings.conclude(refusal=refusal)
+        self.timeline.requested_model = settings.chosen.get("model", self.start.model)
+        self.timeline.changed = True
 
     def fail_turn(self, cause: Cause, detail: str = "", usage: Usage | None = None) -> None:
         self.timeline.end_turn("failed", usage=usage, failure=explain(self.harness, cause, detail))

@@ -37,6 +37,7 @@ from actors.session.modes import check_terminal_prompt, mode_for_prompt
 from actors.session.queue import Queue
 from actors.session.queue_messages import ChangeQueue, QueueEntry, ReadQueue
 from actors.session.record import Record
+from actors.session.settings import Configure, ReadSettings, SessionSettings, choose, describe_settings
 from actors.session.stream import new_epoch
 from actors.session.summary import Session
 from actors.session.worktree import worktree_of
@@ -49,6 +50,7 @@ from wrappers.harness import Mode
 from wrappers.prompt import Image, Prompt
 from wrappers.timeline.commands import SlashCommand
 from wrappers.timeline.items import Notice, Request, User
+from wrappers.timeline.settings import Change
 
 REMEMBERED_COMMANDS = 32
 
@@ -216,6 +218,16 @@ class SessionActor(Actor):
         return driver.end_agent("closed")
 
     @handler
+    def configure(self, message: Configure) -> SessionSettings:
+        driver = self._existing()
+        if not self._is_repeat(driver):
+            driver.notice_end()
+            choose(driver.conversation.record, Change(message.id, message.value))
+            self._note_done(driver)
+            driver.settle(save=True)
+        return describe_settings(driver.conversation.record)
+
+    @handler
     def mark(self, message: Mark) -> Session:
         driver = self._existing()
         record = driver.conversation.record
@@ -274,6 +286,10 @@ class SessionActor(Actor):
     @handler
     def read_worktree(self, message: ReadWorktree) -> WorktreeStatus:
         return self._machine.trees.status(worktree_of(self._existing().conversation.record))
+
+    @handler
+    def read_settings(self, message: ReadSettings) -> SessionSettings:
+        return describe_settings(self._existing().conversation.record)
 
     @handler
     def read_page(self, message: ReadPage) -> bytes:

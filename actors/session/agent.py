@@ -59,7 +59,7 @@ class Agent:
         self._launch = self._plan_launch(harness)
         self._secrets = [secret.encode() for secret in self._launch.secrets]
         timeline.secrets = self._launch.secrets
-        timeline.requested_model = run.start.model
+        timeline.requested_model = timeline.state.settings.chosen.get("model", run.start.model)
         self.wrapper = _rebuild_wrapper(harness, run, timeline)
         self._watch: int | None = None
         self._courier_out = False

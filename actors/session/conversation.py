@@ -11,6 +11,7 @@ from actors.attachments.handover import for_agent
 from actors.session.agent import Agent
 from actors.session.answers import check_answer, key_of, settled
 from actors.session.record import Record
+from actors.session.settings import requested_model
 from actors.session.summary import Queued, Session, State
 from bus.messages import Refusal
 from wrappers.process.courier import Receipt
@@ -57,7 +58,7 @@ class Conversation:
             updated=record.updated,
             revision=record.revision,
             turns=state.turns,
-            requested_model=record.model,
+            requested_model=requested_model(record),
             agent=state.facts,
             pid=pid,
             queue=tuple(record.queue),

@@ -8,6 +8,7 @@ from actors.session.agent import Agent, UnreadableState
 from actors.session.chronicle import Chronicle
 from actors.session.modes import learn_conversation
 from actors.session.record import Ending, Run
+from actors.session.settings import apply_next, prepare_run
 from actors.session.summary import Session
 from actors.session.worktree import begin_preparation, end_unprepared
 from bus.actor import Actor
@@ -43,7 +44,8 @@ class Driver:
                 save = True
                 self._resume()
             agent = self.agent
-            while agent and not agent.is_ending and self.conversation.next_is_due():
+            configuring = agent and apply_next(self._record, agent)
+            while agent and not configuring and not agent.is_ending and self.conversation.next_is_due():
                 save = True
                 self.conversation.run_next(agent)
             self.conversation.pause_after_failure()
@@ -99,7 +101,7 @@ class Driver:
         by_argument = record.mode == "terminal" and harness.terminal and not harness.terminal.typed_prompts
         opening = self.conversation.take_opening() if by_argument else None
         folder = str(self._folder(record.runs))
-        start = Start(record.cwd, record.model, self._timeline.facts.conversation, opening, folder)
+        start = Start(record.cwd, prepare_run(record), self._timeline.facts.conversation, opening, folder)
         run = record.run = Run(record.runs, start, harness.wrapper_class().state_version, preparation=preparation)
         self._timeline.learn(capabilities=harness.capabilities, faults=())
         self.chronicle.agent = Agent(self, self._machine, harness, run, self._process(run), self._timeline)
@@ -149,8 +151,14 @@ class Driver:
     def interrupt(self) -> None:
         agent, timeline, turn = self.agent, self._timeline, self._timeline.state.turns
 
+        change = timeline.state.settings.sent
+
+        def is_occupied() -> bool:
+            unanswered = change is not None and change is timeline.state.settings.sent
+            return timeline.in_turn or not timeline.facts.ready or unanswered
+
         def enforce() -> None:
-            if agent is self.agent and timeline.state.turns == turn and (timeline.in_turn or not timeline.facts.ready):
+            if agent is self.agent and timeline.state.turns == turn and is_occupied():
                 self.end_agent("ignored_stop")
 
         if agent and agent.run.is_unprepared():
@@ -158,7 +166,7 @@ class Driver:
             return
         if agent and timeline.facts.ready and (timeline.in_turn or timeline.facts.busy or timeline.requests()):
             agent.wrapper.interrupt()
-        if agent and (timeline.in_turn or not timeline.facts.ready):
+        if agent and is_occupied():
             self._actor.later(STOP_PATIENCE, enforce)
 
     def end_agent(self, why: Ending) -> Session:

@@ -17,6 +17,7 @@ MODULE_OF = {
     "log": "log",
     "draft": "draft",
     "commands": "commands",
+    "settings": "settings",
     **dict.fromkeys(["inbox", "rename", "star", "archive"], "inbox"),
     **dict.fromkeys(["approve", "deny", "answer"], "answers"),
     **dict.fromkeys(["invite", "hosts"], "hosts"),

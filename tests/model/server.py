@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -35,6 +36,10 @@ class ScriptedModel(ThreadingHTTPServer):
         """Return whether one request held all of these."""
         return any(all(text in body for text in texts) for body in map(json.dumps, reversed(self.requests)))
 
+    def was_asked_as(self, text, model, effort):
+        name = model.rpartition("/")[2]  # OpenCode puts the provider before it
+        return self.saw(text, f'"model": "{name}"', f'effort": "{effort}"' if effort else "")
+
     def times_prompted(self, text):
         return sum(text in exchange.prompt and not exchange.results for exchange in self.exchanges)
 
@@ -60,6 +65,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))) or "{}")
+        if named := re.search(r"/models/([^:]+):", self.path):  # as Gemini's API has it
+            body["model"] = named[1]
         self.server.requests.append(body)
         vendor = next((vendor for vendor in VENDORS if self.path.partition("?")[0].endswith(vendor.ROUTE)), None)
         with contextlib.suppress(ConnectionError, _Cut):  # an agent that is interrupted hangs up

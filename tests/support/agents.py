@@ -80,7 +80,7 @@ def _opencode(home, url):
     provider = {
         "npm": "@ai-sdk/openai-compatible",
         "options": {"baseURL": f"{url}/v1", "apiKey": "{env:SCRIPTED_API_KEY}"},
-        "models": {"one": model},
+        "models": dict.fromkeys(["one", "three", "two"], model),
     }
     config = {
         "model": "scripted/one",

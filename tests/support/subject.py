@@ -18,6 +18,7 @@ from tests.support.waiting import PATIENCE, until
 from wrappers.conformance import Refused, View
 from wrappers.timeline.items import Item
 from wrappers.timeline.operations import Append, Put, Remove
+from wrappers.timeline.settings import Offer
 
 _numbers = itertools.count()
 
@@ -99,6 +100,12 @@ class ApiSession:
     def close(self):
         self._post("close", {})
 
+    def offers(self):
+        return msgspec.convert(self.host.get(f"/sessions/{self.id}/settings")["settings"], list[Offer])
+
+    def configure(self, setting, value):
+        self._post("settings", {"id": setting, "value": value}, "PATCH")
+
     def kill_agent(self):
         for process in psutil.Process(self.summary.pid).children(recursive=True):
             with suppress(psutil.NoSuchProcess):
@@ -156,8 +163,8 @@ class ApiSession:
             case Meta(summary):
                 self.summary = summary
 
-    def _post(self, action, body):
-        response = self.host.api.post(f"/sessions/{self.id}/{action}", json=msgspec.to_builtins(body))
+    def _post(self, action, body, method="POST"):
+        response = self.host.api.request(method, f"/sessions/{self.id}/{action}", json=msgspec.to_builtins(body))
         if response.is_client_error:
             raise Refused(response.json()["reason"])
         assert response.is_success, response.text

@@ -24,7 +24,7 @@ _CATEGORIES: dict[str, ToolCategory] = {
 _ENDINGS = {"completed": "done", "failed": "failed"}
 _ADDRESS = re.compile(r"https?://[^\s<>\"')\]]+")
 MAX_LINKS = 50
-_FACT_OF_OPTION = {"model": "model", "thought_level": "effort", "mode": "mode"}
+FACT_OF_OPTION = {"model": "model", "thought_level": "effort", "mode": "mode"}
 
 
 def string(value: Any) -> str:
@@ -90,7 +90,7 @@ def settings_of(reply: Json) -> dict[str, str]:
         "mode": (reply.get("modes") or {}).get("currentModeId"),
     }
     for option in reply.get("configOptions") or ():
-        if fact := _FACT_OF_OPTION.get(option.get("category")):
+        if fact := FACT_OF_OPTION.get(option.get("category")):
             found[fact] = option["currentValue"]
     return {fact: value for fact, value in found.items() if isinstance(value, str)}
 

@@ -26,6 +26,7 @@ class Form(Struct, frozen=True, tag=True):
 class AcpState(RpcState):
     session: str | None = None
     message: str | None = None  # the agent's id for the text that is streaming
+    config_ids: dict[str, str] = field(default_factory=dict)  # of the settings that are config options
     interrupting: bool = False
     waiting: dict[str, Approval | Form] = field(default_factory=dict)
     denied: set[str] = field(default_factory=set)  # tool calls of this turn

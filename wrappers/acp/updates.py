@@ -3,11 +3,13 @@
 from msgspec.structs import replace
 
 from wrappers.acp.content import count, images_of, revised, settings_of, steps_of, string, text_of
+from wrappers.acp.settings import offers_of, selects
 from wrappers.acp.state import State
 from wrappers.jsonrpc import RpcWrapper
 from wrappers.timeline.commands import SlashCommand
 from wrappers.timeline.images import from_base64
 from wrappers.timeline.items import Assistant, Notice, Plan, Reasoning, Tool
+from wrappers.timeline.settings import Applies
 from wrappers.wrapper import Json
 
 RENDERED = {
@@ -134,6 +136,14 @@ class UpdateRenderer(RpcWrapper[State]):
 
     def on_settings(self, update: Json) -> None:
         self.timeline.learn(**settings_of(update))
+        if offers := offers_of(update, self.mode_applies()):
+            listed = self.timeline.state.settings.offers  # of these, only config options are ever listed again
+            kept = {offer.id: offer for offer in listed if offer.id not in self.state.config_ids}
+            self.offer((kept | offers).values())
+            self.state.config_ids = {id: string(select["id"]) for id, select in selects(update).items()}
+
+    def mode_applies(self) -> Applies:
+        return "next_turn"
 
     def on_commands(self, update: Json) -> None:
         self.timeline.offer(

@@ -12,6 +12,7 @@ from wrappers.acp.updates import tool_key
 from wrappers.failures import Cause, cause_of_status
 from wrappers.prompt import Prompt
 from wrappers.timeline.items import Notice, Usage
+from wrappers.timeline.settings import NAMES
 from wrappers.wrapper import WRONG_SHAPE, Json
 
 PROTOCOL_VERSION = 1
@@ -20,6 +21,7 @@ AUTH_REQUIRED = -32000
 PROMPT = "session/prompt"
 RESUMING = ("session/resume", "session/load")
 CHOOSING_MODEL = ("session/set_config_option", "session/set_model")
+CONFIGURING = (*CHOOSING_MODEL, "session/set_mode")
 STOPPED_EARLY = {
     "max_tokens": "The answer was cut short at the model's token limit.",
     "max_turn_requests": "The agent stopped at its limit of model calls for one turn.",
@@ -52,6 +54,11 @@ class AcpWrapper(RequestHandler[State]):
                 self.on_prompt_result(result)
         elif method == "initialize":
             self._open_session(result)
+        elif method in CONFIGURING and (change := self.timeline.state.settings.sent):
+            if change.id in NAMES:  # the older methods answer with nothing
+                self.timeline.learn(**{change.id: change.value})
+            self.on_settings(result)
+            self.configured()
         elif method in CHOOSING_MODEL:
             self.timeline.learn(model=self.start.model)
             self.on_settings(result)
@@ -60,6 +67,7 @@ class AcpWrapper(RequestHandler[State]):
             resumed = self.start.conversation if method in RESUMING else None
             self.state.session = resumed or string(result["sessionId"])
             self.timeline.learn(conversation=resumed)
+            self.offer(())  # those of an earlier run
             self.on_settings(result)
             self._choose_model(result)
 
@@ -70,6 +78,8 @@ class AcpWrapper(RequestHandler[State]):
                 self.on_prompt_error(cause, detail)
         elif method in RESUMING and cause == "error":
             self._start_afresh(detail)
+        elif method in CONFIGURING and self.timeline.facts.ready:
+            self.configured(detail)
         elif method in CHOOSING_MODEL:
             self.give_up(cause, f"It cannot use the model {self.start.model}: {detail}")
         else:
@@ -120,6 +130,14 @@ class AcpWrapper(RequestHandler[State]):
             self.call_in_session("session/set_model", modelId=model)
         else:
             self.give_up("error", f"It cannot use the model {model}: it offers no choice of model.")
+
+    def configure(self, setting: str, value: str) -> None:
+        if config_id := self.state.config_ids.get(setting):
+            self.call_in_session("session/set_config_option", configId=config_id, value=value)
+        elif any(offer.id == setting for offer in self.timeline.state.settings.offers):
+            self.call_in_session(f"session/set_{setting}", **{f"{setting}Id": value})  # model or mode
+        else:
+            super().configure(setting, value)
 
     def become_ready(self) -> None:
         self.timeline.learn(ready=True)

@@ -68,7 +68,7 @@ class Content:
         """Apart from these two, Claude writes only summaries and reminders in the user's role."""
         content = record["message"]["content"]
         if isinstance(content, str):
-            if content.startswith(COMMAND_OUTPUT):
+            if content.startswith(COMMAND_OUTPUT) and "set_model" not in self.state.controls.values():
                 text = content.removeprefix(COMMAND_OUTPUT).removesuffix(COMMAND_OUTPUT.replace("<", "</"))
                 self.timeline.add(Notice("command_output", text))
             return

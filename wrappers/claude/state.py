@@ -11,6 +11,7 @@ class ClaudeState(Struct):
     last_control: int = 0
     controls: dict[str, str] = {}  # the subtype of each control request of ours that awaits its response
     asked: dict[str, dict[str, Any]] = {}  # Claude's own open requests
+    models: list[dict[str, Any]] = []  # its catalogue
     prompt_uuid: str | None = None
     working: bool = False  # between a turn's ``init`` and its ``result``
     api_error: str | None = None  # the error code of this turn's synthetic answer

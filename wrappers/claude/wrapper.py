@@ -9,6 +9,7 @@ from wrappers.claude import permissions
 from wrappers.claude.content import Content
 from wrappers.claude.extensions import Extensions
 from wrappers.claude.notices import QUIET_SYSTEM, QUIET_TYPES, SYSTEM_NOTICES
+from wrappers.claude.settings import control_for, offers
 from wrappers.claude.state import ClaudeState
 from wrappers.failures import Cause, cause_of_status, retrying
 from wrappers.harness import Harness, Start
@@ -18,6 +19,7 @@ from wrappers.timeline.timeline import Timeline
 from wrappers.wrapper import WRONG_SHAPE, Json, Wrapper
 
 MODES_THAT_ASK = (None, "default", "manual", "plan")
+CHANGES = ("set_model", "apply_flag_settings", "set_permission_mode")
 NO_SUCH_CONVERSATION = "No conversation found"
 
 
@@ -64,6 +66,10 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         if response.get("behavior") == "deny":
             self.state.denied.add(asked["tool_use_id"])
         self._answer(key, subtype="success", response=response)
+
+    def configure(self, setting: str, value: str) -> None:
+        subtype, fields = control_for(setting, value)
+        self._control(subtype, **fields)
 
     def _send(self, prompt: Prompt, **fields: str) -> str:
         content: list[Json] = [
@@ -169,20 +175,45 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         subtype, result = self.state.controls.pop(response["request_id"]), response.get("response") or {}
         if subtype == "initialize":
             self.timeline.learn(version=result.get("claude_code_version"), mode=result.get("current_permission_mode"))
+            self.state.models = result.get("models") or []
             self._extensions.commands_listed(result)
         elif subtype == "mcp_status" and "mcpServers" in result:
             self._extensions.servers_listed(result["mcpServers"])
+        elif subtype == "get_settings" and self.timeline.facts.ready:
+            self._read_back(result)
         elif subtype == "get_settings":
             self._settle_mode(result)
+        elif subtype in CHANGES and self.timeline.facts.ready:
+            self._changed(subtype, response)
         elif subtype == "set_permission_mode" and response["subtype"] == "error":
             self.give_up("error", f"It could not be made to ask before it acts: {response.get('error')}")
         elif subtype == "set_permission_mode":
             self.timeline.learn(ready=True, mode=result.get("mode"))
 
-    def _settle_mode(self, settings: Json) -> None:
-        """Keep a mode that the person configured. Otherwise Claude must ask, whatever its own default is."""
+    def _changed(self, subtype: str, response: Json) -> None:
+        if response["subtype"] == "error":
+            self.configured(str(response.get("error")))
+        elif subtype == "set_permission_mode":
+            self.configured()
+            self.timeline.learn(mode=response["response"]["mode"])
+        else:
+            self._control("get_settings")
+
+    def _read_back(self, settings: Json) -> None:
+        """Claude reports success for any effort, so only this shows whether it took one."""
+        change, effort = self.timeline.state.settings.sent, settings.get("applied", {}).get("effort")
+        ignored = change and change.id == "effort" and change.value != effort
+        self.configured(f"Its effort with this model is {effort or 'not adjustable'}." if ignored else None)
+        self._learn_applied(settings)
+
+    def _learn_applied(self, settings: Json) -> None:
         applied = settings.get("applied", {})
         self.timeline.learn(model=applied.get("model"), effort=applied.get("effort"))
+        self.offer(offers(self.state.models, self.timeline.facts.model))
+
+    def _settle_mode(self, settings: Json) -> None:
+        """Keep a mode that the person configured. Otherwise Claude must ask, whatever its own default is."""
+        self._learn_applied(settings)
         chosen = settings.get("effective", {}).get("permissions", {}).get("defaultMode")
         if chosen or self.timeline.facts.mode in MODES_THAT_ASK:
             self.timeline.learn(ready=True)

@@ -4,6 +4,7 @@ from msgspec import Struct, field
 
 from wrappers.jsonrpc import RequestId, RpcState
 from wrappers.timeline.items import Usage
+from wrappers.timeline.settings import SettingOption
 from wrappers.wrapper import Json
 
 
@@ -36,5 +37,8 @@ class CodexState(RpcState):
         default_factory=list
     )  # replies that wait until their reason is in the thread
     steers: set[str] = field(default_factory=set)  # ids of prompts that Codex has not yet given to the model
+    models: tuple[SettingOption, ...] = ()
+    efforts: dict[str, tuple[SettingOption, ...]] = field(default_factory=dict)  # of each model
+    collaboration: str | None = None  # its mode, once Codex has named it
     stopping: bool = False
     usage: Usage | None = None  # of the open turn

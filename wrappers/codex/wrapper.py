@@ -13,6 +13,7 @@ from wrappers.codex.errors import cause_of, words_of
 from wrappers.codex.notices import NOTICES
 from wrappers.codex.requests import KINDS
 from wrappers.codex.servers import server_changed
+from wrappers.codex.settings import catalogue, offers, update_for
 from wrappers.codex.state import Asked, CodexState
 from wrappers.codex.threads import Threads, key_of
 from wrappers.failures import retrying
@@ -91,6 +92,10 @@ class CodexWrapper(RpcWrapper[CodexState]):
         self.call("thread/inject_items", {"threadId": asked.params["threadId"], "items": [message]})
         self.state.denials.append((asked.id, result))
 
+    def configure(self, setting: str, value: str) -> None:
+        update = update_for(setting, value, self.timeline.facts)
+        self.call("thread/settings/update", {"threadId": self.state.main, **update})
+
     # Results
 
     def on_result(self, method: str, result: Any) -> None:
@@ -110,6 +115,12 @@ class CodexWrapper(RpcWrapper[CodexState]):
                 self._learn_settings(result, result.get("reasoningEffort"))
                 self.timeline.offer([COMPACT])
                 self.timeline.learn(ready=True)
+                self.call("model/list", {})
+            case "model/list":
+                self.state.models, self.state.efforts = catalogue(result)
+                self._offer_settings()
+            case "thread/settings/update":
+                self.configured()
             case "thread/inject_items":
                 self._send_denials()
 
@@ -126,6 +137,8 @@ class CodexWrapper(RpcWrapper[CodexState]):
         elif method in ("turn/start", "thread/compact/start") and not self.threads[self.state.main].turn:
             self.state.stopping = False
             self.fail_turn("error", message)
+        elif method == "thread/settings/update":
+            self.configured(message)
         elif method == "thread/inject_items":
             self._warn("reason_not_sent", f"Codex did not take the reason for the denial: {message}")
             self._send_denials()
@@ -146,6 +159,12 @@ class CodexWrapper(RpcWrapper[CodexState]):
         policy = settings["approvalPolicy"]
         mode = policy if isinstance(policy, str) else next(iter(policy))
         self.timeline.learn(model=settings["model"], effort=effort, mode=mode)
+        self.state.collaboration = (settings.get("collaborationMode") or {}).get("mode")
+        self._offer_settings()
+
+    def _offer_settings(self) -> None:
+        efforts = self.state.efforts.get(self.timeline.facts.model or "", ())
+        self.offer(offers(self.state.models, efforts, self.state.collaboration))
 
     def _send_denials(self) -> None:
         if "thread/inject_items" not in self.state.calls.values():

@@ -11,6 +11,7 @@ from wrappers.harness import Harness
 from wrappers.prompt import Image
 from wrappers.timeline.facts import Facts
 from wrappers.timeline.items import Answer, Item
+from wrappers.timeline.settings import Offer
 
 
 class Refused(Exception):
@@ -44,6 +45,10 @@ class Conversation(Protocol):
 
     def close(self) -> None: ...
 
+    def offers(self) -> Sequence[Offer]: ...
+
+    def configure(self, setting: str, value: str) -> None: ...
+
     def kill_agent(self) -> None:
         """End the agent with SIGKILL, behind the host's back."""
 
@@ -62,6 +67,9 @@ class Model(Protocol):
 
     def saw(self, *texts: str) -> bool:
         """Return whether one request held all of these."""
+
+    def was_asked_as(self, text: str, model: str | None, effort: str | None) -> bool:
+        """Return whether a request that held this text named that model and, unless it is None, that effort."""
 
     def times_prompted(self, text: str) -> int:
         """Count the requests that began a turn whose prompt held this."""

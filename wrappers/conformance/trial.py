@@ -38,6 +38,10 @@ class Trial:
         return self._session
 
     @property
+    def has_session(self) -> bool:
+        return self._session is not None
+
+    @property
     def model(self) -> Model:
         if self.subject.model is None:
             raise TypeError("This check must be declared with model=True.")
@@ -162,7 +166,8 @@ class Check:
     def run(self, trial: Trial) -> None:
         try:
             self.body(trial)
-            trial.expect_tidy()
+            if trial.has_session:
+                trial.expect_tidy()
         except BaseException:
             trial.discard_session()  # so that one fault fails one check
             raise

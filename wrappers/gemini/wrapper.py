@@ -13,6 +13,7 @@ from wrappers.acp.updates import tool_key
 from wrappers.acp.wrapper import AcpWrapper
 from wrappers.failures import Cause, retrying
 from wrappers.timeline.items import Notice, Tool, Usage
+from wrappers.timeline.settings import Applies
 from wrappers.wrapper import WRONG_SHAPE, Json
 
 MODE_UPDATE = re.compile(r"\[MODE_UPDATE\] (\w+)")
@@ -28,6 +29,9 @@ class GeminiWrapper(AcpWrapper[AcpState]):
             text = f"{self.harness.name}'s file tools take this folder for {misread}, and would write there."
             self.timeline.add(Notice("folder_misread", text, "Use a folder without %XX in its path.", "warning"))
         super().greet()
+
+    def mode_applies(self) -> Applies:
+        return "now"
 
     def on_text(self, update: Json) -> None:
         if mode := MODE_UPDATE.fullmatch(update["content"].get("text", "")):

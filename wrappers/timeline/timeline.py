@@ -12,6 +12,7 @@ from wrappers.timeline.health import MAX_FAULTS, Fault, Part
 from wrappers.timeline.images import Images
 from wrappers.timeline.items import Assistant, Failure, Item, Notice, OpenItem, Outcome, Request, Tool, Turn, Usage
 from wrappers.timeline.operations import Append, ItemOperation, Put, Remove
+from wrappers.timeline.settings import SettingsState
 from wrappers.timeline.sleeps import wakes_at
 
 MAX_UNKNOWN_NAMES = 100
@@ -38,6 +39,7 @@ class TimelineState(Struct):
     lasting: set[str] = set()
     unknown: dict[str, int] = {}
     commands: tuple[SlashCommand, ...] = ()
+    settings: SettingsState = field(default_factory=SettingsState)
 
 
 class Timeline:

@@ -1,4 +1,5 @@
 /** Each feature registers its parts when it is imported. */
+import "./agent-settings";
 import "./chat/items";
 import "./composer";
 import "./files";

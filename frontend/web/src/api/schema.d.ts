@@ -830,6 +830,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session}/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the settings that the agent offers, with the person's choices and the effective values. */
+        get: operations["read_settings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Choose a value, which need not be in the catalogue. If it is sent at once, wait about 10 s for the answer. */
+        patch: operations["change_setting"];
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/resume": {
         parameters: {
             query?: never;
@@ -2019,6 +2037,48 @@ export interface components {
          */
         QueueMove: {
             after: string | null;
+        };
+        /**
+         * SessionSettings
+         * @description ``applying`` says that the agent has been sent a change, and has not answered.
+         */
+        SessionSettings: {
+            settings: components["schemas"]["Setting"][];
+            applying: boolean;
+        };
+        /**
+         * Setting
+         * @description ``requested`` is the person's choice, and ``effective`` what the agent last reported.
+         *
+         *     While it is ``pending``, the agent has yet to take the choice. ``refusal`` says why it did not take the last one.
+         */
+        Setting: {
+            id: string;
+            name: string;
+            options: components["schemas"]["SettingOption"][];
+            /** @enum {unknown} */
+            applies: "next_turn" | "now" | "restart";
+            requested: string | null;
+            effective: string | null;
+            pending: boolean;
+            refusal: string | null;
+        };
+        /**
+         * SettingOption
+         * @description An entry of the agent's catalogue.
+         */
+        SettingOption: {
+            value: string;
+            label: string;
+            /** @default  */
+            description: string;
+            /** @default false */
+            skips_approval: boolean;
+        };
+        /** SettingBody */
+        SettingBody: {
+            id: string;
+            value: string;
         };
         /** ResumeBody */
         ResumeBody: {
@@ -3927,6 +3987,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionSettings"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_setting: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SettingBody"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionSettings"];
                 };
             };
             /** @description Refused */

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { showAgentSettings } from "../agent-settings";
 import { t } from "../i18n";
 import { compact, dollars, percent } from "../i18n/format";
 import { Dialog } from "../ui/Dialog";
@@ -15,9 +16,20 @@ function State({ session: { state, failure } }: ChipProps) {
   );
 }
 
-function Model({ session: { agent, requested_model: model } }: ChipProps) {
+function Model({ session: { id, agent, requested_model: model } }: ChipProps) {
   const name = agent.model ?? (model && t("status.requested", { model }));
-  return name ? <span class="ellipsis">{[name, agent.effort].filter(Boolean).join(" · ")}</span> : null;
+  if (!name) return null;
+  return (
+    <button
+      type="button"
+      class="text-button ellipsis"
+      title={t("agentSettings.title")}
+      aria-haspopup="dialog"
+      onClick={() => showAgentSettings(id)}
+    >
+      {[name, agent.effort].filter(Boolean).join(" · ")}
+    </button>
+  );
 }
 
 function Context({ session }: ChipProps) {

@@ -1,0 +1,17 @@
+import { t } from "../i18n";
+import { late } from "../ui/late";
+import { showOverlay } from "../ui/overlays";
+import { registerCommand } from "../workspace/commands";
+
+const SettingsDialog = late(async () => (await import("./SettingsDialog")).SettingsDialog);
+
+export function showAgentSettings(session: string) {
+  showOverlay((close) => <SettingsDialog session={session} onClose={close} />);
+}
+
+registerCommand("session.agentSettings", {
+  title: () => t("agentSettings.title"),
+  when: "session && session.mode == 'chat' && session.state != 'stale'",
+  menus: ["session"],
+  run: ({ session }) => session && showAgentSettings(session.id),
+});
