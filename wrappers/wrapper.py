@@ -13,7 +13,7 @@ from wrappers.failures import Cause, explain
 from wrappers.harness import Harness, Start
 from wrappers.prompt import Prompt
 from wrappers.timeline.items import Answer, Notice, Usage
-from wrappers.timeline.settings import Offer
+from wrappers.timeline.settings import NAMES, Offer
 from wrappers.timeline.timeline import Timeline
 
 Json = dict[str, Any]
@@ -113,6 +113,11 @@ class Wrapper(ABC, Generic[State]):
     def offer(self, offers: Iterable[Offer]) -> None:
         """Replace the settings on offer. They hold the agent's words, so their types are checked."""
         self.timeline.state.settings.offers = msgspec.convert(msgspec.to_builtins(list(offers)), tuple[Offer, ...])
+
+    def assume_change(self) -> None:
+        """Take the change under way as effective, where the agent's consent does not repeat the value."""
+        if (change := self.timeline.state.settings.sent) and change.id in NAMES:
+            self.timeline.learn(**{change.id: change.value})
 
     def configured(self, refusal: str | None = None) -> None:
         """Report that the agent took the change under way, or why it did not."""

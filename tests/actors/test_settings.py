@@ -18,8 +18,8 @@ def test_a_refusal_leaves_the_session_and_the_agents_files_as_they_were(host, tm
     )
     assert "did not take heroic" in host.cli("settings", session, "effort", "heroic", status=1).stderr
     assert "It offers: model, effort, mode" in host.cli("settings", session, "colour", "red", status=1).stderr
-    mode = by_id(host, session)["mode"]
-    assert (mode["requested"], mode["effective"]) == ("plan", "plan")
+    kept = [(setting["requested"], setting["effective"]) for setting in by_id(host, session).values()]
+    assert kept[1:] == [("low", "low"), ("plan", "plan")]
 
     host.send(session, "[[say two]]")
     assert host.wait(session) == "idle"

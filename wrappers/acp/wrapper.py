@@ -12,7 +12,6 @@ from wrappers.acp.updates import tool_key
 from wrappers.failures import Cause, cause_of_status
 from wrappers.prompt import Prompt
 from wrappers.timeline.items import Notice, Usage
-from wrappers.timeline.settings import NAMES
 from wrappers.wrapper import WRONG_SHAPE, Json
 
 PROTOCOL_VERSION = 1
@@ -54,9 +53,8 @@ class AcpWrapper(RequestHandler[State]):
                 self.on_prompt_result(result)
         elif method == "initialize":
             self._open_session(result)
-        elif method in CONFIGURING and (change := self.timeline.state.settings.sent):
-            if change.id in NAMES:  # the older methods answer with nothing
-                self.timeline.learn(**{change.id: change.value})
+        elif method in CONFIGURING and self.timeline.facts.ready:
+            self.assume_change()
             self.on_settings(result)
             self.configured()
         elif method in CHOOSING_MODEL:

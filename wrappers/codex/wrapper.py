@@ -120,7 +120,9 @@ class CodexWrapper(RpcWrapper[CodexState]):
                 self.state.models, self.state.efforts = catalogue(result)
                 self._offer_settings()
             case "thread/settings/update":
+                self.assume_change()  # the notification may come after the next change is sent
                 self.configured()
+                self._offer_settings()
             case "thread/inject_items":
                 self._send_denials()
 
