@@ -110,7 +110,7 @@ class Wrapper(ABC, Generic[State]):
     def write(self, record: Json) -> None:
         self.effects.append(WriteLine(msgspec.json.encode(record)))
 
-    def offer(self, offers: Iterable[Offer]) -> None:
+    def offer_settings(self, offers: Iterable[Offer]) -> None:
         """Replace the settings on offer. They hold the agent's words, so their types are checked."""
         self.timeline.state.settings.offers = msgspec.convert(msgspec.to_builtins(list(offers)), tuple[Offer, ...])
 

@@ -139,7 +139,7 @@ class UpdateRenderer(RpcWrapper[State]):
         if offers := offers_of(update, self.mode_applies()):
             listed = self.timeline.state.settings.offers  # of these, only config options are ever listed again
             kept = {offer.id: offer for offer in listed if offer.id not in self.state.config_ids}
-            self.offer((kept | offers).values())
+            self.offer_settings((kept | offers).values())
             self.state.config_ids = {id: string(select["id"]) for id, select in selects(update).items()}
 
     def mode_applies(self) -> Applies:

@@ -65,7 +65,7 @@ class AcpWrapper(RequestHandler[State]):
             resumed = self.start.conversation if method in RESUMING else None
             self.state.session = resumed or string(result["sessionId"])
             self.timeline.learn(conversation=resumed)
-            self.offer(())  # those of an earlier run
+            self.offer_settings(())  # those of an earlier run
             self.on_settings(result)
             self._choose_model(result)
 

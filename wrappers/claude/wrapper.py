@@ -209,7 +209,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
     def _learn_applied(self, settings: Json) -> None:
         applied = settings.get("applied", {})
         self.timeline.learn(model=applied.get("model"), effort=applied.get("effort"))
-        self.offer(offers(self.state.models, self.timeline.facts.model))
+        self.offer_settings(offers(self.state.models, self.timeline.facts.model))
 
     def _settle_mode(self, settings: Json) -> None:
         """Keep a mode that the person configured. Otherwise Claude must ask, whatever its own default is."""

@@ -118,11 +118,11 @@ class CodexWrapper(RpcWrapper[CodexState]):
                 self.call("model/list", {})
             case "model/list":
                 self.state.models, self.state.efforts = catalogue(result)
-                self._offer_settings()
+                self._list_settings()
             case "thread/settings/update":
                 self.assume_change()  # the notification may come after the next change is sent
                 self.configured()
-                self._offer_settings()
+                self._list_settings()
             case "thread/inject_items":
                 self._send_denials()
 
@@ -162,11 +162,11 @@ class CodexWrapper(RpcWrapper[CodexState]):
         mode = policy if isinstance(policy, str) else next(iter(policy))
         self.timeline.learn(model=settings["model"], effort=effort, mode=mode)
         self.state.collaboration = (settings.get("collaborationMode") or {}).get("mode")
-        self._offer_settings()
+        self._list_settings()
 
-    def _offer_settings(self) -> None:
+    def _list_settings(self) -> None:
         efforts = self.state.efforts.get(self.timeline.facts.model or "", ())
-        self.offer(offers(self.state.models, efforts, self.state.collaboration))
+        self.offer_settings(offers(self.state.models, efforts, self.state.collaboration))
 
     def _send_denials(self) -> None:
         if "thread/inject_items" not in self.state.calls.values():
