@@ -5,7 +5,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.frontend.web.access import assert_accessible
-from tests.frontend.web.driver import button
+from tests.frontend.web.driver import button, expect_state
 from tests.support.repository import commit, make_repository
 
 
@@ -24,6 +24,7 @@ def test_a_worktree_is_started_shown_and_removed(page, host):
 
     host.wait("Apart")
     tree = Path(host.post("/sessions/Apart/close")["cwd"])
+    expect_state(page, "Stopped")
     commit(tree, "feature.txt")
     (tree / "<b>notes.txt").touch()
     button(page, "Actions for Apart").click()

@@ -9,6 +9,9 @@ import "./worktrees.css";
 
 type Status = components["schemas"]["WorktreeStatus"];
 
+/** Few enough to leave the buttons in view on a phone. */
+const NAMED = 5;
+
 /** Removal is forced only if work was shown here, so a tree that looked clean is checked again by its host. */
 export function RemoveDialog({ session, onClose }: { session: Session; onClose(): void }) {
   const [status, setStatus] = useState<Status>();
@@ -38,7 +41,7 @@ export function RemoveDialog({ session, onClose }: { session: Session; onClose()
           {!force && <p>{t("worktree.clean")}</p>}
         </>
       )}
-      <ErrorText error={action.error} />
+      <ErrorText error={session.pid ? t("worktree.runs") : action.error} />
       <form method="dialog" class="dialog-actions">
         <button type="submit" class="button">
           {t("app.cancel")}
@@ -46,7 +49,7 @@ export function RemoveDialog({ session, onClose }: { session: Session; onClose()
         <button
           type="button"
           class="button danger"
-          disabled={!status || action.busy}
+          disabled={!status || !!session.pid || action.busy}
           onClick={() => action.run(remove)}
         >
           {t(force ? "worktree.force" : "worktree.confirm")}
@@ -62,12 +65,12 @@ function Work({ kind, names, count }: { kind: "uncommitted" | "unmerged"; names:
     <div class="worktree-work">
       <p>{t(`worktree.${kind}`, { count })}</p>
       <ul>
-        {names.map((name) => (
+        {names.slice(0, NAMED).map((name) => (
           <li key={name}>
             <code>{name}</code>
           </li>
         ))}
-        {count > names.length && <li>…</li>}
+        {count > NAMED && <li>{t("worktree.more", { count: count - NAMED })}</li>}
       </ul>
     </div>
   );

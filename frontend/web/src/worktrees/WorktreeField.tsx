@@ -3,12 +3,10 @@ import { t } from "../i18n";
 export function WorktreeField({ value, onChange }: { value: boolean; onChange(value: boolean): void }) {
   return (
     <div class="field">
-      <div class="agents">
-        <label class="option">
-          <input type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />
-          {t("worktree.use")}
-        </label>
-      </div>
+      <label class="option">
+        <input type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />
+        {t("worktree.use")}
+      </label>
       {value && <p class="footnote">{t("worktree.useHelp")}</p>}
     </div>
   );

@@ -15,6 +15,8 @@ const en = {
     one: "{count} commit is not merged, so the branch is kept:",
     other: "{count} commits are not merged, so the branch is kept:",
   },
+  "worktree.more": "and {count} more",
+  "worktree.runs": "The agent still runs in this worktree. Close the session first.",
   "worktree.confirm": "Remove",
   "worktree.force": "Remove anyway",
 } as const;

@@ -10,6 +10,8 @@ export default {
   "worktree.clean": "未コミットや未マージの作業はありません。",
   "worktree.uncommitted": "未コミットのファイル {count} 件が失われます：",
   "worktree.unmerged": "コミット {count} 件が未マージのため、ブランチは残します：",
+  "worktree.more": "ほか {count} 件",
+  "worktree.runs": "エージェントがこのワークツリーで実行中です。先にセッションを閉じてください。",
   "worktree.confirm": "削除",
   "worktree.force": "それでも削除",
 };

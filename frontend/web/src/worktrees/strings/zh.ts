@@ -8,6 +8,8 @@ export default {
   "worktree.clean": "其中没有未提交或未合并的工作。",
   "worktree.uncommitted": "{count} 个未提交的文件将丢失：",
   "worktree.unmerged": "{count} 个提交尚未合并，因此保留分支：",
+  "worktree.more": "另有 {count} 个",
+  "worktree.runs": "智能体仍在此工作树中运行。请先关闭会话。",
   "worktree.confirm": "移除",
   "worktree.force": "仍然移除",
 };
