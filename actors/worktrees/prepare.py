@@ -38,6 +38,7 @@ def main(tree: str, folder: str, setup: str, seconds: str, *command: str) -> Non
     deadline = time.monotonic() + int(seconds)
     if not (filled := Path(f"{tree}.filled")).exists():
         git = ["env", "-u", "GIT_INDEX_FILE", "git", "--git-dir=.git", "--work-tree=."]
+        git += ["-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false"]
         run_step("The checkout", [*git, "read-tree", "--reset", "-u", "HEAD"], tree, deadline)
         filled.touch()
     if setup:

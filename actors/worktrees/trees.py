@@ -14,6 +14,7 @@ from bus.messages import Refusal
 BRANCH_PREFIX = "outrider/"
 NAMED = 20
 GIT_SECONDS = 240
+SETTINGS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false")
 OF_ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 
@@ -73,10 +74,9 @@ class Trees:
         return done.stdout.split("\n")[:-1]
 
     def _run(self, folder: str, *arguments: str) -> subprocess.CompletedProcess[str]:
-        settings = ["--no-optional-locks", "-c", f"core.hooksPath={os.devnull}", "-c", "core.quotePath=false"]
         try:
             return subprocess.run(
-                ["git", "-C", folder, *settings, *arguments],
+                ["git", "-C", folder, "--no-optional-locks", *SETTINGS, *arguments],
                 env=self._environment,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,

@@ -80,9 +80,13 @@ def test_what_is_refused_leaves_nothing_and_a_merged_tree_goes_with_its_branch(s
     assert not (host.home / "worktrees").exists()
 
     commit(project, "first")
+    for name in ("post-checkout", "post-index-change"):
+        (hook := project / ".git/hooks" / name).write_text(f"#!/bin/sh\ntouch {project}/hooked")
+        hook.chmod(0o755)
     session = host.cli("run", "claude", "hello", "--worktree", "--detach").stdout.strip()
     assert host.wait(session) == "idle"
     tree = Path(host.post(f"/sessions/{session}/close")["cwd"])
+    assert not (project / "hooked").exists()
     commit(tree, "second")
     git(project, "merge", f"outrider/{session}")
     guest = host.run("claude", "hello", cwd=str(tree))

@@ -3,6 +3,7 @@ import { api, ofSession, reply } from "../api/client";
 import type { components } from "../api/schema";
 import type { Session } from "../api/types";
 import { t } from "../i18n";
+import { sessions } from "../state/live";
 import { ErrorText, useAction } from "../ui/action";
 import { Dialog } from "../ui/Dialog";
 import "./worktrees.css";
@@ -17,6 +18,7 @@ export function RemoveDialog({ session, onClose }: { session: Session; onClose()
   const [status, setStatus] = useState<Status>();
   const action = useAction();
   const params = ofSession(session.id);
+  const runs = !!sessions.value?.find(({ id }) => id === session.id)?.pid;
   const force = !!status && status.uncommitted_count + status.unmerged_count > 0;
   const load = async () => setStatus(await reply(api.GET("/api/v1/sessions/{session}/worktree", { params })));
   useEffect(() => void action.run(load), []);
@@ -41,7 +43,7 @@ export function RemoveDialog({ session, onClose }: { session: Session; onClose()
           {!force && <p>{t("worktree.clean")}</p>}
         </>
       )}
-      <ErrorText error={session.pid ? t("worktree.runs") : action.error} />
+      <ErrorText error={runs ? t("worktree.runs") : action.error} />
       <form method="dialog" class="dialog-actions">
         <button type="submit" class="button">
           {t("app.cancel")}
@@ -49,7 +51,7 @@ export function RemoveDialog({ session, onClose }: { session: Session; onClose()
         <button
           type="button"
           class="button danger"
-          disabled={!status || !!session.pid || action.busy}
+          disabled={!status || runs || action.busy}
           onClick={() => action.run(remove)}
         >
           {t(force ? "worktree.force" : "worktree.confirm")}
