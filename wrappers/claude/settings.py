@@ -7,6 +7,8 @@ from wrappers.wrapper import Json
 MODES = (
     SettingOption("default", "Ask first", "Asks before commands and edits."),
     SettingOption("plan", "Plan", "Explores, and proposes a plan for you to approve."),
+    SettingOption("dontAsk", "Never ask", "Denies whatever your rules do not allow.", skips_approval=True),
+    SettingOption("auto", "Auto", "Judges for itself which commands and edits are safe.", skips_approval=True),
     SettingOption("acceptEdits", "Accept edits", "Changes files in this folder unasked.", skips_approval=True),
 )
 
