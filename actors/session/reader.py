@@ -1,0 +1,124 @@
+"""The part of the session actor that loads a session, answers for it, and retires when there is nothing to do."""
+
+import msgspec
+
+from actors.journal.messages import LoadImage, LoadSession
+from actors.machine import Machine
+from actors.session.attention import attention
+from actors.session.chronicle import Chronicle, from_journal
+from actors.session.conversation import now
+from actors.session.driver import Driver
+from actors.session.messages import (
+    Attention,
+    CatchUp,
+    CaughtUp,
+    Describe,
+    ListCommands,
+    ReadAttention,
+    ReadClock,
+    ReadImage,
+    ReadPage,
+    ReadToolImage,
+    ReadWorktree,
+)
+from actors.session.queue import Queue
+from actors.session.queue_messages import QueueEntry, ReadQueue
+from actors.session.record import Record
+from actors.session.settings import ReadSettings, SessionSettings, describe_settings
+from actors.session.summary import Session
+from actors.session.worktree import worktree_of
+from actors.worktrees.shapes import WorktreeStatus
+from bus.actor import Actor, handler
+from bus.messages import Refusal
+from bus.supervisor import Cell
+from wrappers.prompt import Image
+from wrappers.timeline.commands import SlashCommand
+
+
+class SessionReader(Actor):
+    """It exists while it has an agent or a message, and is rebuilt from the journal each time."""
+
+    def __init__(self, cell: Cell, machine: Machine) -> None:
+        super().__init__(cell)
+        self.id = self.address.rpartition("/")[2]
+        self._machine = machine
+        self._driver: Driver | None = None
+
+    def started(self) -> None:
+        if stored := from_journal(self, LoadSession(self.id)):
+            record = msgspec.json.decode(stored.record, type=Record)
+            self._driver = self._new_driver(record, stored.revision)
+            if record.run:
+                self._driver.reattach(record.run)
+            self._driver.settle()
+
+    def handled(self) -> None:
+        if not (self._driver and self._driver.agent) and not self.mailbox:
+            self.stop()
+
+    def stopped(self) -> None:
+        if self._driver and self._driver.agent:
+            self._driver.agent.detach()
+        else:
+            self._machine.seats.leave(self.id)
+
+    def _new_driver(self, record: Record, revision: int) -> Driver:
+        return Driver(self, self.id, self._machine, Chronicle(self, self.id, record, revision))
+
+    def _existing(self) -> Driver:
+        if self._driver is None:
+            raise Refusal("not_found", f"There is no session {self.id}.")
+        self._driver.conversation.tick()
+        return self._driver
+
+    # Reading
+
+    @handler
+    def describe(self, message: Describe) -> Session:
+        return self._existing().chronicle.summary()
+
+    @handler
+    def read_queue(self, message: ReadQueue) -> list[QueueEntry]:
+        return Queue(self._existing().conversation).read(message.entry)
+
+    @handler
+    def read_attention(self, message: ReadAttention) -> Attention:
+        return attention(self._existing().chronicle)
+
+    @handler
+    def read_worktree(self, message: ReadWorktree) -> WorktreeStatus:
+        return self._machine.trees.status(worktree_of(self._existing().conversation.record))
+
+    @handler
+    def read_settings(self, message: ReadSettings) -> SessionSettings:
+        return describe_settings(self._existing().conversation.record)
+
+    @handler
+    def read_page(self, message: ReadPage) -> bytes:
+        return self._existing().chronicle.read(message.limit, message.before, message.after).json
+
+    @handler
+    def read_image(self, message: ReadImage) -> Image:
+        prompt = self._existing().conversation.prompt(message.prompt)
+        if prompt is None or not 0 <= message.index < len(prompt.images):
+            raise Refusal("not_found", "There is no such image.")
+        return prompt.images[message.index]
+
+    @handler
+    def read_tool_image(self, message: ReadToolImage) -> Image:
+        unsaved = self._existing().conversation.timeline.images.unsaved
+        if image := unsaved.get(message.name) or from_journal(self, LoadImage(self.id, message.name)):
+            return image
+        raise Refusal("not_found", "There is no such image.")
+
+    @handler
+    def list_commands(self, message: ListCommands) -> list[SlashCommand]:
+        return list(self._existing().conversation.timeline.state.commands)
+
+    @handler
+    def read_clock(self, message: ReadClock) -> int:
+        return now()
+
+    @handler
+    def catch_up(self, message: CatchUp) -> CaughtUp:
+        return self._existing().chronicle.catch_up(message.cursor)
