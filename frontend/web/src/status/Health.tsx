@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { t } from "../i18n";
-import { Dialog } from "../ui/Dialog";
+import { Dialog, DialogActions } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import type { ChipProps } from "./StatusBar";
 
@@ -25,11 +25,7 @@ export function Health({ session }: ChipProps) {
               </li>
             ))}
           </ul>
-          <form method="dialog" class="dialog-actions">
-            <button type="submit" class="button">
-              {t("app.done")}
-            </button>
-          </form>
+          <DialogActions close={t("app.done")} />
         </Dialog>
       )}
     </>

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { showAgentSettings } from "../agent-settings";
 import { t } from "../i18n";
 import { compact, dollars, percent } from "../i18n/format";
-import { Dialog } from "../ui/Dialog";
+import { Dialog, DialogActions } from "../ui/Dialog";
 import { StateDot } from "../ui/StateDot";
 import { Health } from "./Health";
 import { type ChipProps, statusChips } from "./StatusBar";
@@ -70,11 +70,7 @@ function UnknownRecords({ session }: ChipProps) {
               </li>
             ))}
           </ul>
-          <form method="dialog" class="dialog-actions">
-            <button type="submit" class="button">
-              {t("app.done")}
-            </button>
-          </form>
+          <DialogActions close={t("app.done")} />
         </Dialog>
       )}
     </>

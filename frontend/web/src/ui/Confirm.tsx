@@ -1,6 +1,6 @@
 import { t } from "../i18n";
 import { ErrorText, useAction } from "./action";
-import { Dialog } from "./Dialog";
+import { Dialog, DialogActions } from "./Dialog";
 
 interface Props {
   title: string;
@@ -18,10 +18,7 @@ export function Confirm({ title, help, verb, act, onClose }: Props) {
     <Dialog title={title} onClose={onClose}>
       <p class="muted">{help}</p>
       <ErrorText error={action.error} />
-      <form method="dialog" class="dialog-actions">
-        <button type="submit" class="button">
-          {t("app.cancel")}
-        </button>
+      <DialogActions close={t("app.cancel")}>
         <button
           type="button"
           class="button danger"
@@ -30,7 +27,7 @@ export function Confirm({ title, help, verb, act, onClose }: Props) {
         >
           {verb}
         </button>
-      </form>
+      </DialogActions>
     </Dialog>
   );
 }

@@ -32,3 +32,15 @@ export function Dialog({ title, onClose, children }: Props) {
     </dialog>
   );
 }
+
+/** A dialog's last row: a button that closes it, and then any others. */
+export function DialogActions({ close, children }: { close: string; children?: ComponentChildren }) {
+  return (
+    <form method="dialog" class="dialog-actions">
+      <button type="submit" class="button">
+        {close}
+      </button>
+      {children}
+    </form>
+  );
+}

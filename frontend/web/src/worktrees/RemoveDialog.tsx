@@ -5,7 +5,7 @@ import type { Session } from "../api/types";
 import { t } from "../i18n";
 import { sessions } from "../state/live";
 import { ErrorText, useAction } from "../ui/action";
-import { Dialog } from "../ui/Dialog";
+import { Dialog, DialogActions } from "../ui/Dialog";
 import "./worktrees.css";
 
 type Status = components["schemas"]["WorktreeStatus"];
@@ -44,10 +44,7 @@ export function RemoveDialog({ session, onClose }: { session: Session; onClose()
         </>
       )}
       <ErrorText error={runs ? t("worktree.runs") : action.error} />
-      <form method="dialog" class="dialog-actions">
-        <button type="submit" class="button">
-          {t("app.cancel")}
-        </button>
+      <DialogActions close={t("app.cancel")}>
         <button
           type="button"
           class="button danger"
@@ -56,7 +53,7 @@ export function RemoveDialog({ session, onClose }: { session: Session; onClose()
         >
           {t(force ? "worktree.force" : "worktree.confirm")}
         </button>
-      </form>
+      </DialogActions>
     </Dialog>
   );
 }
