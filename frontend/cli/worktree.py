@@ -5,6 +5,8 @@ import click
 from frontend.cli.api import Api, with_api
 from frontend.cli.output import json_option, show
 
+GIT_SECONDS = 330.0  # a little more than the host allows for a large tree
+
 
 @click.command()
 @click.argument("session")
@@ -19,6 +21,7 @@ def worktree(api: Api, session: str, verb: str, force: bool, as_json: bool) -> N
     """
     if force and verb != "remove":
         raise click.UsageError("--force goes with remove.")
+    api.timeout = GIT_SECONDS
     path = f"{api.session_path(session)}/worktree"
     if verb == "remove":
         return show(api.post(f"{path}/remove", force=force), as_json, "")
