@@ -36,8 +36,7 @@ def sleeper(host, session):
             host.post(f"/sessions/{session}/answer", decision="once")
         return [tool for tool in host.items(session, "tool") if tool["wakes_at"] and tool["status"] == "open"]
 
-    until(counting, lambda: host.items(session))
-    return next(tool for tool in reversed(host.items(session, "tool")) if tool["wakes_at"])
+    return until(counting, lambda: host.items(session))[-1]
 
 
 @pytest.mark.parametrize("harness", VIEWERS)

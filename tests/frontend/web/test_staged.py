@@ -36,7 +36,7 @@ def test_items_say_what_is_known_and_no_more(page, stage):
             "Done in 1m 12s · 1.2K in · 30 out",
         ]
     )
-    expect(page.locator(".chip")).to_have_text(
+    expect(page.locator(".chip:visible")).to_have_text(
         ["Idle", "large (requested)", "25% context", "$0.42", "3 unknown records"]
     )
     button(page, "3 unknown records").click()
