@@ -2,9 +2,9 @@
 
 from concurrent.futures import Future
 
+from actors.clock import now
 from actors.fleet.messages import FLEET, Host, HostRevoked, ListHosts, ReportSessions
 from actors.journal.messages import JOURNAL, ListSessions, SessionSaved
-from actors.session.conversation import now
 from actors.session.messages import Batch
 from actors.session.summary import Session
 from bus.actor import LoopActor, handler

@@ -22,7 +22,7 @@ from actors.drafts.messages import DRAFTS
 from actors.files.actor import FilesActor, sweep_uploads
 from actors.files.messages import FILES
 from actors.fleet.actor import FleetActor, Standing
-from actors.fleet.messages import FLEET, GATEWAY, UPLINK
+from actors.fleet.messages import FLEET, UPLINK
 from actors.host import HOST, HarnessInfo, HostActor, describe_harness
 from actors.installer.actor import InstallerActor
 from actors.installer.messages import INSTALLER
@@ -34,7 +34,7 @@ from actors.mentions.actor import MENTIONS, MentionsActor
 from actors.ports import PORTS, PortsActor
 from actors.seats import Seats
 from actors.session.actor import SessionActor
-from actors.session.messages import SESSION
+from actors.session.messages import GATEWAY, SESSION
 from actors.spool_watcher import SpoolWatcher
 from actors.terminals import TERMINALS, TerminalsActor
 from actors.worktrees.trees import Trees

@@ -12,7 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from actors import storage
-from actors.session.conversation import now
+from actors.clock import now
 from bus.messages import Refusal
 from gateway.shapes import Login, Token
 

@@ -2,8 +2,7 @@
 
 import asyncio
 
-from actors.fleet.messages import GATEWAY
-from actors.session.messages import session_address
+from actors.session.messages import GATEWAY, session_address
 from actors.session.summary import Session
 from bus.messages import Ask, Result
 from bus.node import Node

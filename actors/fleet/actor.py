@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from actors.clock import now
 from actors.fleet.messages import (
     ChangeHost,
     FindHost,
@@ -21,7 +22,6 @@ from actors.fleet.messages import (
 )
 from actors.fleet.roster import Roster
 from actors.machine import Machine
-from actors.session.conversation import now
 from actors.vitals import Vitals, measure_vitals
 from bus.actor import LoopActor, handler
 from bus.address import Listen, host_of

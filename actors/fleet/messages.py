@@ -8,7 +8,7 @@ from actors.session.summary import Session
 from actors.vitals import Vitals
 from bus.messages import Ask, Message
 
-FLEET, UPLINK, GATEWAY = "fleet", "uplink", "gateway"
+FLEET, UPLINK = "fleet", "uplink"
 
 Label = Annotated[str, Meta(pattern=r"^[^\s,]+$(?!\n)", max_length=63)]
 HostState = Literal["online", "draining", "unreachable", "incompatible"]

@@ -2,9 +2,10 @@
 
 from concurrent.futures import Future
 
-from actors.fleet.messages import FLEET, GATEWAY, ReportSessions, ReportVitals
+from actors.fleet.messages import FLEET, ReportSessions, ReportVitals
 from actors.journal.messages import JOURNAL, ListSessions, SessionSaved
 from actors.machine import Machine
+from actors.session.messages import GATEWAY
 from actors.session.summary import Session
 from actors.vitals import measure_vitals
 from bus.actor import LoopActor, handler

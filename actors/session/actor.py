@@ -2,10 +2,10 @@
 
 from typing import cast
 
+from actors.clock import now
 from actors.journal.messages import WasUsed
 from actors.machine import absolute_folder
 from actors.session.chronicle import from_journal
-from actors.session.conversation import now
 from actors.session.driver import Driver
 from actors.session.messages import (
     Close,

@@ -2,12 +2,12 @@
 
 import os
 import secrets
-import time
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from actors.attachments.handover import for_agent
+from actors.clock import now
 from actors.session.agent import Agent
 from actors.session.answers import check_answer, key_of, settled
 from actors.session.record import Record
@@ -22,10 +22,6 @@ from wrappers.wrapper import InvalidAnswer
 
 MAX_QUEUE = 1_000
 TITLE_LENGTH, PREVIEW_LENGTH = 60, 200
-
-
-def now() -> int:
-    return time.time_ns() // 1_000_000
 
 
 class Conversation:

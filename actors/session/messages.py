@@ -14,7 +14,7 @@ from wrappers.prompt import Image, Prompt
 from wrappers.timeline.commands import SlashCommand
 from wrappers.timeline.items import Answer, Request
 
-SESSION = "session"
+SESSION, GATEWAY = "session", "gateway"
 
 
 def session_address(host: str, session: str) -> Address:
@@ -145,7 +145,7 @@ class CatchUp(Ask[CaughtUp], frozen=True):
 class Batch(Message, frozen=True):
     """An ``Ops`` frame as JSON, which leads from ``start`` to ``end`` in ``epoch``."""
 
-    from_hosts: ClassVar[str] = "gateway"
+    from_hosts: ClassVar[str] = GATEWAY
     epoch: str
     start: int
     end: int

@@ -2,11 +2,11 @@
 
 import msgspec
 
+from actors.clock import now
 from actors.journal.messages import LoadImage, LoadSession
 from actors.machine import Machine
 from actors.session.attention import attention
 from actors.session.chronicle import Chronicle, from_journal
-from actors.session.conversation import now
 from actors.session.driver import Driver
 from actors.session.messages import (
     Attention,

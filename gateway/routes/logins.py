@@ -3,7 +3,7 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
-from actors.session.conversation import now
+from actors.clock import now
 from gateway.access import Caller
 from gateway.browsers import browser_name
 from gateway.logins import LINK_SECONDS
