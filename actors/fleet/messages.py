@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
+from actors.session.messages import GATEWAY
 from actors.session.summary import Session
 from actors.vitals import Vitals
 from bus.messages import Ask, Message
