@@ -5,18 +5,19 @@ from msgspec import Struct, field
 from wrappers.timeline.health import Fault
 
 
+# The comment on each field is its meaning in docs/capabilities.md.
 class Capabilities(Struct, frozen=True):
     """What an agent was seen to do, or says it can."""
 
-    reasoning: bool = False
-    approvals: bool = False
+    reasoning: bool = False  # shows the model's thinking
+    approvals: bool = False  # asks before commands and edits
     deny_reason: bool = False  # a denial carries its reason; otherwise the reason follows as a prompt
-    questions: bool = False
-    plans: bool = False
-    images: bool = False
-    usage: bool = False
-    steer: bool = False
-    resume: bool = False
+    questions: bool = False  # asks questions with choices
+    plans: bool = False  # shows plans and checklists
+    images: bool = False  # takes images in a prompt
+    usage: bool = False  # reports each turn's tokens
+    steer: bool = False  # takes a prompt into the running turn
+    resume: bool = False  # carries on a conversation after its process has ended
 
 
 class Facts(Struct, frozen=True):
