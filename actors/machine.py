@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from actors.attachments.store import AttachmentStore
+from actors.changes.stores import Stores
 from actors.seats import Seats
 from actors.spool_watcher import SpoolWatcher
 from actors.worktrees.setup import Project
@@ -30,6 +31,7 @@ class Machine:
     trees: Trees
     projects: Mapping[str, Project]
     """By their real paths."""
+    snapshots: Stores
 
     def harness(self, harness_id: str) -> Harness:
         if harness := self.harnesses.get(harness_id):

@@ -30,6 +30,7 @@ class Home:
         self.terminals = path / "terminals"
         self.uploads = path / "uploads"
         self.worktrees = path / "worktrees"
+        self.changes = path / "changes"
 
     @classmethod
     def find(cls) -> "Home":

@@ -17,6 +17,7 @@ import uvloop
 from actors.attachments.actor import AttachmentsActor, sweep_daily
 from actors.attachments.messages import ATTACHMENTS
 from actors.attachments.store import AttachmentStore
+from actors.changes.stores import Stores
 from actors.drafts.actor import DraftsActor
 from actors.drafts.messages import DRAFTS
 from actors.files.actor import FilesActor, sweep_uploads
@@ -150,6 +151,7 @@ def _machine(home: Home, config: Config) -> Machine:
         AttachmentStore(home.attachments),
         Trees(home.worktrees, environment),
         {absolute_folder(folder): project for folder, project in config.projects.items()},
+        Stores(home.changes, environment),
     )
 
 

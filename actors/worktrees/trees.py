@@ -2,40 +2,37 @@
 
 import os
 import shutil
-import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from actors.git import Git, complaint
 from actors.worktrees.shapes import Worktree, WorktreeStatus
 from bus.messages import Refusal
 
 BRANCH_PREFIX = "outrider/"
 NAMED = 20
-GIT_SECONDS = 240
-SETTINGS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false")
-OF_ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 
 class Trees:
     def __init__(self, folder: Path, environment: Mapping[str, str]) -> None:
         self._folder = folder
-        self._environment = {name: value for name, value in environment.items() if name not in OF_ANOTHER_REPOSITORY}
+        self._git = Git.of_person(environment)
 
     def make(self, session: str, project: str) -> Worktree:
         """The tree is left empty, since a checkout can take minutes: the session's first run fills it."""
-        top = self._run(project, "rev-parse", "--show-toplevel")
+        top = self._git.run(project, "rev-parse", "--show-toplevel")
         if top.returncode:
-            reason = f"The folder {project} is not in a git repository, which a worktree needs. {top.stderr.strip()}"
+            reason = f"The folder {project} is not in a git repository, which a worktree needs. {complaint(top)}"
             raise Refusal("not_a_repository", reason)
-        repository = top.stdout.removesuffix("\n")
-        if self._run(repository, "rev-parse", "--verify", "HEAD").returncode:
+        repository = top.stdout.decode(errors="replace").removesuffix("\n")
+        if self._git.run(repository, "rev-parse", "--verify", "HEAD").returncode:
             raise Refusal("no_commit", f"The repository {repository} has no commit for a worktree to start from.")
         path, branch = str(self._folder / session / os.path.basename(repository)), BRANCH_PREFIX + session
         if not os.path.exists(f"{path}/.git"):  # otherwise a host made it, and died before it saved the session
-            self._git(repository, "worktree", "add", "--quiet", "--no-checkout", "-b", branch, path, "HEAD")
-        tree = Worktree(project, repository, path, branch, self._git(path, "rev-parse", "HEAD")[0])
+            self._git.lines(repository, "worktree", "add", "--quiet", "--no-checkout", "-b", branch, path, "HEAD")
+        tree = Worktree(project, repository, path, branch, self._git.lines(path, "rev-parse", "HEAD")[0])
         os.makedirs(counterpart(tree, project), exist_ok=True)
         return tree
 
@@ -44,11 +41,15 @@ class Trees:
             return WorktreeStatus(tree)
         changes, tips, own = [], [f"refs/heads/{tree.branch}"], [f"{BRANCH_PREFIX}*"]
         if os.path.exists(tree.path):
-            changes = self._git(tree.path, "status", "--porcelain", "--untracked-files=all", "--ignore-submodules=none")
-            tips += self._git(tree.path, "rev-parse", "HEAD")  # the agent may have left the branch
-            own += self._git(tree.path, "branch", "--show-current")
+            changes = self._git.lines(
+                tree.path, "status", "--porcelain", "--untracked-files=all", "--ignore-submodules=none"
+            )
+            tips += self._git.lines(tree.path, "rev-parse", "HEAD")  # the agent may have left the branch
+            own += self._git.lines(tree.path, "branch", "--show-current")
         merged = [tree.base, *(f"--exclude={branch}" for branch in own), "--branches"]
-        commits = self._git(tree.repository, "rev-list", "--oneline", "--ignore-missing", *tips, "--not", *merged, "--")
+        commits = self._git.lines(
+            tree.repository, "rev-list", "--oneline", "--ignore-missing", *tips, "--not", *merged, "--"
+        )
         paths = tuple(change[len("XY ") :] for change in changes[:NAMED])
         return WorktreeStatus(tree, paths, len(changes), tuple(commits[:NAMED]), len(commits))
 
@@ -57,36 +58,15 @@ class Trees:
         status = self.status(tree)
         if not force and (status.uncommitted or status.unmerged):
             raise Refusal("unsaved_work", _describe_work(status))
-        if status.unmerged and os.path.exists(tree.path) and not self._git(tree.path, "branch", "--show-current"):
-            self._git(tree.path, "branch", "--force", f"{tree.branch}-detached")
-        removal = self._run(tree.repository, "worktree", "remove", *["--force"] * force, tree.path)
+        if status.unmerged and os.path.exists(tree.path) and not self._git.lines(tree.path, "branch", "--show-current"):
+            self._git.lines(tree.path, "branch", "--force", f"{tree.branch}-detached")
+        removal = self._git.run(tree.repository, "worktree", "remove", *["--force"] * force, tree.path)
         if os.path.exists(tree.path):
-            raise Refusal("git_failed", f"git could not remove the worktree: {removal.stderr.strip()}")
+            raise Refusal("git_failed", f"git could not remove the worktree: {complaint(removal)}")
         if not status.unmerged:  # git keeps a branch that the person has checked out elsewhere
-            self._run(tree.repository, "branch", "-D", tree.branch)
+            self._git.run(tree.repository, "branch", "-D", tree.branch)
         shutil.rmtree(os.path.dirname(tree.path), ignore_errors=True)
         return replace(tree, removed=True)
-
-    def _git(self, folder: str, *arguments: str) -> list[str]:
-        done = self._run(folder, *arguments)
-        if done.returncode:
-            raise Refusal("git_failed", f"git {arguments[0]} failed: {done.stderr.strip()}")
-        return done.stdout.split("\n")[:-1]
-
-    def _run(self, folder: str, *arguments: str) -> subprocess.CompletedProcess[str]:
-        try:
-            return subprocess.run(
-                ["git", "-C", folder, "--no-optional-locks", *SETTINGS, *arguments],
-                env=self._environment,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                encoding="utf-8",
-                errors="replace",
-                timeout=GIT_SECONDS,
-                check=False,
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise Refusal("git_failed", f"git could not be run: {error}") from None
 
 
 def counterpart(tree: Worktree, folder: str) -> str:

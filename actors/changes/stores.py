@@ -1,0 +1,33 @@
+"""The stores of one host: one for each folder, shared by the sessions in it."""
+
+import hashlib
+import os
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from actors.changes.store import Store
+from actors.git import Git
+from bus.messages import Refusal
+
+KEPT_DAYS = 30
+
+
+class Stores:
+    def __init__(self, path: Path, environment: Mapping[str, str]) -> None:
+        """``path`` lies directly in Outrider's home, which no snapshot includes."""
+        self._path = path
+        self._git = Git.of_person(environment)
+        self._persons_home = Path(environment.get("HOME", "/")).resolve()
+        self._stores: dict[str, Store] = {}
+
+    def of(self, folder: str) -> Store:
+        """``folder`` is a real path."""
+        if self._persons_home.is_relative_to(folder) or Path(folder) in (self._path, self._path.parent):
+            raise Refusal("too_large", "No snapshots are taken of a home folder, or of one above it.")
+        git_dir = self._path / hashlib.sha256(os.fsencode(folder)).hexdigest()[:24]
+        return self._stores.setdefault(folder, Store(folder, git_dir, self._path.parent, self._git))
+
+    def expire(self) -> None:
+        for git_dir in self._path.glob("*/"):
+            Store("", git_dir, self._path.parent, self._git).expire(time.time() - KEPT_DAYS * 24 * 3600)
