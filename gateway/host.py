@@ -24,6 +24,7 @@ from actors.files.actor import FilesActor, sweep_uploads
 from actors.files.messages import FILES
 from actors.fleet.actor import FleetActor, Standing
 from actors.fleet.messages import FLEET, UPLINK
+from actors.handoff.actor import DIGESTS, DigestsActor
 from actors.host import HOST, HarnessInfo, HostActor, describe_harness
 from actors.installer.actor import InstallerActor
 from actors.installer.messages import INSTALLER
@@ -124,6 +125,7 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     sweep_uploads(services.node, home.uploads)
     supervisor.start(DRAFTS, lambda cell: DraftsActor.start(cell, home.drafts))
     supervisor.start(MENTIONS, lambda cell: MentionsActor.start(cell, machine))
+    supervisor.start_on_demand(DIGESTS, DigestsActor.start)
     supervisor.start_on_demand(ATTACHMENTS, lambda cell: AttachmentsActor.start(cell, machine.attachments))
     sweep_daily(services.node, home.attachments)
     supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))

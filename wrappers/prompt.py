@@ -27,8 +27,21 @@ class Attachment(Struct, frozen=True):
     image: ImageType | None
 
 
+class Handoff(Struct, frozen=True):
+    """The session that a prompt continues, and a digest of its transcript. ``moved``: it is on another host."""
+
+    session: Identifier
+    title: str
+    harness: str
+    host: str
+    cwd: str
+    moved: bool
+    digest: str
+
+
 class Prompt(Struct, frozen=True):
     id: Identifier
     text: str
     images: tuple[Image, ...] = ()
     attachments: tuple[Attachment, ...] = ()
+    handoff: Handoff | None = None

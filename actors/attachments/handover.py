@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+from actors.handoff.briefing import with_briefing
 from wrappers.prompt import Attachment, Image, Prompt
 
 # In base64 these are 5 MB and 16 MB, which the vendors take for one image and for one request.
@@ -18,7 +19,7 @@ def for_agent(prompt: Prompt, *, takes_images: bool) -> Prompt:
             images.append(image)
         else:
             lines.append(f"Attached file: {attachment.path}")
-    return Prompt(prompt.id, "\n\n".join(filter(None, [prompt.text, "\n".join(lines)])), tuple(images))
+    return Prompt(prompt.id, "\n\n".join(filter(None, [with_briefing(prompt), "\n".join(lines)])), tuple(images))
 
 
 def _as_image(attachment: Attachment, room: int) -> Image | None:

@@ -180,7 +180,7 @@ class Conversation:
         self.timeline.revise(replace(item, resent=True))
 
     def check(self, prompt: Prompt) -> None:
-        if not prompt.text.strip() and not prompt.images and not prompt.attachments:
+        if not prompt.text.strip() and not (prompt.images or prompt.attachments or prompt.handoff):
             raise Refusal("empty_prompt", "The prompt is empty.")
         facts = self.timeline.facts
         if prompt.images and facts.ready and not facts.capabilities.images:
@@ -238,7 +238,9 @@ class Conversation:
 
 def _user_item(prompt: Prompt, **fields: object) -> User:
     images = tuple(image.media_type for image in prompt.images)
-    return replace(User(prompt.text, prompt.id, images, attachments=prompt.attachments), **fields)
+    return replace(
+        User(prompt.text, prompt.id, images, attachments=prompt.attachments, handoff=prompt.handoff), **fields
+    )
 
 
 def _queued(prompt: Prompt) -> Queued:
@@ -250,6 +252,8 @@ def preview(prompt: Prompt) -> str:
 
 
 def _gist(prompt: Prompt) -> str:
+    if prompt.handoff:
+        return f"Handoff from {prompt.handoff.title}. {prompt.text}"
     return prompt.text if prompt.text.strip() else ", ".join(each.name for each in prompt.attachments)
 
 

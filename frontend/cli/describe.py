@@ -38,7 +38,8 @@ def describe(item: Json) -> str:
             )
         case "user":
             files = (f"[{each['name']}]" for each in item.get("attachments", ()))
-            return " ".join(filter(None, [item["text"], *files])) + remark(item)
+            source = item.get("handoff") and "[handoff from {session}, {harness} on {host}]".format_map(item["handoff"])
+            return " ".join(filter(None, [source, item["text"], *files])) + remark(item)
         case "notice":
             return f"{item['text']} {item['hint']}".strip()
         case "turn":

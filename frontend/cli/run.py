@@ -1,6 +1,5 @@
 """``outrider run``."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import click
 from frontend.cli.api import Api, Failure, Json, with_api
 from frontend.cli.attachments import file_option, upload_all
 from frontend.cli.output import json_option, plain, show
-from frontend.cli.sessions import image_option, prompt_body, start_session
+from frontend.cli.sessions import folder_on_host, image_option, prompt_body, start_session
 
 
 @click.command()
@@ -45,7 +44,7 @@ def run(
     PROMPT - reads standard input. Ctrl-C only detaches; `outrider stop` interrupts.
     In a terminal the prompt is optional, and Ctrl-] detaches.
     """
-    folder = cwd if cwd.startswith("~") else os.path.abspath(cwd)
+    folder = folder_on_host(cwd)
     terminal = terminal or not _has_chat(api, choices["harness"])
     if prompt is None and (images or files or not terminal):
         raise click.UsageError("Missing argument 'PROMPT'.")

@@ -35,6 +35,11 @@ def read_text(argument: str) -> str:
         raise Failure(f"Standard input is not UTF-8 text (byte {error.start}).") from None
 
 
+def folder_on_host(cwd: str) -> str:
+    """The host expands ``~``, since its home may be another."""
+    return cwd if cwd.startswith("~") else os.path.abspath(cwd)
+
+
 def prompt_body(text: str, images: tuple[Path, ...]) -> Json:
     """The id lets a prompt be sent again without running twice."""
     return {"id": os.urandom(8).hex(), "text": read_text(text), "images": [_image(path) for path in images]}

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from wrappers.prompt import Attachment
+from wrappers.prompt import Attachment, Handoff
 
 Decision = Literal["once", "always", "deny"]
 Outcome = Literal["completed", "interrupted", "failed"]
@@ -64,6 +64,7 @@ class User(BaseItem, frozen=True, tag="user"):
     delivery: Literal["sent", "unknown", "not_sent"] = "sent"
     resent: bool = False
     attachments: tuple[Attachment, ...] = ()
+    handoff: Handoff | None = None
 
 
 class Assistant(BaseItem, frozen=True, tag="assistant"):

@@ -4,6 +4,7 @@ import "./chat/items";
 import "./composer";
 import "./files";
 import "./fleet";
+import "./handoff";
 import "./phone";
 import "./inbox";
 import "./sidebar";

@@ -176,6 +176,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session}/handoff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start a session from a digest of this one's transcript. This one is left as it is, and no file is carried. */
+        post: operations["hand_off"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/hosts": {
         parameters: {
             query?: never;
@@ -1030,6 +1047,8 @@ export interface components {
             resent: boolean;
             /** @default [] */
             attachments: components["schemas"]["Attachment"][];
+            /** @default null */
+            handoff: components["schemas"]["Handoff"] | null;
             /** @default 0 */
             id: number;
             /** @default 0 */
@@ -1048,6 +1067,19 @@ export interface components {
             size: number;
             path: string;
             image: ("image/gif" | "image/jpeg" | "image/png" | "image/webp") | null;
+        };
+        /**
+         * Handoff
+         * @description The session that a prompt continues, and a digest of its transcript. ``moved``: it is on another host.
+         */
+        Handoff: {
+            session: string;
+            title: string;
+            harness: string;
+            host: string;
+            cwd: string;
+            moved: boolean;
+            digest: string;
         };
         /**
          * Assistant
@@ -1656,6 +1688,23 @@ export interface components {
             path: string;
             size: number;
             version: string;
+        };
+        /**
+         * NewHandoff
+         * @description ``host`` and ``cwd`` are by default the source's. Sending the same ``id`` again returns the session it made.
+         */
+        NewHandoff: {
+            harness: string;
+            /** @default  */
+            prompt: string;
+            /** @default null */
+            host: string | null;
+            /** @default null */
+            cwd: string | null;
+            /** @default null */
+            title: string | null;
+            /** @default null */
+            id: string | null;
         };
         /**
          * Host
@@ -2529,6 +2578,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Uploaded"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    hand_off: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewHandoff"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
                 };
             };
             /** @description Refused */

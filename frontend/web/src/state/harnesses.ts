@@ -9,7 +9,7 @@ const known = signal<ReadonlyMap<string, Harness>>(new Map());
 const online = computed(() => connection.value === "online");
 
 /** Any host's name for a harness will do, so a list of sessions needs no request for each host. */
-export function harnessName({ harness }: Session): string {
+export function harnessName({ harness }: Pick<Session, "harness">): string {
   return known.value.get(harness)?.name ?? harness;
 }
 

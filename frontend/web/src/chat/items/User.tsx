@@ -1,6 +1,7 @@
 import { api, promptImageUrl, reply } from "../../api/client";
 import type { ItemOf } from "../../api/types";
 import { SentAttachments } from "../../composer/Attachments";
+import { HandoffCard } from "../../handoff";
 import { t } from "../../i18n";
 import { ErrorText, useAction } from "../../ui/action";
 import { useClip } from "../../ui/clip";
@@ -12,6 +13,7 @@ export function User({ item, session }: ItemProps<"user">) {
   const images = item.images.map((_, index) => promptImageUrl(session, item.prompt_id, index));
   return (
     <div class="prompt" data-delivery={item.delivery}>
+      {item.handoff && <HandoffCard name={`${item.id}`} source={item.handoff} />}
       {images.length > 0 && (
         <div class="prompt-images">
           {images.map((url, index) => (

@@ -1,0 +1,1 @@
+"""Continues a conversation on another harness or host, from a digest of its transcript."""
