@@ -47,8 +47,11 @@ class Store:
         self._latest: tuple[int, str] | None = None
         """The snapshot that the index holds, after a hash of what it omits."""
 
-    def snapshot(self) -> str:
+    def snapshot(self, keeping: str | None = None) -> str:
+        """``keeping`` is an earlier one, which then expires no sooner than this."""
         with self._locked() as git:
+            if keeping and (ref := self._refs / keeping).exists():
+                ref.touch()
             return self._snapshot(git)
 
     def diff(self, old: str, new: str) -> Difference:

@@ -20,6 +20,7 @@ class Stores:
         self._git = Git.of_person(environment)
         self._persons_home = Path(environment.get("HOME", "/")).resolve()
         self._stores: dict[str, Store] = {}
+        self._turns: dict[str, str] = {}
 
     def of(self, folder: str) -> Store:
         """``folder`` is a real path."""
@@ -27,6 +28,21 @@ class Stores:
             raise Refusal("too_large", "No snapshots are taken of a home folder, or of one above it.")
         git_dir = self._path / hashlib.sha256(os.fsencode(folder)).hexdigest()[:24]
         return self._stores.setdefault(folder, Store(folder, git_dir, self._path.parent, self._git))
+
+    def note_turn(self, session: str, folder: str | None) -> None:
+        """Say in which folder a session has a turn open, if in any."""
+        if folder:
+            self._turns[session] = folder
+        else:
+            self._turns.pop(session, None)
+
+    def sessions_at_work(self, folder: str) -> list[str]:
+        """Those with a turn open in this folder, in one below it, or in one above it."""
+        return [
+            session
+            for session, other in self._turns.copy().items()
+            if os.path.commonpath([folder, other]) in (folder, other)
+        ]
 
     def expire(self) -> None:
         for git_dir in self._path.glob("*/"):

@@ -134,11 +134,11 @@ class Agent:
         self.saved_offset = self.run.offset
         self.run.wrapper_state = msgspec.Raw(msgspec.json.encode(self.wrapper.state))
 
-    def perform(self) -> None:
+    def perform(self, *, hold_input: bool) -> None:
         """Do whatever the saved run says is still to do. This is also all that recovery needs."""
         if self._watch is None:
             self._attach()
-        if self.is_ending:
+        if self.is_ending or hold_input:
             return
         if self._lines_delivered < self.run.lines and not self._courier_out:
             self._dispatch_lines()

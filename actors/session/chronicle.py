@@ -121,7 +121,7 @@ class Chronicle:
             summary=self.summary(),
             revision=self._revision,
             record=encoded,
-            unfinished=bool(record.run or record.queue),
+            unfinished=bool(record.run or record.queue or timeline.state.snapshots.ended),
             item_ids=[item.id for item in items],
             items=_encoder.encode_lines(items),
             removed=[item_id for item_id, item in timeline.unsaved.items() if item is None],

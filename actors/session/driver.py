@@ -1,5 +1,6 @@
 """Keeps a session moving: starts, reattaches, feeds and ends its agent."""
 
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from actors.session.chronicle import Chronicle
 from actors.session.modes import learn_conversation
 from actors.session.record import Ending, Run
 from actors.session.settings import apply_next, prepare_run
+from actors.session.snapshots import TurnSnapshots
 from actors.session.summary import Session
 from actors.session.worktree import begin_preparation, end_unprepared
 from bus.actor import Actor
@@ -32,6 +34,9 @@ class Driver:
         self._record = self.conversation.record
         self._timeline = self.conversation.timeline
         self._read_is_due = False
+        self.snapshots = TurnSnapshots(
+            actor, session, machine.snapshots, self.conversation, lambda save: self.settle(save=save)
+        )
 
     @property
     def agent(self) -> Agent | None:
@@ -49,9 +54,10 @@ class Driver:
                 save = True
                 self.conversation.run_next(agent)
             self.conversation.pause_after_failure()
+            self.snapshots.advance()
             self.chronicle.commit(save=save)
             if agent:
-                agent.perform()
+                agent.perform(hold_input=self.snapshots.holds_input)
             if agent is None or not agent.is_ending:
                 return self.chronicle.commit(save=False)  # a process that has just been started has a pid
             self._finish(agent, watched=True)
@@ -127,6 +133,10 @@ class Driver:
             if not process.spool.behind:
                 break
 
+    def discard_last_run(self) -> None:
+        """A host may have died between saving a run's end and removing its folder."""
+        shutil.rmtree(self._folder(self._record.runs), ignore_errors=True)
+
     def _resume(self) -> None:
         try:
             self.make_room()
@@ -161,6 +171,7 @@ class Driver:
             if agent is self.agent and timeline.state.turns == turn and is_occupied():
                 self.end_agent("ignored_stop")
 
+        self.snapshots.release()
         if agent and agent.run.is_unprepared():
             agent.run.ending = "closed"
             return

@@ -50,10 +50,13 @@ class SessionReader(Actor):
             self._driver = self._new_driver(record, stored.revision)
             if record.run:
                 self._driver.reattach(record.run)
+            else:
+                self._driver.discard_last_run()
             self._driver.settle()
 
     def handled(self) -> None:
-        if not (self._driver and self._driver.agent) and not self.mailbox:
+        driver = self._driver
+        if not (driver and (driver.agent or driver.snapshots.is_taking)) and not self.mailbox:
             self.stop()
 
     def stopped(self) -> None:

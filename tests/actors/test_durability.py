@@ -6,14 +6,14 @@ import re
 import signal
 import sqlite3
 import zlib
-from contextlib import closing
+from contextlib import closing, suppress
 
 import httpx
 import psutil
 import pytest
 
 from tests.support.timeline_copy import TimelineCopy
-from tests.support.waiting import until
+from tests.support.waiting import PATIENCE, until
 
 
 @pytest.fixture
@@ -53,8 +53,9 @@ def living(processes):
 
 def die_during(host, moment, request):
     (host.home / "die-at").write_text(moment)
-    with pytest.raises(httpx.TransportError):
+    with suppress(httpx.TransportError):  # a prompt is acknowledged before it is dispatched
         request()
+    host.process.wait(PATIENCE)
     host.restart()
 
 

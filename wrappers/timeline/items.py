@@ -175,6 +175,15 @@ class Notice(BaseItem, frozen=True, tag="notice"):
     level: Literal["info", "warning", "error"] = "info"
 
 
+class TurnChanges(Struct, frozen=True):
+    """How the folder differed at a turn's end. Without a ``snapshot`` of that end, it is not known."""
+
+    snapshot: str | None
+    files: int = 0
+    added: int = 0
+    removed: int = 0
+
+
 class Turn(BaseItem, frozen=True, tag="turn"):
     """The end of a turn. If it failed, a notice just before it says why."""
 
@@ -185,6 +194,8 @@ class Turn(BaseItem, frozen=True, tag="turn"):
     model: str | None = None
     requested_model: str | None = None
     effort: str | None = None
+    snapshot: str | None = None  # of the folder, from just before the turn
+    changes: TurnChanges | None = None  # comes a moment later, unless nothing changed
 
 
 Item = User | Assistant | Reasoning | Tool | Plan | Request | Notice | Turn

@@ -14,6 +14,7 @@ from wrappers.timeline.items import Assistant, Failure, Item, Notice, OpenItem, 
 from wrappers.timeline.operations import Append, ItemOperation, Put, Remove
 from wrappers.timeline.settings import SettingsState
 from wrappers.timeline.sleeps import wakes_at
+from wrappers.timeline.snapshots import SnapshotState
 
 MAX_UNKNOWN_NAMES = 100
 REDACTED = "[redacted]"
@@ -35,6 +36,7 @@ class TimelineState(Struct):
     failure: Failure | None = None
     last_end: End | None = None
     facts: Facts = field(default_factory=Facts)
+    snapshots: SnapshotState = field(default_factory=SnapshotState)
     open: dict[str, OpenItem] = {}
     lasting: set[str] = set()
     unknown: dict[str, int] = {}
@@ -169,6 +171,7 @@ class Timeline:
         """Open a turn unless one is open. The session calls this for a prompt, a wrapper when the agent starts one."""
         if not self.in_turn:
             self.changed = True
+            self.state.snapshots.begin_turn()
             self.state.turns += 1
             self.state.turn_started = self.now
             self.state.failure = None
@@ -187,7 +190,9 @@ class Timeline:
         if (started := self.state.turn_started) is not None:
             self.state.turn_started = None
             duration, facts = max(0, self.now - started), self.facts
-            self.add(Turn(self.state.turns, outcome, duration, usage, facts.model, self.requested_model, facts.effort))
+            turn = Turn(self.state.turns, outcome, duration, usage, facts.model, self.requested_model, facts.effort)
+            self.add(turn := replace(turn, snapshot=self.state.snapshots.latest))
+            self.state.snapshots.end_turn(turn)
         if final:
             self.learn(wakes_at=None)
         if failure or (started is not None and outcome != "interrupted"):
@@ -238,6 +243,8 @@ class Timeline:
         if type(item) is Assistant and item.parent is None:  # a sub-agent may run on other settings
             force_setattr(item, "requested_model", self.requested_model)
             force_setattr(item, "effort", self.state.facts.effort)
+        elif type(item) is Tool:
+            self.state.snapshots.acted = True
 
     def _time_sleeps(self) -> None:
         requests = list(self.requests().values())

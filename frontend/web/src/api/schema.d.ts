@@ -1355,6 +1355,10 @@ export interface components {
             requested_model: string | null;
             /** @default null */
             effort: string | null;
+            /** @default null */
+            snapshot: string | null;
+            /** @default null */
+            changes: components["schemas"]["TurnChanges"] | null;
             /** @default 0 */
             id: number;
             /** @default 0 */
@@ -1377,6 +1381,19 @@ export interface components {
             output: number | null;
             /** @default null */
             reasoning: number | null;
+        };
+        /**
+         * TurnChanges
+         * @description How the folder differed at a turn's end. Without a ``snapshot`` of that end, it is not known.
+         */
+        TurnChanges: {
+            snapshot: string | null;
+            /** @default 0 */
+            files: number;
+            /** @default 0 */
+            added: number;
+            /** @default 0 */
+            removed: number;
         };
         /**
          * Append
