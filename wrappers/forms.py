@@ -38,7 +38,8 @@ def _values_by_label(field: Json) -> Json:
     choice = field.get("items") or field
     if titled := choice.get("oneOf") or choice.get("anyOf"):
         return {option["title"]: option["const"] for option in titled}
-    return {value: value for value in choice.get("enum") or ()}
+    values = choice.get("enum") or ()
+    return dict(zip(choice.get("enumNames") or values, values, strict=True))
 
 
 def _value(name: str, field: Json, given: str) -> Any:
@@ -47,6 +48,10 @@ def _value(name: str, field: Json, given: str) -> Any:
             raise InvalidAnswer(f"{name} must be one of: {', '.join(values)}.")
         return values[given]
     if field["type"] not in _NUMBERS:
+        if len(given) < (shortest := field.get("minLength") or 0):
+            raise InvalidAnswer(f"{name} must have at least {shortest} characters.")
+        if (longest := field.get("maxLength")) is not None and len(given) > longest:
+            raise InvalidAnswer(f"{name} must have at most {longest} characters.")
         return given
     try:
         number = _NUMBERS[field["type"]](given)

@@ -9,6 +9,7 @@ from actors.session.chronicle import from_journal
 from actors.session.driver import Driver
 from actors.session.messages import (
     Close,
+    Compact,
     Create,
     Interrupt,
     Mark,
@@ -33,6 +34,7 @@ from bus.actor import handler
 from bus.messages import Refusal
 from wrappers.harness import Mode
 from wrappers.prompt import Prompt
+from wrappers.timeline.compaction import COMPACT_PROMPT
 from wrappers.timeline.items import Notice, Request, User
 from wrappers.timeline.settings import Change
 
@@ -90,6 +92,16 @@ class SessionActor(SessionReader):
         driver.conversation.see()
         driver.conversation.record.mode, driver.conversation.record.archived = mode, False
         return driver.settle(save=True)
+
+    @handler
+    def compact(self, message: Compact) -> Session:
+        record = self._existing().conversation.record
+        harness = self._machine.harness(record.harness)
+        if not harness.capabilities.compact:
+            raise Refusal("unsupported", f"{harness.name} offers no way to compact its context.")
+        if not record.timeline.facts.conversation:
+            raise Refusal("conflict", "There is no conversation to compact yet.")
+        return self.send(Send(Prompt(message.prompt, COMPACT_PROMPT)))
 
     @handler
     def resume(self, message: Resume) -> Session:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 import msgspec
+from msgspec.structs import replace
 
 from actors.machine import Machine
 from actors.session.record import Run
@@ -22,6 +23,10 @@ from wrappers.wrapper import WRONG_SHAPE, Wrapper
 
 if TYPE_CHECKING:
     from wrappers.process.http_side import HttpClient
+
+LAUNCH_FILE = "launch.json"
+MIN_CONCEALED = 8
+"""Characters. A shorter answer could occur by chance in a record's ids and numbers, which redaction would break."""
 
 
 class Owner(Protocol):
@@ -57,8 +62,7 @@ class Agent:
         self._owner = owner
         self._machine = machine
         self._launch = self._plan_launch(harness)
-        self._secrets = [secret.encode() for secret in self._launch.secrets]
-        timeline.secrets = self._launch.secrets
+        self._redact_secrets(timeline)
         timeline.requested_model = timeline.state.settings.chosen.get("model", run.start.model)
         self.wrapper = _rebuild_wrapper(harness, run, timeline)
         self._watch: int | None = None
@@ -74,7 +78,7 @@ class Agent:
 
     def _plan_launch(self, harness: Harness) -> Launch:
         """The plan holds secrets, so it stays in the run's private folder and out of the journal."""
-        path = self.process.folder / "launch.json"
+        path = self.process.folder / LAUNCH_FILE
         if self.process.was_started():
             with suppress(FileNotFoundError, msgspec.DecodeError):  # lost to a power cut, as was the agent
                 return msgspec.json.decode(path.read_bytes(), type=Launch)
@@ -82,6 +86,19 @@ class Agent:
         launch = harness.launch(self.run.start, self._machine.environment)
         path.write_bytes(msgspec.json.encode(launch))
         return launch
+
+    def conceal(self, answers: list[str]) -> None:
+        """Redact secret answers from the rest of the run's output, since a model may repeat what it is told."""
+        if added := [answer for answer in answers if len(answer) >= MIN_CONCEALED]:
+            self._launch = replace(self._launch, secrets=(*self._launch.secrets, *added))
+            staged = self.process.folder / f"{LAUNCH_FILE}.new"
+            staged.write_bytes(msgspec.json.encode(self._launch))
+            staged.replace(self.process.folder / LAUNCH_FILE)
+            self._redact_secrets(self.wrapper.timeline)
+
+    def _redact_secrets(self, timeline: Timeline) -> None:
+        timeline.secrets = self._launch.secrets
+        self._secrets = [msgspec.json.encode(secret)[1:-1] for secret in timeline.secrets]  # as records spell them
 
     # Output
 

@@ -38,6 +38,18 @@ def settled(request: Request, answer: Answer) -> Request:
     return replace(request, status=status, answer=replace(answer, answers=answers))
 
 
+def secrets_in(request: Request, answer: Answer) -> list[str]:
+    return [value for asked in request.questions if asked.secret for value in answer.answers.get(asked.id, ())]
+
+
+def as_prompt(request: Request, answer: Answer) -> str:
+    """Word the answer to a request that nothing waits for. Declining without a reason says nothing."""
+    if answer.decision == "deny":
+        return answer.reason.strip()
+    given = ((question, answer.answers.get(question.id)) for question in request.questions)
+    return "\n\n".join(f"> {question.text}\n\n{', '.join(values)}" for question, values in given if values)
+
+
 def _check_values(question: Question, values: tuple[str, ...]) -> None:
     labels = [option.label for option in question.options]
     if not any(values) and not question.optional:

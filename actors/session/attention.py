@@ -5,7 +5,7 @@ import msgspec
 from actors.session.chronicle import Chronicle
 from actors.session.frames import Page
 from actors.session.messages import Attention
-from wrappers.timeline.items import Assistant, Notice, Turn, User
+from wrappers.timeline.items import Assistant, Message, Notice, Turn, User
 
 PREVIEW_LENGTH = 400
 ITEMS_SEARCHED = 30
@@ -24,7 +24,7 @@ def attention(chronicle: Chronicle) -> Attention:
         if isinstance(item, Notice) and end.failed:
             preview = f"{item.text}\n{item.hint}"
             break
-        if isinstance(item, Assistant) and item.parent is None and item.text:
+        if isinstance(item, Assistant | Message) and item.parent is None and item.text:
             preview = item.text
             break
     if len(preview) > PREVIEW_LENGTH:

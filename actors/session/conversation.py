@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from actors.attachments.handover import for_agent
 from actors.clock import now
 from actors.session.agent import Agent
-from actors.session.answers import check_answer, key_of, settled
+from actors.session.answers import as_prompt, check_answer, key_of, secrets_in, settled
 from actors.session.record import Record
 from actors.session.settings import requested_model
 from actors.session.summary import Queued, Session, State
 from bus.messages import Refusal
 from wrappers.process.courier import Receipt
 from wrappers.prompt import Prompt
+from wrappers.timeline.compaction import COMPACTION
 from wrappers.timeline.items import Answer, Failure, Request, User
 from wrappers.timeline.timeline import End, Timeline
 from wrappers.wrapper import InvalidAnswer
@@ -49,7 +50,7 @@ class Conversation:
             mode=record.mode,
             cwd=record.cwd,
             title=record.title or os.path.basename(record.cwd) or record.cwd,
-            state="requires_action" if requests else self._state(),
+            state=self._state(),
             created=record.created,
             updated=record.updated,
             revision=record.revision,
@@ -75,6 +76,8 @@ class Conversation:
         return bool(self.timeline.in_turn or self.next_up() or (self.record.run and (facts.busy or not facts.ready)))
 
     def _state(self) -> State:
+        if any(request.blocking for request in self.timeline.requests().values()):
+            return "requires_action"
         if self.is_busy():
             return "running"
         if self.timeline.state.failure:
@@ -205,16 +208,30 @@ class Conversation:
         key = key_of(requests, wanted)
         check_answer(requests[key], answer)
         assert agent  # requests close with their run
+        if requests[key].blocking:
+            self._unblock(agent, key, answer)
+        elif text := as_prompt(requests[key], answer):
+            self._send_soonest(agent, Prompt(secrets.token_hex(8), text))
+        agent.conceal(secrets_in(requests[key], answer))
+        request = settled(requests[key], answer)
+        self.timeline.put(key, request)
+        self.see()
+        return request
+
+    def _unblock(self, agent: Agent, key: str, answer: Answer) -> None:
         try:
             agent.wrapper.respond(key, answer)
         except InvalidAnswer as error:
             raise Refusal("bad_answer", str(error)) from None
-        request = settled(requests[key], answer)
-        self.timeline.put(key, request)
-        self.see()
         if answer.reason.strip() and not self.timeline.facts.capabilities.deny_reason:
             self.enqueue(Prompt(secrets.token_hex(8), answer.reason), first=True)
-        return request
+
+    def _send_soonest(self, agent: Agent, prompt: Prompt) -> None:
+        timeline = self.timeline
+        if timeline.in_turn and timeline.facts.capabilities.steer and COMPACTION not in timeline:
+            self.steer(agent, [prompt])
+        else:
+            self.enqueue(prompt, first=True)
 
     # Prompts that an ended agent may not have got
 

@@ -55,6 +55,12 @@ class Send(Ask[Session], frozen=True):
     steer: bool = False
 
 
+class Compact(Ask[Session], frozen=True):
+    """Queues a compaction as the prompt with this id. Repeating it changes nothing."""
+
+    prompt: str
+
+
 class Resend(Ask[Session], frozen=True):
     """Queue again the prompt of a user item that the agent may not have got. Repeating it changes nothing."""
 

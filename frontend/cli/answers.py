@@ -1,10 +1,12 @@
 """``outrider approve``, ``deny`` and ``answer``."""
 
+import sys
+
 import click
 
 from frontend.cli.api import Api, Failure, Json, with_api
 from frontend.cli.describe import describe, question
-from frontend.cli.output import json_option, show
+from frontend.cli.output import json_option, plain, show
 
 request_option = click.option("--request", type=int, metavar="ID", help="Which one, if several are open.")
 
@@ -38,7 +40,10 @@ def deny(api: Api, session: str, reason: str, request: int | None, as_json: bool
 @json_option
 @with_api
 def answer(api: Api, session: str, texts: tuple[str, ...], request: int | None, as_json: bool) -> None:
-    """Answer the agent's questions, with one TEXT for each. Commas separate several options."""
+    """Answer the agent's questions, with one TEXT for each. Commas separate several options.
+
+    TEXT - reads a line of standard input, unseen if it is a secret, which keeps it out of the shell's history.
+    """
     path = api.session_path(session)
     open_requests = api.get(path)["requests"]
     if request is None and len(open_requests) == 1:
@@ -51,8 +56,16 @@ def answer(api: Api, session: str, texts: tuple[str, ...], request: int | None, 
         raise Failure("That request is an approval. Use `outrider approve` or `outrider deny`.")
     if len(texts) != len(questions):
         raise Failure(f"Give one TEXT for each question, in quotes: {' '.join(map(question, questions))}")
-    answers = {asked["id"]: values_of(text, asked) for text, asked in zip(texts, questions, strict=True)}
+    answers = {asked["id"]: values_of(_read(text, asked), asked) for text, asked in zip(texts, questions, strict=True)}
     _settle(api, path, as_json, request=request, answers=answers)
+
+
+def _read(text: str, asked: Json) -> str:
+    if text != "-":
+        return text
+    if sys.stdin.isatty():
+        return str(click.prompt(plain(question(asked)), hide_input=asked["secret"], err=True))
+    return sys.stdin.readline().removesuffix("\n")
 
 
 def values_of(text: str, asked: Json) -> list[str]:

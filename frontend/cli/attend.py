@@ -6,6 +6,7 @@ import click
 
 from frontend.cli.api import Api, Failure, Json
 from frontend.cli.asking import Asking
+from frontend.cli.describe import request
 from frontend.cli.follow import Follower
 from frontend.cli.log import ItemPrinter
 from frontend.cli.sessions import mark_seen
@@ -51,7 +52,7 @@ class _Attendant:
             if item.get("kind") == "turn":
                 self._outcome = item["outcome"]
             elif item.get("kind") == "request" and item["status"] == "open":
-                self._requests[item["id"]] = item
+                self._take_request(item)
             elif item:
                 self._requests.pop(item["id"], None)
         if summary is None or summary["state"] in ("running", "requires_action"):
@@ -62,6 +63,13 @@ class _Attendant:
         if self._outcome != "completed":
             raise Failure(f"The turn was {self._outcome}.")
         return True
+
+    def _take_request(self, item: Json) -> None:
+        if item.get("blocking", True):
+            self._requests[item["id"]] = item
+        else:  # the turn may end, and this command with it, while the person types
+            self._terminal.aside(request(item), "yellow")
+            self._terminal.aside(f"It does not wait. Answer with `outrider answer {self._session} TEXT`.")
 
     def ask(self) -> None:
         if self._asking and self._asking.request["id"] not in self._requests:

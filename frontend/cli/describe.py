@@ -4,6 +4,13 @@ from frontend.cli.api import Json
 
 STEP_MARKS = {"pending": "[ ]", "in_progress": "[>]", "completed": "[x]"}
 STATUS_WORDS = {"no_result": "no result received", "not_sent": "not sent", "unknown": "delivery unknown"}
+COMPACTION_WORDS = {
+    "open": "Compacting the context",
+    "done": "Compacted the context",
+    "failed": "Compaction failed",
+    "interrupted": "Compaction was interrupted",
+    "no_result": "Compaction ended with no result",
+}
 
 
 def remark(item: Json) -> str:
@@ -13,7 +20,7 @@ def remark(item: Json) -> str:
 
 
 def tool_call(item: Json) -> str:
-    return f"{item['name']} {item['title']}".strip()
+    return f"{item['name']} {item['title']}".strip() + (" [memory]" if item.get("memory") else "")
 
 
 def question(asked: Json) -> str:
@@ -25,13 +32,30 @@ def request(item: Json) -> str:
     return " ".join(filter(None, [item["title"], item["text"], *map(question, item["questions"])]))
 
 
+def answers(item: Json) -> str:
+    given = (item["answer"] or {}).get("answers")
+    return f" -> {'; '.join(', '.join(values) for values in given.values())}" if given else ""
+
+
+def compaction(item: Json) -> str:
+    """Its stage or outcome, without the summary."""
+    words = COMPACTION_WORDS[item["status"]] + (" (automatic)" if item["trigger"] == "auto" else "")
+    counts = [f"{item[f'tokens_{when}']:,} tokens {when}" for when in ("before", "after") if item[f"tokens_{when}"]]
+    detail = ", ".join(counts) if item["status"] == "done" else item["error"]
+    return f"{words}: {detail}" if detail else words
+
+
 def describe(item: Json) -> str:
     match item["kind"]:
         case "tool":
             output = item["text"] or " ".join(link["url"] for link in item.get("links", ()))
             return tool_call(item) + remark(item) + (f" -> {output}" if output else "")
         case "request":
-            return request(item) + remark(item)
+            return request(item) + remark(item) + answers(item)
+        case "message":
+            return "\n".join(filter(None, [item["text"], *(f"[{path}]" for path in item["files"])]))
+        case "compaction":
+            return compaction(item) + (f" -> {item['text']}" if item["text"] else "")
         case "plan":
             return "\n".join(
                 filter(None, [item["text"], *(f"{STEP_MARKS[s['status']]} {s['text']}" for s in item["steps"])])

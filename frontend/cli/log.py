@@ -39,12 +39,19 @@ class ItemPrinter:
         self._printed: dict[int, object] = {}
 
     def take(self, operations: Iterable[Json]) -> None:
-        for item in (operation["item"] for operation in operations if operation["op"] == "put"):
-            status = item.get("status") or item.get("delivery") or "done"
-            if (status != "open" or item["kind"] == "request") and self._printed.get(item["id"]) != status:
-                self._printed[item["id"]] = status
-                print_item(item, self._as_json)
+        for operation in operations:
+            if operation["op"] == "put":
+                self._put(operation["item"])
+            elif operation["op"] == "remove" and self._printed.pop(operation["id"], None):
+                gone = {"id": operation["id"], "kind": "removed", "parent": None, "text": "This item was taken back."}
+                print_item(gone, self._as_json)
         sys.stdout.flush()
+
+    def _put(self, item: Json) -> None:
+        status = item.get("status") or item.get("delivery") or "done"
+        if (status != "open" or item["kind"] == "request") and self._printed.get(item["id"]) != status:
+            self._printed[item["id"]] = status
+            print_item(item, self._as_json)
 
 
 def print_item(item: Json, as_json: bool) -> None:

@@ -18,6 +18,7 @@ MODULE_OF = {
     "log": "log",
     "draft": "draft",
     "commands": "commands",
+    "compact": "compact",
     "settings": "settings",
     **dict.fromkeys(["inbox", "rename", "star", "archive"], "inbox"),
     **dict.fromkeys(["approve", "deny", "answer"], "answers"),

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import click
 
 from frontend.cli.api import Json
-from frontend.cli.describe import describe, remark, tool_call
+from frontend.cli.describe import compaction, describe, remark, tool_call
 from frontend.cli.output import one_line, plain
 
 OUTPUT_LINES, LINE_WIDTH = 6, 200
@@ -30,6 +30,8 @@ class Terminal:
                 self._put(operation["item"])
             elif operation["op"] == "append" and operation["id"] in self._streaming:
                 self._stream(self._streaming[operation["id"]], operation["text"])
+            elif operation["op"] == "remove" and operation["id"] in self._printed:
+                self.aside("The agent took back some of its words above.", "yellow")
         sys.stdout.flush()
 
     def aside(self, text: str, colour: str | None = None) -> None:
@@ -53,6 +55,12 @@ class Terminal:
                 self.end_line()
         elif kind == "tool":
             self._tool(item, is_open)
+        elif kind == "message":
+            self.end_line()
+            click.echo(plain(describe(item)))
+        elif kind == "compaction" and not (is_open and item["id"] in self._announced):
+            self._announced.add(item["id"])
+            self.aside(compaction(item), None if item["status"] in ("open", "done") else "yellow")
         elif kind == "user" and remark(item):
             self.aside(f"Prompt{remark(item)}: {one_line(item['text'][:LINE_WIDTH])}", "yellow")
         elif kind in ("plan", "notice") and not is_open and item.get("level") != "error":  # errors end the command

@@ -3,6 +3,7 @@
 from gateway.routes import (
     attachments,
     commands,
+    compaction,
     composer,
     files,
     handoff,
@@ -23,6 +24,7 @@ from gateway.routes import (
 __all__ = [
     "attachments",
     "commands",
+    "compaction",
     "composer",
     "files",
     "handoff",

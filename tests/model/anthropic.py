@@ -4,7 +4,7 @@ import json
 import re
 import time
 
-from tests.model.script import HITS, OPTIONS, Exchange
+from tests.model.script import HITS, OPTIONS, SUMMARY, Exchange
 from tests.model.vendor import blocks, new_id, text_of, tool_call
 
 ROUTE = "/v1/messages"
@@ -26,7 +26,7 @@ _STEER = re.compile(r"sent a new message while you were working:\n(.*?)\n\nThis 
 _OWN_PROMPTS = {
     "Perform a web search for the query": "[[search it]]",
     "<task-notification>": "[[say task finished]]",
-    "CRITICAL: Respond with TEXT ONLY": "[[say <summary>scripted summary</summary>]]",
+    "CRITICAL: Respond with TEXT ONLY": SUMMARY,
 }
 
 
@@ -56,6 +56,9 @@ def stream(body, events):
     yield {"type": "message_start", "message": {**message, "usage": {**USAGE, "output_tokens": 1}}}
     reason = "end_turn"
     for index, (kind, values) in enumerate(blocks(events)):
+        if kind == "botch":
+            reason = "tool_use"
+            break
         parts = _block(kind, values)
         block = next(parts)
         yield {"type": "content_block_start", "index": index, "content_block": block}

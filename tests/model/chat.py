@@ -2,7 +2,7 @@
 
 import json
 
-from tests.model.script import OPTIONS, Exchange
+from tests.model.script import OPTIONS, SUMMARY, Exchange
 from tests.model.vendor import new_id, text_of, tool_call
 
 ROUTE = "/chat/completions"
@@ -24,7 +24,8 @@ TOOLS = {
 
 def read(body):
     if not body.get("tools"):  # OpenCode wants a title or a summary, and only quotes the script
-        return Exchange("[[say Scripted title]]")
+        compacts = "summarization agent" in text_of(body["messages"][0]["content"])
+        return Exchange(SUMMARY if compacts else "[[say Scripted title]]")
     exchange = Exchange()
     for message in body["messages"]:
         if message["role"] == "user":

@@ -6,7 +6,7 @@
 import json
 import time
 
-from tests.model.script import OPTIONS, Exchange
+from tests.model.script import OPTIONS, SUMMARY, Exchange
 from tests.model.vendor import blocks, new_id, text_of, tool_call
 
 ROUTE = "/responses"
@@ -43,7 +43,7 @@ def read(body):
             exchange = Exchange(text_of(item["content"]))
         elif item.get("type") == "agent_message" and "NEW_TASK" in text_of(item["content"]):
             exchange = Exchange(item["content"][-1].get("encrypted_content") or text_of(item["content"]))
-    return exchange
+    return Exchange(SUMMARY) if "CONTEXT CHECKPOINT COMPACTION" in exchange.prompt else exchange
 
 
 def stream(body, events):

@@ -9,6 +9,7 @@ A prompt holds steps, each written ``[[verb argument]]``. A prompt with none is 
     gate NAME           hold the response here until the test calls ``model.open(NAME)``
     sleep SECONDS       hold the response here for that long
     fail STATUS [TYPE]  refuse with that HTTP status and error type; after other output, cut the stream
+    botch               claim a tool call, and make none (Anthropic only)
     flaky N STATUS      as fail, for the first N attempts only
 
 These call one of the agent's tools. The script goes on when the result is back, and if nothing is left the
@@ -32,6 +33,8 @@ TOOL_VERBS = ("run", "write", "ask", "todo", "tool")
 OPTIONS = [{"label": label, "description": f"The colour {label.lower()}"} for label in ("Red", "Blue")]
 HITS = [{"title": "Tide tables", "url": "https://example.org/tides"}]
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
+SUMMARY = "[[say <summary>scripted summary</summary>]]"
+"""What the vendors read an agent's request for a compaction as."""
 _STEP = re.compile(r"\[\[(\w+) ?(.*?\]*)\]\]", re.DOTALL)
 
 
@@ -44,7 +47,7 @@ class Exchange:
 
 
 class Event(NamedTuple):
-    """``kind`` is text, thought, failure, search or a tool verb."""
+    """``kind`` is text, thought, failure, search, botch or a tool verb."""
 
     kind: str
     value: str
@@ -69,6 +72,7 @@ class Player:
         self._opened = set()
         self._finished = False
         self._attempts = Counter()
+        self.before_summary = ""
 
     def open(self, gate):
         with self._changed:
@@ -81,6 +85,8 @@ class Player:
             self._changed.notify_all()
 
     def play(self, exchange):
+        if exchange.prompt == SUMMARY:
+            exchange = Exchange(self.before_summary + SUMMARY)
         attempt = exchange.prompt, len(exchange.results)
         self._attempts[attempt] += 1
         for verb, argument in steps_due(exchange):
@@ -99,7 +105,7 @@ class Player:
                     self._wait_at(argument)
                 case "sleep":
                     time.sleep(float(argument))
-                case _ if verb in ("search", *TOOL_VERBS):
+                case _ if verb in ("search", "botch", *TOOL_VERBS):
                     yield Event(verb, argument)
                 case _:
                     yield Event("text", f"The scripted model has no verb {verb!r}.")

@@ -32,6 +32,10 @@ class ScriptedModel(ThreadingHTTPServer):
         """Let responses pass ``[[gate NAME]]``, now and from now on."""
         self.player.open(gate)
 
+    def before_summary(self, script):
+        """Play this script ahead of each compaction's summary."""
+        self.player.before_summary = script
+
     def saw(self, *texts):
         """Return whether one request held all of these."""
         return any(all(text in body for text in texts) for body in map(json.dumps, reversed(self.requests)))

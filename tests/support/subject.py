@@ -94,6 +94,9 @@ class ApiSession:
     def answer(self, request, answer):
         self._post("answer", {**msgspec.to_builtins(answer), "request": request})
 
+    def compact(self):
+        self._post("compact", {})
+
     def stop(self):
         self._post("stop", {})
 

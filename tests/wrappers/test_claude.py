@@ -72,7 +72,8 @@ def test_compact_and_clear_end_their_turns_and_clear_changes_the_conversation(ho
     for prompt in ("/compact", "/clear", "again"):
         host.send(session, prompt)
     assert host.wait(session) == "idle"
-    assert {"compacted", "cleared"} <= {notice["code"] for notice in host.items(session, "notice")}
+    assert "cleared" in [notice["code"] for notice in host.items(session, "notice")]
+    assert host.texts(session, "compaction") == ["scripted summary"]
     assert [turn["outcome"] for turn in host.items(session, "turn")] == ["completed"] * 4
     assert host.summary(session)["agent"]["conversation"] not in (first, None)
     assert host.summary(session)["unknown_records"] == {}

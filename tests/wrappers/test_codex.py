@@ -11,7 +11,7 @@ from tests.model.server import ScriptedModel
 from tests.support import mcp_form_server
 from tests.support.agents import agent_environment
 from tests.support.codex import PATIENCE, LiveCodex
-from wrappers.timeline.items import Assistant, Notice, Plan, Request, Tool, Turn, Usage
+from wrappers.timeline.items import Assistant, Compaction, Notice, Plan, Request, Tool, Turn, Usage
 from wrappers.wrapper import InvalidAnswer
 
 NEWEST_MODEL = "gpt-6.3-astra"  # calls its tools from JavaScript, and has sub-agents of another kind
@@ -143,7 +143,7 @@ def test_compaction_is_noted(start):
     codex = start("model_auto_compact_token_limit = 50")
     codex.turn("one")
     codex.turn("two")
-    assert "compacted" in [notice.code for notice in codex.items(Notice)]
+    assert {(each.trigger, each.status) for each in codex.items(Compaction)} == {("auto", "done")}
 
 
 def test_a_steer_cuts_the_answer_and_keeps_its_start(start):

@@ -92,7 +92,7 @@ def test_codex_on_a_remote_host(tmp_path, environment, dead_url):
         write(far, ".codex/config.toml", sound)
         hub.send(session, "/compact")
         assert hub.wait(session) == "idle"
-        assert "compacted" in [notice["code"] for notice in hub.items(session, "notice")]
+        assert [each["status"] for each in hub.items(session, "compaction")] == ["done"]
         assert hub.summary(session)["agent"]["faults"] == []
 
 

@@ -7,11 +7,10 @@ from wrappers.acp.state import Approval, Form, State
 from wrappers.acp.updates import UpdateRenderer, tool_key
 from wrappers.forms import filled, questions_of
 from wrappers.jsonrpc import RequestId
-from wrappers.timeline.items import ALLOW, DENY, Answer, Choice, Request, Tool
+from wrappers.timeline.items import ALLOW, ANSWER_OR_DECLINE, DENY, Answer, Choice, Request, Tool
 from wrappers.wrapper import Json
 
 CANCELLED = {"outcome": {"outcome": "cancelled"}}
-SUBMIT = (Choice("once", "Answer"), Choice("deny", "Decline"))
 TITLES = {"execute": "Run a command", "edit": "Change a file", "read": "Read a file", "fetch": "Fetch from the web"}
 
 
@@ -67,7 +66,9 @@ class RequestHandler(UpdateRenderer[State]):
         questions = questions_of(message, fields, schema.get("required") or [])
         text = "" if any(question.text == message for question in questions) else message
         self.saw("questions")
-        self._open(Form(request_id, fields), Request("Answer a question", text, choices=SUBMIT, questions=questions))
+        self._open(
+            Form(request_id, fields), Request("Answer a question", text, choices=ANSWER_OR_DECLINE, questions=questions)
+        )
 
     def _open(self, waiting: Approval | Form, request: Request) -> None:
         key = request_key(waiting.request_id)

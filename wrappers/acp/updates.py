@@ -9,6 +9,7 @@ from wrappers.jsonrpc import RpcWrapper
 from wrappers.timeline.commands import SlashCommand
 from wrappers.timeline.images import from_base64
 from wrappers.timeline.items import Assistant, Notice, Plan, Reasoning, Tool
+from wrappers.timeline.retraction import trace
 from wrappers.timeline.settings import Applies
 from wrappers.wrapper import Json
 
@@ -71,7 +72,7 @@ class UpdateRenderer(RpcWrapper[State]):
             self.state.message = None if message is None else string(message)
             self.saw("reasoning" if key == THOUGHT else None)
             item = Reasoning(text) if key == THOUGHT else Assistant(text, model=self.answering_model())
-            self._show(key, item)
+            trace(self.timeline, self.state.message, self._show(key, item))
 
     def answering_model(self) -> str | None:
         return self.timeline.facts.model
@@ -94,7 +95,8 @@ class UpdateRenderer(RpcWrapper[State]):
             before = Tool(self.tool_name(update))
         tool = self.timeline.images.attach(self.revise_tool(before, update), *images_of(update))
         if tool.status != "open":
-            self._show(key, replace(tool, status=self._ending(call, tool)))
+            self.timeline.state.sources.pop(call, None)  # an earlier call of that id
+            trace(self.timeline, call, self._show(key, replace(tool, status=self._ending(call, tool))))
             self.state.finished.add(call)
             self.state.denied.discard(call)
         elif key in self.timeline and tool.text.startswith(before.text) and replace(tool, text=before.text) == before:
@@ -164,7 +166,8 @@ class UpdateRenderer(RpcWrapper[State]):
         if capability:
             self.timeline.learn(capabilities=replace(capabilities, **{capability: True}))
 
-    def _show(self, key: str, item: Assistant | Reasoning | Tool | Plan) -> None:
-        self.timeline.put(key, item)
+    def _show(self, key: str, item: Assistant | Reasoning | Tool | Plan) -> int:
+        number = self.timeline.put(key, item)
         if not self.timeline.in_turn:  # no turn's end would close it
             self.timeline.end_turn("completed")
+        return number

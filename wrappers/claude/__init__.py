@@ -38,6 +38,8 @@ CLAUDE = Harness(
         usage=True,
         steer=True,
         resume=True,
+        compact=True,
+        memory=True,
     ),
     install_hint="Install it with `npm install -g @anthropic-ai/claude-code`.",
     login_hint="Run `claude` on this host and log in with /login, or check ANTHROPIC_API_KEY. Then send again.",

@@ -2,9 +2,23 @@
 
 from msgspec.structs import replace
 
+from wrappers.claude.compaction import summary_came
 from wrappers.claude.state import ClaudeState
-from wrappers.claude.tools import applied_diffs, found_links, result_images, result_text, tool_call, update_tasks
+from wrappers.claude.tools import (
+    MESSAGE_TOOLS,
+    PATH_FIELDS,
+    applied_diffs,
+    found_links,
+    message_of,
+    result_images,
+    result_text,
+    tool_call,
+    update_tasks,
+)
+from wrappers.timeline.compaction import COMPACT
 from wrappers.timeline.items import Assistant, Notice, Plan, Reasoning, Tool
+from wrappers.timeline.memory import marked
+from wrappers.timeline.retraction import trace
 from wrappers.timeline.timeline import Timeline
 from wrappers.wrapper import Json
 
@@ -18,9 +32,10 @@ COMMAND_OUTPUT = "<local-command-stdout>"
 
 
 class Content:
-    def __init__(self, timeline: Timeline, state: ClaudeState) -> None:
+    def __init__(self, timeline: Timeline, state: ClaudeState, cwd: str) -> None:
         self.timeline = timeline
         self.state = state
+        self.cwd = cwd
 
     def stream_event(self, record: Json) -> None:
         if record.get("parent_tool_use_id"):
@@ -58,17 +73,24 @@ class Content:
                 self._whole(THOUGHT, Reasoning(block["thinking"], "done", parent=parent), record)
             elif kind == "tool_use":
                 call = tool_call(block["name"], block["input"], parent)
+                call = marked(self.timeline, call, self.cwd, map(block["input"].get, PATH_FIELDS))
                 item = self.timeline.put(block["id"], call, lasting=parent is not None)
+                trace(self.timeline, record.get("uuid"), item)
                 if call.category == "agent":
                     self.state.callers[block["id"]] = item
             elif kind not in QUIET_BLOCKS:
                 self.timeline.count_unknown(f"assistant/{kind}")
 
     def user(self, record: Json) -> None:
-        """Apart from these two, Claude writes only summaries and reminders in the user's role."""
+        """Apart from these, Claude writes only reminders in the user's role."""
         content = record["message"]["content"]
         if isinstance(content, str):
-            if content.startswith(COMMAND_OUTPUT) and "set_model" not in self.state.controls.values():
+            if (compacted := self.state.compacted) and not content.startswith(COMMAND_OUTPUT):
+                self.state.compacted = None
+                summary_came(self.timeline, compacted, content)
+            elif (record.get("local_command_run") or {}).get("command") == COMPACT.name:
+                return  # the compaction's item says as much
+            elif content.startswith(COMMAND_OUTPUT) and "set_model" not in self.state.controls.values():
                 text = content.removeprefix(COMMAND_OUTPUT).removesuffix(COMMAND_OUTPUT.replace("<", "</"))
                 self.timeline.add(Notice("command_output", text))
             return
@@ -99,9 +121,9 @@ class Content:
         if "aborted" in record:
             item = replace(item, status="interrupted")
         if item.parent is None and key in self.timeline:
-            self.timeline.put(key, item)
-        elif item.text:
-            self.timeline.add(item)
+            trace(self.timeline, record.get("uuid"), self.timeline.put(key, item))
+        elif item.text and item.text != self.state.compaction_error:
+            trace(self.timeline, record.get("uuid"), self.timeline.add(item))
 
     def _tool_result(self, block: Json, record: Json) -> None:
         key, result = block["tool_use_id"], record.get("tool_use_result")
@@ -109,7 +131,9 @@ class Content:
         if not isinstance(call, Tool):
             return
         text = result_text(block.get("content", ""))
-        if not block.get("is_error"):
+        if not block.get("is_error") and call.name in MESSAGE_TOOLS:
+            self.timeline.settle_as(key, message_of(call, self.cwd))
+        elif not block.get("is_error"):
             call = replace(call, status="done", text=text, diffs=applied_diffs(result) or call.diffs)
             if call.category == "web":
                 call = replace(call, links=found_links(result))

@@ -17,7 +17,6 @@ QUIET_SYSTEM = frozenset(
         "hook_progress",
         "hook_response",
         "hook_started",
-        "memory_recall",
         "mirror_error",
         "plugin_install",
         "session_title_changed",
@@ -35,10 +34,15 @@ def _fallback(record: Json) -> Notice:
     return Notice("model_fallback", text, level="warning")
 
 
+def _recall(record: Json) -> Notice:
+    paths = ", ".join(f"`{memory['path']}`" for memory in record["memories"])
+    return Notice("memory_recalled", f"Claude Code recalled from its memory: {paths}")
+
+
 SYSTEM_NOTICES: dict[str, Callable[[Json], Notice]] = {
-    "compact_boundary": lambda record: Notice("compacted", "The conversation was compacted."),
     "informational": lambda record: Notice("agent", record["content"]),
     "local_command_output": lambda record: Notice("command_output", record["content"]),
+    "memory_recall": _recall,
     "model_fallback": _fallback,
     "model_refusal_fallback": _fallback,
     "model_refusal_no_fallback": lambda record: Notice("model_refusal", record["content"], level="warning"),

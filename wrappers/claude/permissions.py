@@ -4,7 +4,7 @@ import msgspec
 
 from wrappers.claude.tools import tool_call
 from wrappers.forms import filled, questions_of
-from wrappers.timeline.items import ALLOW, DENY, Answer, Choice, Option, Question, Request
+from wrappers.timeline.items import ALLOW, ANSWER_OR_DECLINE, DENY, Answer, Choice, Option, Question, Request
 from wrappers.wrapper import InvalidAnswer, Json
 
 ASK_TOOL, PLAN_TOOL = "AskUserQuestion", "ExitPlanMode"
@@ -18,7 +18,9 @@ def request_for(asked: Json, parent: int | None) -> Request | None:
     if asked["subtype"] == "elicitation" and asked.get("mode", "form") == "form":
         form = asked["requested_schema"]
         questions = questions_of(asked["message"], form["properties"], form.get("required", []))
-        return Request(f"{asked['mcp_server_name']} asks: {asked['message']}", questions=questions)
+        return Request(
+            f"{asked['mcp_server_name']} asks: {asked['message']}", choices=ANSWER_OR_DECLINE, questions=questions
+        )
     return None
 
 
@@ -36,7 +38,7 @@ def _tool_request(asked: Json, parent: int | None) -> Request:
     name, arguments = asked["tool_name"], asked["input"]
     if name == ASK_TOOL:
         questions = tuple(_question(n, question) for n, question in enumerate(arguments["questions"], 1))
-        return Request("Claude Code has a question", questions=questions, parent=parent)
+        return Request("Claude Code has a question", choices=ANSWER_OR_DECLINE, questions=questions, parent=parent)
     if name == PLAN_TOOL:
         return Request("Carry out this plan?", str(arguments.get("plan", "")), parent=parent)
     call = tool_call(name, arguments)

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from wrappers.timeline.items import Step
+from wrappers.timeline.items import Compaction, Step
 
 
 class ClaudeState(Struct):
@@ -15,6 +15,9 @@ class ClaudeState(Struct):
     prompt_uuid: str | None = None
     working: bool = False  # between a turn's ``init`` and its ``result``
     api_error: str | None = None  # the error code of this turn's synthetic answer
+    stopping: bool = False  # from Stop until the next prompt
+    compacted: Compaction | None = None  # until its summary comes
+    compaction_error: str | None = None  # which Claude repeats as an answer
     quota_spent: bool = False
     model: str | None = None  # of the message that is streaming
     callers: dict[str, int] = {}  # the item of each tool call that may have a sub-agent

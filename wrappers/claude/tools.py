@@ -1,10 +1,11 @@
 """Claude Code's tool calls as timeline items."""
 
+import os
 from typing import Any
 
 from wrappers.timeline.diffs import diff_between
 from wrappers.timeline.images import from_base64
-from wrappers.timeline.items import Diff, Link, Step, Tool, ToolCategory
+from wrappers.timeline.items import Diff, Link, Message, Step, Tool, ToolCategory
 from wrappers.wrapper import Json
 
 # The category of each tool, and the field of its input that says most about a call.
@@ -26,6 +27,13 @@ KNOWN_TOOLS: dict[str, tuple[ToolCategory, str]] = {
     "Skill": ("other", "skill"),
     "TaskCreate": ("other", "subject"),
 }
+# The tools that address the person, with the fields of their input that hold the words and the files.
+MESSAGE_TOOLS = {
+    "SendUserMessage": ("message", "attachments"),
+    "SendUserFile": ("caption", "files"),
+    "PushNotification": ("message", ""),
+}
+PATH_FIELDS = ("file_path", "notebook_path", "path")
 STEP_STATUSES = ("pending", "in_progress", "completed")
 
 
@@ -34,6 +42,13 @@ def tool_call(name: str, arguments: Json, parent: int | None = None) -> Tool:
     return Tool(
         name, str(arguments.get(telling, "")), category, arguments, diffs=_proposed(name, arguments), parent=parent
     )
+
+
+def message_of(call: Tool, cwd: str) -> Message:
+    words, files = map((call.input or {}).get, MESSAGE_TOOLS[call.name])
+    named = [files] if isinstance(files, str) else files or ()
+    paths = tuple(os.path.normpath(os.path.join(cwd, path)) for path in named if isinstance(path, str))
+    return Message(words or "", paths, parent=call.parent)
 
 
 def result_text(content: str | list[Json]) -> str:

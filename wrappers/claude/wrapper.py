@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 
-from wrappers.claude import permissions
+from wrappers.claude import compaction, permissions
 from wrappers.claude.content import Content
 from wrappers.claude.extensions import Extensions
 from wrappers.claude.notices import QUIET_SYSTEM, QUIET_TYPES, SYSTEM_NOTICES
@@ -15,6 +15,8 @@ from wrappers.failures import Cause, cause_of_status, retrying
 from wrappers.harness import Harness, Start
 from wrappers.prompt import Prompt
 from wrappers.timeline.items import Answer, Notice, Usage
+from wrappers.timeline.memory import learn_memory
+from wrappers.timeline.retraction import retract
 from wrappers.timeline.timeline import Timeline
 from wrappers.wrapper import WRONG_SHAPE, Json, Wrapper
 
@@ -28,7 +30,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
 
     def __init__(self, harness: Harness, start: Start, timeline: Timeline, state: ClaudeState) -> None:
         super().__init__(harness, start, timeline, state)
-        self._content = Content(timeline, state)
+        self._content = Content(timeline, state, start.cwd)
         self._extensions = Extensions(timeline, state)
         self._readers: dict[str, Callable[[Json], None]] = {
             "stream_event": self._content.stream_event,
@@ -51,6 +53,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         self._control("get_settings")
 
     def prompt(self, prompt: Prompt) -> None:
+        self.state.stopping = False
         # "later" keeps it out of a turn that Claude has just started by itself.
         self.state.prompt_uuid = self._send(prompt, priority="later")
 
@@ -58,6 +61,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         self._send(prompt)
 
     def interrupt(self) -> None:
+        self.state.stopping = True
         self._control("interrupt", cancel_queued=True)
 
     def respond(self, key: str, answer: Answer) -> None:
@@ -103,6 +107,8 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
 
     def receive(self, record: Json) -> None:
         kind = record["type"]
+        if retracted := record.get("retracted_message_uuids") or record.get("supersedes"):
+            retract(self.timeline, retracted)
         if read := self._readers.get(kind):
             read(record)
         elif kind not in QUIET_TYPES:
@@ -116,6 +122,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
             self.state.working = True
             timeline.begin_turn()
             timeline.learn(conversation=record["session_id"], model=record["model"], mode=record["permissionMode"])
+            learn_memory(timeline, (record.get("memory_paths") or {}).values())
             self._extensions.turn_began(record)
             self._check_servers()
         elif subtype == "commands_changed":
@@ -123,10 +130,9 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         elif subtype == "status":
             if "permissionMode" in record:
                 timeline.learn(mode=record["permissionMode"])
-            if record.get("compact_result") == "failed":
-                timeline.add(
-                    Notice("compaction_failed", record.get("compact_error") or "Compaction failed.", level="warning")
-                )
+            compaction.status_changed(timeline, self.state, record)
+        elif subtype == "compact_boundary":
+            compaction.boundary_reached(timeline, self.state, record)
         elif subtype == "api_retry":
             cause = f"HTTP {record['error_status']}" if record.get("error_status") else "no answer"
             timeline.add(retrying(self.harness, f"{cause}, attempt {record['attempt']} of {record['max_retries']}"))
@@ -148,7 +154,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
             self.fail_turn(self._cause(record.get("api_error_status")), detail, usage)
         else:
             timeline.end_turn("completed", usage=usage)
-        self.state.api_error = None
+        self.state.api_error = self.state.compacted = self.state.compaction_error = None
         self._check_servers()
         window = (record.get("modelUsage") or {}).get(timeline.facts.model, {}).get("contextWindow")
         return timeline.learn(cost_usd=record.get("total_cost_usd"), context_size=window or timeline.facts.context_size)

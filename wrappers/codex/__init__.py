@@ -21,6 +21,8 @@ CODEX = Harness(
         usage=True,
         steer=True,
         resume=True,
+        compact=True,
+        memory=True,
     ),
     install_hint="Install it with `npm install -g @openai/codex`.",
     login_hint="Run `codex login` on this host, then send again.",

@@ -52,6 +52,11 @@ def images_of(item: Json) -> list[bytes]:
     return [from_base64(part.get("data") or part.get("imageUrl") or "") for part in parts if _is_image(part)]
 
 
+def paths_of(item: Json) -> list[str | None]:
+    """Those that an edit changes, or that Codex takes a command to read."""
+    return [each.get("path") for each in item.get("changes") or item.get("commandActions") or ()]
+
+
 def image_path(item: Json) -> str | None:
     """Where the image is, if a finished item only names it."""
     return item["path"] if item["type"] == "imageView" else None if item.get("result") else item.get("savedPath")
@@ -142,7 +147,6 @@ TRANSLATIONS: dict[str, Callable[[Json], Assistant | Reasoning | Tool | Plan]] =
 }
 
 MILESTONES: dict[str, Callable[[Json], Notice]] = {
-    "contextCompaction": lambda item: Notice("compacted", "Codex summarised the conversation to free its context."),
     "enteredReviewMode": lambda item: Notice("review", f"Codex is reviewing {item['review']}"),
 }
 """Items that are shown only once they have ended."""

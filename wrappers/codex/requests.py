@@ -10,11 +10,10 @@ import msgspec
 
 from wrappers.codex.items import plain_command
 from wrappers.forms import filled, questions_of
-from wrappers.timeline.items import ALLOW, DENY, Answer, Choice, Option, Question, Request
+from wrappers.timeline.items import ALLOW, ANSWER_OR_DECLINE, DENY, Answer, Choice, Option, Question, Request
 from wrappers.wrapper import Json
 
 _DECISIONS = {"once": "accept", "always": "acceptForSession", "deny": "decline"}
-_ANSWER_OR_DECLINE = (Choice("once", "Answer"), Choice("deny", "Decline"))
 
 
 class Kind(NamedTuple):
@@ -71,7 +70,16 @@ def _ask_questions(params: Json) -> Request:
         )
         for question in params["questions"]
     )
-    return Request("Codex has a question", choices=_ANSWER_OR_DECLINE, questions=questions)
+    return Request("Codex has a question", choices=ANSWER_OR_DECLINE, questions=questions)
+
+
+def asked_in_passing(message: Json) -> Request:
+    """The questions of an asynchronous message, for which Codex does not wait."""
+    questions = tuple(
+        Question(str(number), question["title"], options=tuple(map(Option, question.get("options") or ())))
+        for number, question in enumerate(message["questions"], 1)
+    )
+    return Request("Codex has a question", choices=ANSWER_OR_DECLINE, questions=questions, blocking=False)
 
 
 def _answer_questions(params: Json, answer: Answer) -> Json:
@@ -88,7 +96,7 @@ def _ask_for_server(params: Json) -> Request | None:
         return None
     form = params["requestedSchema"]
     if questions := questions_of(params["message"], form["properties"], form.get("required") or []):
-        return Request(f"{server} asks: {params['message']}", choices=_ANSWER_OR_DECLINE, questions=questions)
+        return Request(f"{server} asks: {params['message']}", choices=ANSWER_OR_DECLINE, questions=questions)
     if meta.get("codex_approval_kind") != "mcp_tool_call":
         return Request(f"{server} asks: {params['message']}")
     offered = _choices("this tool") if "session" in meta.get("persist", ()) else (ALLOW, DENY)

@@ -40,5 +40,6 @@ class CodexState(RpcState):
     models: tuple[SettingOption, ...] = ()
     efforts: dict[str, tuple[SettingOption, ...]] = field(default_factory=dict)  # of each model
     collaboration: str | None = None  # its mode, once Codex has named it
+    asked_to_compact: bool = False  # by the latest prompt
     stopping: bool = False
     usage: Usage | None = None  # of the open turn

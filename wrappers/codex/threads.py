@@ -4,8 +4,22 @@ from msgspec.structs import replace
 
 from wrappers.codex import items
 from wrappers.codex.census import QUIET_ITEMS
+from wrappers.codex.requests import asked_in_passing
 from wrappers.codex.state import CodexState, Thread
-from wrappers.timeline.items import Assistant, Notice, OpenItem, Outcome, Reasoning, Request, Tool, Usage
+from wrappers.timeline.compaction import COMPACTION
+from wrappers.timeline.items import (
+    Assistant,
+    Compaction,
+    Message,
+    Notice,
+    OpenItem,
+    Outcome,
+    Reasoning,
+    Request,
+    Tool,
+    Usage,
+)
+from wrappers.timeline.memory import marked
 from wrappers.timeline.timeline import Timeline
 from wrappers.wrapper import Json
 
@@ -47,6 +61,10 @@ class Threads:
             self._heard_prompt(params, item)
         elif kind == "subAgentActivity":
             self._describe_agent(item["agentThreadId"], item["agentPath"], params)
+        elif kind == "contextCompaction":
+            self._compaction_began(params)
+        elif item.get("delivery") == "async":
+            return  # it is whole when it ends
         elif kind in items.TRANSLATIONS:
             if item.get("tool") != "spawnAgent":  # the sub-agent's own call stands for it
                 # A command that is slow to finish goes on in the background, also past its turn.
@@ -59,6 +77,12 @@ class Threads:
         kind = item["type"]
         if kind == "userMessage":
             self.timeline.learn(conversation=self.state.main)  # a thread is stored from its first prompt on
+        elif kind == "contextCompaction":
+            self.timeline.update(self._compaction_key(params), status="done", tokens_after=self._context_used(params))
+        elif item.get("delivery") == "async" and item.get("questions"):
+            self.put(params, item["id"], asked_in_passing(item), lasting=True)
+        elif item.get("delivery") == "async":
+            self.timeline.add(Message(item["text"], parent=self._parent(params)))
         elif kind in items.MILESTONES:
             self.note(params, items.MILESTONES[kind](item))
         elif item.get("tool") == "spawnAgent" and item.get("receiverThreadIds"):
@@ -88,6 +112,8 @@ class Threads:
             return replace(item, model=self.timeline.facts.model)
         if isinstance(item, Tool) and item.category == "sleep":
             return replace(item, wakes_at=self.timeline.now + params["item"]["durationMs"])
+        if isinstance(item, Tool):
+            return marked(self.timeline, item, params["item"].get("cwd") or "", items.paths_of(params["item"]))
         return item
 
     def _finish(self, params: Json, item: Json) -> None:
@@ -123,6 +149,23 @@ class Threads:
         prefix = key_of(params, "")
         return [(key, item) for key, item in self.timeline.state.open.items() if key.startswith(prefix)]
 
+    # Compaction
+
+    def _compaction_began(self, params: Json) -> None:
+        main = self.is_main(params)
+        began = Compaction(
+            "manual" if main and self.state.asked_to_compact else "auto",
+            tokens_before=self._context_used(params),
+            parent=self._parent(params),
+        )
+        self.timeline.put(self._compaction_key(params), began, lasting=not main)
+
+    def _compaction_key(self, params: Json) -> str:
+        return COMPACTION if self.is_main(params) else key_of(params, COMPACTION)
+
+    def _context_used(self, params: Json) -> int | None:
+        return self.timeline.facts.context_used if self.is_main(params) else None
+
     # Sub-agents
 
     def agent_started(self, params: Json) -> None:
@@ -136,6 +179,8 @@ class Threads:
                 self.timeline.update(key, status="withdrawn")
             elif outcome != "completed":
                 self.timeline.update(key, status="interrupted")
+            elif isinstance(item, Compaction):
+                self.timeline.update(key, status="no_result")
             elif not isinstance(item, Tool):  # a command may still be running
                 self.timeline.update(key, status="done")
         self.timeline.update(params["threadId"], text=error, status=items.ENDINGS.get(outcome, "done"))

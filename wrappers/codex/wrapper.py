@@ -19,13 +19,13 @@ from wrappers.codex.threads import Threads, key_of
 from wrappers.failures import retrying
 from wrappers.jsonrpc import RequestId, RpcWrapper
 from wrappers.prompt import Prompt
-from wrappers.timeline.commands import SlashCommand
+from wrappers.timeline.compaction import COMPACT, asks_to_compact
 from wrappers.timeline.items import Answer, Notice, Tool
+from wrappers.timeline.memory import learn_memory
 from wrappers.wrapper import Json
 
 CLIENT = {"name": "outrider", "title": "Outrider", "version": version("outrider")}
 ASK_FIRST = "untrusted"  # the approval policy that asks before commands and edits
-COMPACT = SlashCommand("compact", "Summarise the conversation to free context")
 DELTAS = frozenset(
     {
         "item/agentMessage/delta",
@@ -52,7 +52,8 @@ class CodexWrapper(RpcWrapper[CodexState]):
         self.call("initialize", {"clientInfo": CLIENT, "capabilities": capabilities})
 
     def prompt(self, prompt: Prompt) -> None:
-        if prompt.text.strip() == f"/{COMPACT.name}" and not prompt.images:
+        self.state.asked_to_compact = asks_to_compact(prompt)
+        if self.state.asked_to_compact:
             self.call("thread/compact/start", {"threadId": self.state.main})
         else:
             self._start_turn(prompt)
@@ -113,6 +114,7 @@ class CodexWrapper(RpcWrapper[CodexState]):
             case "thread/start" | "thread/resume":
                 self.state.main = result["thread"]["id"]
                 self._learn_settings(result, result.get("reasoningEffort"))
+                learn_memory(self.timeline, result.get("instructionSources", ()))
                 self.timeline.offer([COMPACT])
                 self.timeline.learn(ready=True)
                 self.call("model/list", {})

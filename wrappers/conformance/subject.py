@@ -41,6 +41,8 @@ class Conversation(Protocol):
 
     def answer(self, request: int, answer: Answer) -> None: ...
 
+    def compact(self) -> None: ...
+
     def stop(self) -> None: ...
 
     def close(self) -> None: ...
@@ -64,6 +66,9 @@ class Model(Protocol):
 
     def open(self, gate: str) -> None:
         """Let responses pass ``[[gate NAME]]``."""
+
+    def before_summary(self, script: str) -> None:
+        """Play this script ahead of each compaction's summary."""
 
     def saw(self, *texts: str) -> bool:
         """Return whether one request held all of these."""

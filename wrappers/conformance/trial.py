@@ -58,8 +58,11 @@ class Trial:
 
     # Acting
 
-    def begin(self, script: str, images: Sequence[Image] = ()) -> None:
+    def mark(self) -> None:
         self._mark = max((item.id for item in self.view.items), default=0)
+
+    def begin(self, script: str, images: Sequence[Image] = ()) -> None:
+        self.mark()
         self.session.send(script, images=images)
 
     def finish(self, *outcomes: Outcome) -> Turn:

@@ -30,6 +30,7 @@ OPENCODE = Harness(
         usage=True,
         steer=True,
         resume=True,
+        compact=True,
     ),
     install_hint="Install it with `npm install -g opencode-ai`.",
     login_hint="Run `opencode auth login` on this host, then send again.",

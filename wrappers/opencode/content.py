@@ -4,11 +4,11 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from wrappers.acp.content import count, string
-from wrappers.acp.requests import SUBMIT, as_text
+from wrappers.acp.requests import as_text
 from wrappers.opencode.state import Totals
 from wrappers.timeline.diffs import diff_between
 from wrappers.timeline.health import NEEDS_LOGIN, Fault, fault
-from wrappers.timeline.items import ALLOW, DENY, Choice, Diff, Option, Question, Request, Tool
+from wrappers.timeline.items import ALLOW, ANSWER_OR_DECLINE, DENY, Choice, Diff, Option, Question, Request, Tool
 from wrappers.wrapper import Json
 
 _TITLES = {
@@ -50,7 +50,7 @@ def questions_of(asked: Json) -> Request:
         )
         for number, question in enumerate(asked["questions"], 1)
     )
-    return Request("Answer a question", choices=SUBMIT, questions=questions)
+    return Request("Answer a question", choices=ANSWER_OR_DECLINE, questions=questions)
 
 
 def with_details(tool: Tool, details: Json) -> Tool:

@@ -42,11 +42,42 @@ function askByDefault(config) {
   }
 }
 
+// Standard output is the spool, which keeps these in order with ACP's records, even while the host is down.
+function tell(name, params) {
+  if (!process.argv.includes("acp")) return;
+  console.log(JSON.stringify({ jsonrpc: "2.0", method: `_outrider/${name}`, params }));
+}
+
+const summaries = new Set();
+const partsByMessage = new Map();
+
+// ACP says nothing of compactions and of removed messages.
+function report({ type, properties: { sessionID, messageID, info, part } = {} }) {
+  if (type === "message.removed") {
+    tell("removed", { sessionID, sources: [messageID, ...(partsByMessage.get(messageID) ?? [])] });
+  } else if (type === "session.compacted") {
+    tell("compacted", { sessionID });
+  } else if (type === "message.updated" && info.summary === true) {
+    summaries.add(info.id);
+    tell("summarising", { sessionID, messageID: info.id, error: info.error });
+  } else if (type !== "message.part.updated") {
+    return;
+  } else if (part.type === "compaction") {
+    tell("compacting", { sessionID, auto: part.auto });
+  } else if (part.type === "text" && summaries.has(part.messageID)) {
+    tell("summary", { sessionID, text: part.text });
+  } else if (part.type === "tool" || part.type === "reasoning") {
+    // ACP names these by ids of their own.
+    partsByMessage.set(part.messageID, new Set(partsByMessage.get(part.messageID)).add(part.callID ?? part.id));
+  }
+}
+
 export default async ({ client }, { hidden, prompted }) => ({
   config: async (config) => {
     askByDefault(config);
-    if (process.argv.includes("acp")) console.log(JSON.stringify({ jsonrpc: "2.0", method: "_outrider/asking" }));
+    tell("asking");
   },
+  event: async ({ event }) => report(event),
   // In a terminal, only this says which conversation the person is in.
   "chat.message": async ({ sessionID }) => {
     if (!prompted) return;

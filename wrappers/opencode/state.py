@@ -29,6 +29,8 @@ class OpenCodeState(AcpState):
     unconfirmed: set[str] = field(default_factory=set)  # open before the event stream last connected
     settled: list[str] = field(default_factory=list)  # the latest, which a list or an event under way may still name
     held: list[tuple[RequestId, str]] = field(default_factory=list)  # ACP's copies of approvals, with their calls
+    summary: str | None = None  # the message that holds the latest compaction's
+    asked_to_compact: bool = False  # by the latest prompt
     aborts: int = 0  # under way
     stop_reason: str | None = None  # of a turn that waits only for its accounts
     failure: tuple[Cause, str] | None = None

@@ -10,9 +10,11 @@ from wrappers.effects import HttpCall, HttpListen
 from wrappers.failures import Cause, cause_of_status, retrying
 from wrappers.jsonrpc import RequestId
 from wrappers.opencode.content import faults_of, totals_of, with_details
+from wrappers.opencode.reports import PREFIX, take_report
 from wrappers.opencode.requests import KINDS, HttpRequests
 from wrappers.opencode.state import OpenCodeState, Totals
 from wrappers.prompt import Prompt
+from wrappers.timeline.compaction import COMPACT, asks_to_compact
 from wrappers.timeline.items import Notice, Tool, Usage
 from wrappers.wrapper import WRONG_SHAPE, Json
 
@@ -35,6 +37,8 @@ class OpenCodeWrapper(HttpRequests):
     def on_notification(self, method: str, params: Json) -> None:
         if method == "_outrider/asking":
             self.state.asks_by_default = True
+        elif method.startswith(PREFIX):
+            take_report(self.timeline, self.state, method, params)
         else:
             super().on_notification(method, params)
 
@@ -50,6 +54,19 @@ class OpenCodeWrapper(HttpRequests):
             self._fetch_totals()
         else:
             self.give_up("error", NO_PLUGIN)
+
+    def prompt(self, prompt: Prompt) -> None:
+        self.state.asked_to_compact = asks_to_compact(prompt)
+        super().prompt(prompt)
+
+    def on_update(self, params: Json) -> None:
+        """ACP passes a compaction's summary off as an answer."""
+        if self.state.summary is None or params["update"].get("messageId") != self.state.summary:
+            super().on_update(params)
+
+    def on_commands(self, update: Json) -> None:
+        super().on_commands(update)
+        self.timeline.offer([*self.timeline.state.commands, COMPACT])  # it has this one, and does not list it
 
     def steer(self, prompt: Prompt) -> None:
         self.state.stop_reason = self.state.failure = None
@@ -91,7 +108,7 @@ class OpenCodeWrapper(HttpRequests):
 
     def on_prompt_result(self, result: Json) -> None:
         self.state.stop_reason = string(result["stopReason"])
-        if "usage" not in result:
+        if "usage" not in result and not self.state.asked_to_compact:
             text = f"{self.harness.name} took the prompt for a slash command, so the model did not get it."
             self.timeline.add(Notice("slash_command", text, "To send it as text, start with another character."))
         self._fetch_totals()

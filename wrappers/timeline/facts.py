@@ -18,6 +18,8 @@ class Capabilities(Struct, frozen=True):
     usage: bool = False  # reports each turn's tokens
     steer: bool = False  # takes a prompt into the running turn
     resume: bool = False  # carries on a conversation after its process has ended
+    compact: bool = False  # summarises its context when asked to
+    memory: bool = False  # reports where its memory files are
 
 
 class Facts(Struct, frozen=True):
@@ -37,3 +39,4 @@ class Facts(Struct, frozen=True):
     wakes_at: int | None = None  # when it will start a turn by itself, by the host's clock
     commands_revision: int = 0  # grows when its slash commands change, which are too many to carry here
     faults: tuple[Fault, ...] = ()  # of its latest run
+    memory_paths: tuple[str, ...] = ()  # its memory files, and folders of them

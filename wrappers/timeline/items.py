@@ -88,6 +88,7 @@ class Tool(BaseItem, frozen=True, tag="tool"):
     """A tool call. ``title`` is its command, path or query, and ``text`` is its output.
 
     ``images`` names images that the session stores. ``wakes_at`` is when a sleep ends, by the host's clock.
+    ``memory`` says that it reads or writes one of the agent's memory files.
     """
 
     name: str
@@ -101,6 +102,7 @@ class Tool(BaseItem, frozen=True, tag="tool"):
     links: tuple[Link, ...] = ()
     images: tuple[str, ...] = ()
     wakes_at: int | None = None
+    memory: bool = False
 
 
 class Step(Struct, frozen=True):
@@ -149,12 +151,14 @@ class Answer(Struct, frozen=True, forbid_unknown_fields=True):
 
 ALLOW = Choice("once", "Allow once")
 DENY = Choice("deny", "Deny")
+ANSWER_OR_DECLINE = (Choice("once", "Answer"), Choice("deny", "Decline"))
 
 
 class Request(BaseItem, frozen=True, tag="request"):
-    """Something the agent waits for: an approval or, if it has ``questions``, answers.
+    """Something the agent asks for: an approval or, if it has ``questions``, answers.
 
-    ``title`` says what is asked, and ``text`` is the exact command, path or plan.
+    ``title`` says what is asked, and ``text`` is the exact command, path or plan. Nothing waits for one that
+    is not ``blocking``, and its answers go to the agent as a prompt.
     """
 
     title: str
@@ -164,6 +168,25 @@ class Request(BaseItem, frozen=True, tag="request"):
     questions: tuple[Question, ...] = ()
     status: Literal["open", "allowed", "denied", "answered", "withdrawn"] = "open"
     answer: Answer | None = None
+    blocking: bool = True
+
+
+class Message(BaseItem, frozen=True, tag="message"):
+    """Markdown and files that the agent addressed to the person. ``files`` are paths on the session's host."""
+
+    text: str
+    files: tuple[str, ...] = ()
+
+
+class Compaction(BaseItem, frozen=True, tag="compaction"):
+    """The agent replaces its context with a summary, which is ``text`` if it shows it. ``error`` says why it failed."""
+
+    trigger: Literal["manual", "auto"] | None = None
+    text: str = ""
+    tokens_before: int | None = None
+    tokens_after: int | None = None
+    error: str = ""
+    status: Literal["open", "done", "failed", "interrupted", "no_result"] = "open"
 
 
 class Notice(BaseItem, frozen=True, tag="notice"):
@@ -198,6 +221,6 @@ class Turn(BaseItem, frozen=True, tag="turn"):
     changes: TurnChanges | None = None  # comes a moment later, unless nothing changed
 
 
-Item = User | Assistant | Reasoning | Tool | Plan | Request | Notice | Turn
-OpenItem = Assistant | Reasoning | Tool | Plan | Request
+Item = User | Assistant | Reasoning | Tool | Plan | Request | Message | Compaction | Notice | Turn
+OpenItem = Assistant | Reasoning | Tool | Plan | Request | Compaction
 """The kinds whose ``status`` can be ``open``: they change until it is something else."""

@@ -10,7 +10,19 @@ from wrappers.timeline.commands import SlashCommand, tidied
 from wrappers.timeline.facts import Facts
 from wrappers.timeline.health import MAX_FAULTS, Fault, Part
 from wrappers.timeline.images import Images
-from wrappers.timeline.items import Assistant, Failure, Item, Notice, OpenItem, Outcome, Request, Tool, Turn, Usage
+from wrappers.timeline.items import (
+    Assistant,
+    Compaction,
+    Failure,
+    Item,
+    Notice,
+    OpenItem,
+    Outcome,
+    Request,
+    Tool,
+    Turn,
+    Usage,
+)
 from wrappers.timeline.operations import Append, ItemOperation, Put, Remove
 from wrappers.timeline.settings import SettingsState
 from wrappers.timeline.sleeps import wakes_at
@@ -40,6 +52,7 @@ class TimelineState(Struct):
     open: dict[str, OpenItem] = {}
     lasting: set[str] = set()
     unknown: dict[str, int] = {}
+    sources: dict[str, list[int]] = {}  # the items that each of the agent's latest messages made
     commands: tuple[SlashCommand, ...] = ()
     settings: SettingsState = field(default_factory=SettingsState)
 
@@ -152,6 +165,13 @@ class Timeline:
         """Replace a closed item, which keeps its id."""
         self.unsaved[item.id] = item
         self._emit(Put(item))
+
+    def settle_as(self, key: str, item: Item) -> None:
+        """Close the item open under ``key`` as one of another kind, which takes its place."""
+        _check_types(item)
+        known = self.state.open[key]
+        self._forget(key)
+        self.revise(replace(item, id=known.id, time=known.time))
 
     def open_items(self) -> dict[str, OpenItem]:
         for key in list(self._pieces):
@@ -294,6 +314,8 @@ def _text(value: str) -> str:
 def _status_when_abandoned(item: OpenItem, outcome: Outcome) -> str:
     if isinstance(item, Request):
         return "withdrawn"
-    if isinstance(item, Tool):
+    if isinstance(item, Compaction) and outcome == "failed":
+        return "failed"
+    if isinstance(item, Tool | Compaction):
         return "interrupted" if outcome == "interrupted" else "no_result"
     return "done" if outcome == "completed" else "interrupted"

@@ -2,6 +2,7 @@
 import "./agent-settings";
 import "./chat/items";
 import "./composer";
+import "./context";
 import "./files";
 import "./fleet";
 import "./handoff";

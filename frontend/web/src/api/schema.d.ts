@@ -72,6 +72,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session}/compact": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have the agent summarise its context, after what is running and queued. A `compaction` item has the outcome. */
+        post: operations["compact_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/drafts/{key}": {
         parameters: {
             query?: never;
@@ -1023,7 +1040,7 @@ export interface components {
         Put: {
             /** @enum {unknown} */
             op: "put";
-            item: components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Notice"] | components["schemas"]["Turn"];
+            item: components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["Turn"];
         };
         /**
          * User
@@ -1134,6 +1151,7 @@ export interface components {
          * @description A tool call. ``title`` is its command, path or query, and ``text`` is its output.
          *
          *     ``images`` names images that the session stores. ``wakes_at`` is when a sleep ends, by the host's clock.
+         *     ``memory`` says that it reads or writes one of the agent's memory files.
          */
         Tool: {
             /** @enum {unknown} */
@@ -1165,6 +1183,8 @@ export interface components {
             images: string[];
             /** @default null */
             wakes_at: number | null;
+            /** @default false */
+            memory: boolean;
             /** @default 0 */
             id: number;
             /** @default 0 */
@@ -1223,9 +1243,10 @@ export interface components {
         };
         /**
          * Request
-         * @description Something the agent waits for: an approval or, if it has ``questions``, answers.
+         * @description Something the agent asks for: an approval or, if it has ``questions``, answers.
          *
-         *     ``title`` says what is asked, and ``text`` is the exact command, path or plan.
+         *     ``title`` says what is asked, and ``text`` is the exact command, path or plan. Nothing waits for one that
+         *     is not ``blocking``, and its answers go to the agent as a prompt.
          */
         Request: {
             /** @enum {unknown} */
@@ -1257,6 +1278,8 @@ export interface components {
             status: "allowed" | "answered" | "denied" | "open" | "withdrawn";
             /** @default null */
             answer: components["schemas"]["Answer"] | null;
+            /** @default true */
+            blocking: boolean;
             /** @default 0 */
             id: number;
             /** @default 0 */
@@ -1312,6 +1335,52 @@ export interface components {
             answers: {
                 [key: string]: string[];
             };
+        };
+        /**
+         * Message
+         * @description Markdown and files that the agent addressed to the person. ``files`` are paths on the session's host.
+         */
+        Message: {
+            /** @enum {unknown} */
+            kind: "message";
+            text: string;
+            /** @default [] */
+            files: string[];
+            /** @default 0 */
+            id: number;
+            /** @default 0 */
+            time: number;
+            /** @default null */
+            parent: number | null;
+        };
+        /**
+         * Compaction
+         * @description The agent replaces its context with a summary, which is ``text`` if it shows it. ``error`` says why it failed.
+         */
+        Compaction: {
+            /** @enum {unknown} */
+            kind: "compaction";
+            /** @default null */
+            trigger: ("auto" | "manual") | null;
+            /** @default  */
+            text: string;
+            /** @default null */
+            tokens_before: number | null;
+            /** @default null */
+            tokens_after: number | null;
+            /** @default  */
+            error: string;
+            /**
+             * @default open
+             * @enum {unknown}
+             */
+            status: "done" | "failed" | "interrupted" | "no_result" | "open";
+            /** @default 0 */
+            id: number;
+            /** @default 0 */
+            time: number;
+            /** @default null */
+            parent: number | null;
         };
         /**
          * Notice
@@ -1504,6 +1573,8 @@ export interface components {
             commands_revision: number;
             /** @default [] */
             faults: components["schemas"]["Fault"][];
+            /** @default [] */
+            memory_paths: string[];
         };
         /**
          * Capabilities
@@ -1528,6 +1599,10 @@ export interface components {
             steer: boolean;
             /** @default false */
             resume: boolean;
+            /** @default false */
+            compact: boolean;
+            /** @default false */
+            memory: boolean;
         };
         /**
          * Fault
@@ -1595,14 +1670,14 @@ export interface components {
             seq: number;
             summary: components["schemas"]["Session"];
             page: components["schemas"]["Page"];
-            open: (components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Notice"] | components["schemas"]["Turn"])[];
+            open: (components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["Turn"])[];
         };
         /**
          * Page
          * @description Consecutive items, oldest first. ``more`` says whether others lie beyond them, in the direction read.
          */
         Page: {
-            items: (components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Notice"] | components["schemas"]["Turn"])[];
+            items: (components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["Turn"])[];
             more: boolean;
         };
         /**
@@ -2327,6 +2402,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SlashCommand"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    compact_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
                 };
             };
             /** @description Refused */

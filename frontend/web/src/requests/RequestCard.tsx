@@ -5,7 +5,8 @@ import { t } from "../i18n";
 import { ErrorText, useAction } from "../ui/action";
 import { Icon } from "../ui/Icon";
 import { memo } from "../ui/memo";
-import { answersOf, BLANK, QuestionField, type Reply } from "./QuestionField";
+import { answersOf, BLANK, QuestionField } from "./QuestionField";
+import { useReplies } from "./replies";
 import { Subject } from "./Subject";
 import "./requests.css";
 
@@ -14,7 +15,7 @@ export const RequestCard = memo(({ request, session }: { request: ItemOf<"reques
   const { questions, choices } = request;
   const action = useAction();
   const [reason, setReason] = useState("");
-  const [replies, setReplies] = useState<Record<number, Reply>>({});
+  const { replies, change, forget } = useReplies(session, request);
   const given = questions.map((question, index) => ({ question, values: answersOf(replies[index] ?? BLANK) }));
   const complete = given.every(({ question, values }) => question.optional || values.length > 0);
   const accept = choices.find(({ decision }) => decision !== "deny");
@@ -25,7 +26,8 @@ export const RequestCard = memo(({ request, session }: { request: ItemOf<"reques
     const answered = denied ? [] : given.filter(({ values }) => values.length > 0);
     const answers = Object.fromEntries(answered.map(({ question, values }) => [question.id, values]));
     const body = { request: request.id, decision, reason: denied ? reason.trim() : "", answers };
-    void action.run(() => reply(api.POST("/api/v1/sessions/{session}/answer", { params: ofSession(session), body })));
+    const params = ofSession(session);
+    void action.run(() => reply(api.POST("/api/v1/sessions/{session}/answer", { params, body })).then(forget));
   }
 
   // Enter clicks the submit button. In an answer it should accept; in the reason for denying it must not.
@@ -39,13 +41,14 @@ export const RequestCard = memo(({ request, session }: { request: ItemOf<"reques
         {request.parent !== null && <span class="tag">{t("chat.subAgent")}</span>}
       </h2>
       <div class="request-body">
+        {request.blocking === false && <p class="footnote">{t("request.notWaiting")}</p>}
         <Subject request={request} />
         {questions.map((question, index) => (
           <QuestionField
             key={question.id}
             question={question}
             reply={replies[index] ?? BLANK}
-            onChange={(changed) => setReplies({ ...replies, [index]: changed })}
+            onChange={(changed) => change(index, changed)}
           />
         ))}
       </div>

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { showAgentSettings } from "../agent-settings";
+import { showContext } from "../context";
 import { t } from "../i18n";
 import { compact, dollars, percent } from "../i18n/format";
 import { Dialog, DialogActions } from "../ui/Dialog";
@@ -35,13 +36,20 @@ function Model({ session: { id, agent, requested_model: model } }: ChipProps) {
 function Context({ session }: ChipProps) {
   const { context_used: used, context_size: size } = session.agent;
   if (used === null) return null;
-  if (!size) return <span>{t("status.contextTokens", { used: compact(used) })}</span>;
   return (
     <>
-      <meter value={used} max={size} high={0.8 * size} optimum={0} aria-label={t("chat.contextUsed")} />
-      <span title={t("status.contextOf", { used: compact(used), size: compact(size) })}>
-        {t("status.context", { used: percent(used / size) })}
-      </span>
+      {size ? <meter value={used} max={size} high={0.8 * size} optimum={0} aria-label={t("chat.contextUsed")} /> : null}
+      <button
+        type="button"
+        class="text-button"
+        title={size ? t("status.contextOf", { used: compact(used), size: compact(size) }) : undefined}
+        aria-haspopup="dialog"
+        onClick={() => showContext(session.id)}
+      >
+        {size
+          ? t("status.context", { used: percent(used / size) })
+          : t("status.contextTokens", { used: compact(used) })}
+      </button>
     </>
   );
 }

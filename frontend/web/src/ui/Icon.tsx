@@ -12,6 +12,7 @@ const PATHS = {
   circle: CIRCLE,
   clock: `${CIRCLE}M12 7.5V12l3 2`,
   close: "m6 6 12 12M18 6 6 18",
+  compact: "M4 12h16M12 3v5.5M9 6l3 3 3-3m-3 15v-5.5M9 18l3-3 3 3",
   copy: "M9 9h11v11H9zM15 5V4H4v11h1",
   done: `${CIRCLE}m-3.5 8.8 2.5 2.5 4.5-5`,
   down: "M12 5v14m-6-6 6 6 6-6",

@@ -26,6 +26,7 @@ export function Tool({ item, session, nested }: ItemProps<"tool">) {
         detail={title === item.name ? "" : title}
         aside={
           <>
+            {item.memory && <span class="tag">{t("context.memory")}</span>}
             {item.links?.length > 0 && <span class="outcome">{t("tool.results", { count: item.links.length })}</span>}
             {nested.length > 0 && <span class="outcome">{t("tool.steps", { count: nested.length })}</span>}
             <Failures items={nested} />

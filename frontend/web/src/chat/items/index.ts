@@ -1,4 +1,5 @@
 import { registerItem } from "../renderers";
+import { Message } from "./Message";
 import { Plan } from "./Plan";
 import { Request } from "./Request";
 import { Tool } from "./Tool";
@@ -13,5 +14,6 @@ registerItem("reasoning", Reasoning);
 registerItem("tool", Tool);
 registerItem("plan", Plan);
 registerItem("request", Request);
+registerItem("message", Message);
 registerItem("notice", Notice);
 registerItem("turn", Turn);

@@ -22,6 +22,9 @@ const en = {
   "tool.results": { one: "{count} result", other: "{count} results" },
   "tool.steps": { one: "{count} step", other: "{count} steps" },
   "tool.left": "{time} left",
+  "message.title": "For you",
+  "message.outside": "Outside the session's folder, so it cannot be opened here.",
+  "message.download": "Download {name}",
 } as const;
 export default en;
 

@@ -22,4 +22,7 @@ export default {
   "tool.results": "結果 {count} 件",
   "tool.steps": "{count} ステップ",
   "tool.left": "残り {time}",
+  "message.title": "あなたへのメッセージ",
+  "message.outside": "セッションのフォルダーの外にあるため、ここでは開けません。",
+  "message.download": "{name} をダウンロード",
 };

@@ -22,4 +22,7 @@ export default {
   "tool.results": "{count} 条结果",
   "tool.steps": "{count} 步",
   "tool.left": "剩余 {time}",
+  "message.title": "给你的消息",
+  "message.outside": "位于会话文件夹之外，无法在此打开。",
+  "message.download": "下载 {name}",
 };

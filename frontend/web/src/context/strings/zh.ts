@@ -1,0 +1,17 @@
+export default {
+  "context.title": "上下文",
+  "context.compact": "压缩上下文",
+  "context.help": "压缩会用摘要替换智能体对此对话的记忆。聊天记录会完整保留。",
+  "context.unsupported": "此智能体不支持压缩上下文。",
+  "context.memoryFiles": "记忆文件",
+  "context.memory": "记忆",
+  "compaction.open": "正在压缩上下文",
+  "compaction.done": "上下文已压缩",
+  "compaction.auto": "已自动压缩",
+  "compaction.failed": "压缩失败",
+  "compaction.interrupted": "压缩已中断",
+  "compaction.no_result": "压缩已结束，但未收到结果",
+  "compaction.counts": "{before} → {after} 个 token",
+  "compaction.before": "压缩前 {before} 个 token",
+  "compaction.noSummary": "智能体未提供摘要。",
+};

@@ -1,0 +1,3 @@
+export default {
+  "request.notWaiting": "智能体不会等待此问题。你的回答将作为提示发送。",
+};
