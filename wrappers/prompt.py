@@ -39,9 +39,17 @@ class Handoff(Struct, frozen=True):
     digest: str
 
 
+class Review(Struct, frozen=True):
+    """``ref`` is the base branch or the commit. A custom review's instructions are its prompt's text."""
+
+    target: Literal["working_tree", "branch", "commit", "custom"]
+    ref: str = ""
+
+
 class Prompt(Struct, frozen=True):
     id: Identifier
     text: str
     images: tuple[Image, ...] = ()
     attachments: tuple[Attachment, ...] = ()
     handoff: Handoff | None = None
+    review: Review | None = None

@@ -11,9 +11,10 @@ import msgspec
 from wrappers.effects import Effect, GiveUp, WriteLine
 from wrappers.failures import Cause, explain
 from wrappers.harness import Harness, Start
-from wrappers.prompt import Prompt
+from wrappers.prompt import Prompt, Review
 from wrappers.timeline.items import Answer, Notice, Usage
 from wrappers.timeline.settings import NAMES, Offer
+from wrappers.timeline.tasks import Task
 from wrappers.timeline.timeline import Timeline
 
 Json = dict[str, Any]
@@ -59,7 +60,22 @@ class Wrapper(ABC, Generic[State]):
         """Send a prompt to a ready agent. The session has opened the turn and added the user item."""
 
     def steer(self, prompt: Prompt) -> None:
-        """Add a prompt to the open turn. Called only under the ``steer`` capability."""
+        """Add a prompt to the open turn. Called only under the ``steer`` capability.
+
+        If the agent may yet drop it, call ``steer_sent``, and later ``steer_read`` or ``steer_failed``.
+        """
+        raise NotImplementedError
+
+    def review(self, review: Review, text: str) -> None:
+        """As ``prompt``, for a review. Called only under the ``review`` capability."""
+        raise NotImplementedError
+
+    def stop_task(self, task: Task) -> None:
+        """Called only under the ``tasks`` capability."""
+        raise NotImplementedError
+
+    def background_task(self, task: Task) -> None:
+        """Called only under the ``backgrounding`` capability, for a task in the foreground."""
         raise NotImplementedError
 
     @abstractmethod
@@ -129,6 +145,19 @@ class Wrapper(ABC, Generic[State]):
             self.timeline.add(Notice("setting_refused", refusal, level="warning"))
         settings.conclude(refusal=refusal)
         self.timeline.requested_model = settings.chosen.get("model", self.start.model)
+        self.timeline.changed = True
+
+    def steer_sent(self, prompt_id: str) -> None:
+        """Hold the queue until the steer is read or fails, since it may start a turn of its own."""
+        self.timeline.state.steers.unread.add(prompt_id)
+
+    def steer_read(self, prompt_id: str) -> None:
+        self.timeline.state.steers.unread.discard(prompt_id)
+        self.timeline.changed = True
+
+    def steer_failed(self, prompt_id: str, reason: str) -> None:
+        """Report that the model will never get the prompt, so that it is safe to send again."""
+        self.timeline.state.steers.fail(prompt_id, reason)
         self.timeline.changed = True
 
     def fail_turn(self, cause: Cause, detail: str = "", usage: Usage | None = None) -> None:

@@ -28,6 +28,7 @@ from actors.session.record import Record
 from actors.session.settings import Configure, SessionSettings, choose, describe_settings
 from actors.session.stream import new_epoch
 from actors.session.summary import Session
+from actors.session.tasks import ChangeTask, change_task
 from actors.session.worktree import worktree_of
 from actors.worktrees.trees import counterpart
 from bus.actor import handler
@@ -145,6 +146,16 @@ class SessionActor(SessionReader):
 
         driver.notice_end()
         Queue(driver.conversation).apply(message.verb, driver.agent, prepare)
+        self._note_done(driver)
+        return driver.settle(save=True)
+
+    @handler
+    def change_task(self, message: ChangeTask) -> Session:
+        driver = self._existing()
+        if self._is_repeat(driver):
+            return driver.chronicle.summary()
+        driver.notice_end()
+        change_task(driver.conversation.timeline.facts, driver.agent, message)
         self._note_done(driver)
         return driver.settle(save=True)
 

@@ -175,4 +175,12 @@ def _essentials(summary: Session) -> tuple[object, ...]:
 
 def _marks(summary: Session) -> tuple[object, ...]:
     """Lists show these too, but a change of them does not move a session up."""
-    return summary.title, summary.starred, summary.archived, summary.unread, summary.worktree, summary.agent.faults
+    return (
+        summary.title,
+        summary.starred,
+        summary.archived,
+        summary.unread,
+        summary.worktree,
+        summary.agent.faults,
+        summary.agent.tasks,
+    )

@@ -12,6 +12,7 @@ from actors.session.agent import Agent
 from actors.session.answers import as_prompt, check_answer, key_of, secrets_in, settled
 from actors.session.record import Record
 from actors.session.settings import requested_model
+from actors.session.steers import Steered
 from actors.session.summary import Queued, Session, State
 from bus.messages import Refusal
 from wrappers.process.courier import Receipt
@@ -73,7 +74,11 @@ class Conversation:
 
     def is_busy(self) -> bool:
         facts = self.timeline.facts
-        return bool(self.timeline.in_turn or self.next_up() or (self.record.run and (facts.busy or not facts.ready)))
+        return bool(self.has_turn() or self.next_up() or (self.record.run and (facts.busy or not facts.ready)))
+
+    def has_turn(self) -> bool:
+        """A steer that came too late for its turn starts another, into which no queued prompt may leak."""
+        return self.timeline.in_turn or bool(self.record.steers.pending)
 
     def _state(self) -> State:
         if any(request.blocking for request in self.timeline.requests().values()):
@@ -105,6 +110,9 @@ class Conversation:
         assert prompt
         return prompt
 
+    def text_of(self, entry: Queued) -> str:
+        return self.prompt_of(entry).text
+
     def is_repeat(self, prompt: Prompt) -> bool:
         known = self.prompt(prompt.id)
         if known and known != prompt:
@@ -126,12 +134,22 @@ class Conversation:
             raise Refusal(
                 "unsupported", f"{agent.wrapper.harness.name} cannot be steered. Send without steering to queue it."
             )
+        if self.timeline.facts.reviewing:
+            raise Refusal("conflict", "A review cannot be steered. Send without steering to queue the prompt.")
         for prompt in prompts:
+            if prompt.review:
+                raise Refusal("conflict", "A review needs a turn of its own, so it cannot join this one.")
             self.check(prompt)
-        for prompt in prompts:
+        queued = {entry.edited_as or entry.id: entry for entry in self.record.queue}
+        entries = [queued.get(prompt.id) or _queued(prompt) for prompt in prompts]
+        self.record.steers.note_places([*self.record.queue, *entries])
+        for prompt, entry in zip(prompts, entries, strict=True):
             if not self.prompt(prompt.id):  # one that was queued is saved already
                 self.unsaved_prompts[prompt.id] = prompt
-            self._hand_over(agent, prompt, steered=True)
+            self.record.steers.pending.append(Steered(entry, self._hand_over(agent, prompt, steered=True)))
+
+    def settle_steers(self) -> None:
+        self.record.steers.settle(self.timeline, self.record.queue, self.text_of)
 
     def is_paused(self) -> bool:
         return any(entry.paused for entry in self.record.queue)
@@ -147,7 +165,7 @@ class Conversation:
         return next((entry for entry in self.record.queue if not entry.paused), None)
 
     def next_is_due(self) -> bool:
-        return bool(self.next_up()) and self.timeline.facts.ready and not self.timeline.in_turn
+        return bool(self.next_up()) and self.timeline.facts.ready and not self.has_turn()
 
     def run_next(self, agent: Agent) -> None:
         entry = self.next_up()
@@ -173,6 +191,7 @@ class Conversation:
 
     def hand_back_queue(self) -> None:
         """Empty the queue onto the timeline, from where the person can send each prompt again."""
+        self.record.steers.stop()
         while self.record.queue:
             self.timeline.add(_user_item(self._dequeue(self.record.queue[0]), delivery="not_sent"))
 
@@ -193,13 +212,19 @@ class Conversation:
         self.record.queue.remove(entry)
         return self.prompt_of(entry)
 
-    def _hand_over(self, agent: Agent, prompt: Prompt, *, steered: bool) -> None:
+    def _hand_over(self, agent: Agent, prompt: Prompt, *, steered: bool) -> User:
+        """Return the prompt's item, less its text."""
         item = _user_item(prompt, steered=steered)
         self.timeline.add(item)
         plain = for_agent(prompt, takes_images=self.timeline.facts.capabilities.images)
-        (agent.wrapper.steer if steered else agent.wrapper.prompt)(plain)
+        if prompt.review:
+            self.timeline.learn(reviewing=True)
+            agent.wrapper.review(prompt.review, prompt.text)
+        else:
+            (agent.wrapper.steer if steered else agent.wrapper.prompt)(plain)
         agent.stage_effects()
-        agent.run.handed[agent.run.lines] = replace(item, text="")
+        handed = agent.run.handed[agent.run.lines] = replace(item, text="")
+        return handed
 
     # Requests
 
@@ -261,7 +286,7 @@ def _user_item(prompt: Prompt, **fields: object) -> User:
 
 
 def _queued(prompt: Prompt) -> Queued:
-    return Queued(prompt.id, preview(prompt))
+    return Queued(prompt.id, preview(prompt), review=bool(prompt.review))
 
 
 def preview(prompt: Prompt) -> str:

@@ -45,6 +45,7 @@ class Driver:
     def settle(self, *, save: bool = False) -> Session:
         """Do all that the last input has made due. Every input ends with this."""
         while True:
+            self.conversation.settle_steers()
             if self.agent is None and self.conversation.next_up():
                 save = True
                 self._resume()
@@ -165,7 +166,7 @@ class Driver:
 
         def is_occupied() -> bool:
             unanswered = change is not None and change is timeline.state.settings.sent
-            return timeline.in_turn or not timeline.facts.ready or unanswered
+            return self.conversation.has_turn() or not timeline.facts.ready or unanswered
 
         def enforce() -> None:
             if agent is self.agent and timeline.state.turns == turn and is_occupied():
@@ -175,7 +176,8 @@ class Driver:
         if agent and agent.run.is_unprepared():
             agent.run.ending = "closed"
             return
-        if agent and timeline.facts.ready and (timeline.in_turn or timeline.facts.busy or timeline.requests()):
+        working = self.conversation.has_turn() or timeline.facts.busy or timeline.requests()
+        if agent and timeline.facts.ready and working:
             agent.wrapper.interrupt()
         if agent and is_occupied():
             self._actor.later(STOP_PATIENCE, enforce)

@@ -35,6 +35,8 @@ def end_run(conversation: Conversation, process: AgentProcess, stderr: str, watc
     lost = not run.ending and not crashed
     report = f"{_describe(status)}\n{stderr}".strip()
 
+    conversation.settle_steers()
+    record.steers.abandon(timeline, conversation.text_of)
     for line, item in sorted(run.handed.items(), reverse=True):
         rebooted = psutil.boot_time() * 1000 > item.time  # receipts are not flushed to disk
         conversation.account_for(item, "claimed" if rebooted else process.courier.receipt(line), may_retry=lost)

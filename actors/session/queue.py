@@ -57,6 +57,8 @@ class Queue:
     def _edit(self, entry: Queued, text: str) -> None:
         if entry.origin == "peer":
             raise Refusal("forbidden", "A prompt from another agent cannot be edited.")
+        if (review := self._conversation.prompt_of(entry).review) and review.target != "custom":
+            raise Refusal("conflict", "This review has no instructions to edit. Remove it, and ask for another.")
         # The original keeps its id, so that sending it again is still known as a repeat.
         prompt = replace(self._conversation.prompt_of(entry), id=secrets.token_hex(8), text=text)
         self._conversation.check(prompt)

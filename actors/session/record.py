@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Raw, Struct, field
 
+from actors.session.steers import Steers
 from actors.session.summary import Queued
 from actors.worktrees.setup import Preparation
 from actors.worktrees.shapes import Worktree
@@ -49,6 +50,7 @@ class Record(Struct):
     commands: list[int] = []  # the ids of the last asks that must not be carried out twice
     timeline: TimelineState = field(default_factory=TimelineState)
     queue: list[Queued] = []
+    steers: Steers = field(default_factory=Steers)
     mode: Mode = "chat"  # of the latest run
     runs: int = 0
     run: Run | None = None

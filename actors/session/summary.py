@@ -23,6 +23,7 @@ class Queued(Struct, frozen=True):
     origin: Origin = "person"
     paused: bool = False
     edited_as: str | None = None  # the id under which the edited prompt is kept, and will be on the timeline
+    review: bool = False  # it asks for a review, so it needs a turn of its own
 
 
 class Session(Struct, frozen=True, kw_only=True):

@@ -81,6 +81,10 @@ class Api:
             reference = self.get("/find", session=reference)["id"]
         return f"/sessions/{quote(reference, errors='replace')}"
 
+    def latest_item(self, path: str) -> int:
+        """Return the id of a session's last item, or 0."""
+        return max((int(item["id"]) for item in self.get(f"{path}/items", limit=1)["items"]), default=0)
+
     def items_after(self, path: str, after: int) -> Iterator[Json]:
         more = True
         while more:

@@ -15,13 +15,13 @@ from frontend.cli.terminal import Terminal
 INTERRUPTED_BY_SIGNAL = 130
 
 
-def attend(api: Api, session: str, as_json: bool) -> None:
+def attend(api: Api, session: str, as_json: bool, after: int = 0) -> None:
     terminal = Terminal()
     view = ItemPrinter(as_json=True) if as_json else terminal
     attendant = _Attendant(api, session, terminal)
     terminal.aside(f"Session {session}")
     try:
-        for operations in Follower(api, session, after=0).batches():
+        for operations in Follower(api, session, after=after).batches():
             view.take(operations)
             if attendant.is_over(operations):
                 return

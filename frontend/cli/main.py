@@ -15,6 +15,8 @@ MODULE_OF = {
     **dict.fromkeys(["ls", "send", "resend", "wait", "stop", "close", "resume"], "sessions"),
     "queue": "queue",
     "handoff": "handoff",
+    "tasks": "tasks",
+    "review": "review",
     "log": "log",
     "draft": "draft",
     "commands": "commands",

@@ -164,7 +164,7 @@ def resend(api: Api, session: str, item: int, as_json: bool) -> None:
 def stop(api: Api, session: str, as_json: bool) -> None:
     """Interrupt the turn. Queued prompts are not sent, and their texts are printed."""
     path = api.session_path(session)
-    latest = max((item["id"] for item in api.get(f"{path}/items", limit=1)["items"]), default=0)
+    latest = api.latest_item(path)
     summary = api.post(f"{path}/stop")
     texts = [item["text"] for item in api.items_after(path, latest) if item.get("delivery") == "not_sent"]
     show({**summary, "not_sent": texts}, as_json, "\n\n".join(texts))

@@ -36,6 +36,8 @@ class QueueMachine(RuleBasedStateMachine):
         # The model
         self.texts, self.waiting, self.paused, self.in_turn = {}, [], set(), False
         self.expected, self.handed_back = [], []
+        self.unread, self.stopped, self.in_doubt = [], set(), []  # of steers
+        self.places = []  # the order of the queue, from when the oldest unread steer left it
 
     # What the driver does
 
@@ -44,7 +46,7 @@ class QueueMachine(RuleBasedStateMachine):
         wrapper = SimpleNamespace(
             harness=SimpleNamespace(name="Any"),
             prompt=lambda prompt: self.note("prompt", prompt),
-            steer=lambda prompt: self.note("steer", prompt),
+            steer=self.take_steer,
         )
         run = self.conversation.record.run
         return run and SimpleNamespace(wrapper=wrapper, run=run, stage_effects=lambda: None)
@@ -53,8 +55,13 @@ class QueueMachine(RuleBasedStateMachine):
         assert prompt.images == IMAGES
         self.handed.append((how, prompt.text))
 
+    def take_steer(self, prompt):
+        self.note("steer", prompt)
+        self.conversation.timeline.state.steers.unread.add(prompt.id)
+
     def settle(self):
         conversation = self.conversation
+        conversation.settle_steers()
         if not self.agent and conversation.next_up():
             conversation.record.run = Run(1, Start("/", None, None, None, "/"), 1)
             conversation.timeline.learn(ready=True)
@@ -67,9 +74,15 @@ class QueueMachine(RuleBasedStateMachine):
         self.items |= conversation.timeline.unsaved
         conversation.unsaved_prompts.clear()
 
-        if not self.in_turn and (due := [id for id in self.waiting if id not in self.paused]):
+        if not self.unread:
+            self.places = []
+        if not self.busy and (due := [id for id in self.waiting if id not in self.paused]):
             self.in_turn = True
             self.expect("prompt", due[:1])
+
+    @property
+    def busy(self):
+        return self.in_turn or bool(self.unread)
 
     def expect(self, how, ids):
         self.expected += [(how, self.texts[id]) for id in ids]
@@ -96,7 +109,7 @@ class QueueMachine(RuleBasedStateMachine):
         for _ in range(count):
             id = f"p{len(self.texts)}"
             self.conversation.enqueue(Prompt(id, id, IMAGES))
-            if self.in_turn and self.paused.intersection(self.waiting):
+            if self.busy and self.paused.intersection(self.waiting):
                 self.paused.add(id)
             self.texts[id] = id
             self.waiting.append(id)
@@ -131,25 +144,28 @@ class QueueMachine(RuleBasedStateMachine):
         ids = list(self.waiting) if number is None else [self.pick(number)]
         verb = SteerAll() if number is None else Steer(*ids)
         if self.apply(verb, self.in_turn and can_steer and set(ids) <= set(self.waiting)):
+            self.places += [id for id in self.waiting if id not in self.places]
+            self.unread += ids
             self.expect("steer", ids)
         self.settle()
 
     @rule(number=picks)
     def run_now(self, number):
-        if self.apply(RunNow(id := self.pick(number)), id in self.waiting and not self.in_turn):
+        if self.apply(RunNow(id := self.pick(number)), id in self.waiting and not self.busy):
             self.paused.discard(id)
         self.settle()
 
     @rule()
     def run_all(self):
         self.apply(RunAll(), allowed=True)
-        self.paused.clear()
+        self.paused -= set(self.waiting)
         self.settle()
 
     @rule()
     def stop(self):
         self.conversation.hand_back_queue()
         self.handed_back += [self.texts[id] for id in self.waiting]
+        self.stopped.update(self.unread)
         self.waiting = []
         self.settle()
 
@@ -163,14 +179,44 @@ class QueueMachine(RuleBasedStateMachine):
         if outcome == "failed":
             self.paused.update(self.waiting)
         self.settle()
-        assert outcome != "failed" or self.conversation.summary("s", "h", None).state == "failed"
+        assert outcome != "failed" or self.unread or self.conversation.summary("s", "h", None).state == "failed"
+
+    def take_unread(self, number):
+        """Return an entry's id, and the id under which the agent got it."""
+        id = self.unread.pop(number % len(self.unread))
+        [steer] = [steer for steer in self.conversation.record.steers.pending if steer.entry.id == id]
+        return id, steer.item.prompt_id
+
+    @precondition(lambda self: self.unread)
+    @rule(number=picks)
+    def read_steer(self, number):
+        """One that came too late for its turn starts another."""
+        self.conversation.timeline.state.steers.unread.remove(self.take_unread(number)[1])
+        self.conversation.timeline.begin_turn()
+        self.in_turn = True
+        self.settle()
+
+    @precondition(lambda self: self.unread)
+    @rule(number=picks)
+    def fail_steer(self, number):
+        id, handed_as = self.take_unread(number)
+        self.conversation.timeline.state.steers.fail(handed_as, "No.")
+        if id in self.stopped:
+            self.handed_back.append(self.texts[id])
+        else:
+            ahead = [each for each in self.waiting if each in self.places[: self.places.index(id)]]
+            self.waiting.insert(self.waiting.index(ahead[-1]) + 1 if ahead else 0, id)
+            if self.conversation.timeline.state.failure:
+                self.paused.add(id)
+        self.settle()
 
     @precondition(lambda self: self.agent)
     @rule()
     def lose_agent(self):
         process = Mock(**{"exit_status.return_value": None, "courier.receipt.return_value": "delivered"})
         end_run(self.conversation, process, "", None)
-        self.in_turn = False
+        self.in_doubt += [self.texts[id] for id in self.unread]
+        self.in_turn, self.unread = False, []
         self.settle()
 
     @rule()
@@ -188,12 +234,19 @@ class QueueMachine(RuleBasedStateMachine):
         entries = Queue(self.conversation).read(None)
         assert [(entry.id, entry.text) for entry in entries] == [(id, self.texts[id]) for id in self.waiting]
         prompts = [item for item in self.items.values() if isinstance(item, User)]
-        assert [item.text for item in prompts if item.delivery == "not_sent"] == self.handed_back
+        assert sorted(item.text for item in prompts if item.delivery == "not_sent") == sorted(self.handed_back)
+        assert sorted(item.text for item in prompts if item.delivery == "unknown") == sorted(self.in_doubt)
+
+    @invariant()
+    def no_prompt_is_shown_twice(self):
+        shown = [item.prompt_id for item in self.items.values() if isinstance(item, User)]
+        shown += [entry.edited_as or entry.id for entry in self.conversation.record.queue]
+        assert len(shown) == len(set(shown))
 
     @invariant()
     def the_summary_tells_the_truth(self):
         summary = self.conversation.summary("s", "h", None)
-        assert (summary.state == "running") == self.in_turn
+        assert (summary.state == "running") == self.busy
         assert summary.queue_paused == bool(self.paused.intersection(self.waiting))
 
     @invariant()

@@ -20,6 +20,7 @@ USAGE = {
 TOKENS = USAGE["total_tokens"]
 TOOLS = {
     "run": lambda command: ("exec_command", {"cmd": command}),
+    "spawn": lambda command: ("exec_command", {"cmd": command, "yield_time_ms": 250}),
     "write": lambda path, text: (
         "apply_patch",
         "\n".join(["*** Begin Patch", f"*** Add File: {path}", "+" + text.replace("\n", "\n+"), "*** End Patch"]),

@@ -16,6 +16,7 @@ These call one of the agent's tools. The script goes on when the result is back,
 model answers "result: " and the result.
 
     run COMMAND         the shell
+    spawn COMMAND       the shell, without waiting for it; Claude Code and Codex only
     write PATH TEXT     the file writer
     ask QUESTION        the question tool, with the options Red and Blue
     todo TEXT           the checklist, with TEXT as its one step
@@ -29,7 +30,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-TOOL_VERBS = ("run", "write", "ask", "todo", "tool")
+TOOL_VERBS = ("run", "spawn", "write", "ask", "todo", "tool")
 OPTIONS = [{"label": label, "description": f"The colour {label.lower()}"} for label in ("Red", "Blue")]
 HITS = [{"title": "Tide tables", "url": "https://example.org/tides"}]
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="

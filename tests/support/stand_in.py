@@ -76,6 +76,8 @@ def main():
         if record["type"] == "control_request":
             emit(type="control_response", response={"subtype": "success", "request_id": record["request_id"]})
         elif record["type"] == "user":
+            if "priority" not in record:  # a steer
+                emit(type="command_lifecycle", command_uuid=record["uuid"], state="started")
             emit(type="system", subtype="init", model="stand-in", permissionMode="default")
             answer(record["message"]["content"])
             emit(type="result", subtype="success", is_error=False, usage=USAGE)

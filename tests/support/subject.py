@@ -91,6 +91,18 @@ class ApiSession:
     def steer_queued(self, index):
         self._post(f"queue/{self.summary.queue[index].id}/steer", {})
 
+    def steer_all(self):
+        self._post("queue/steer", {})
+
+    def run_all(self):
+        self._post("queue/run", {})
+
+    def review(self, text):
+        self._post("reviews", {"text": text})
+
+    def change_task(self, task, verb):
+        self._post(f"tasks/{task}/{verb}", {})
+
     def answer(self, request, answer):
         self._post("answer", {**msgspec.to_builtins(answer), "request": request})
 

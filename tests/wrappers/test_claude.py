@@ -54,12 +54,15 @@ def test_a_background_agent_asks_after_the_turn_and_its_words_are_not_the_parent
     session = host.run("claude", task + "[[say launched]]")
     until(lambda: host.items(session, "turn"))
     assert host.summary(session)["state"] == "running"
+    [listed] = host.get(f"/sessions/{session}/tasks")
+    assert (listed["kind"], listed["title"], listed["background"]) == ("agent", "child", True)
     model.open("child")
     request = answer(host, session)
     host.until_said(session, "task finished")
     assert host.wait(session) == "idle"
     call = host.items(session, "tool")[0]["id"]
-    assert request["parent"] == call
+    assert request["parent"] == listed["item"] == call
+    assert host.get(f"/sessions/{session}/tasks") == []
     said = {item["text"]: item["parent"] for item in host.items(session, "assistant")}
     assert (said["looking"], said["launched"], said["task finished"]) == (call, None, None)
     assert host.summary(session)["unknown_records"] == {}

@@ -164,7 +164,7 @@ def test_a_steer_that_an_interrupt_drops_is_reported(start):
     codex.begin("[[say steered]]", "steer")
     codex.call("interrupt")
     codex.finish()
-    assert [notice.code for notice in codex.items(Notice)] == ["steer_dropped"]
+    assert list(codex.timeline.state.steers.failed.values()) == ["The turn ended before Codex read it."]
 
 
 def test_an_interrupt_before_the_turn_has_an_id(start):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.support.codex import Bench, protocol
 from wrappers.codex import CODEX
 from wrappers.codex.census import QUIET_ITEMS, QUIET_NOTIFICATIONS, REFUSED_REQUESTS
-from wrappers.codex.items import MILESTONES, TRANSLATIONS, plain_command
+from wrappers.codex.items import TRANSLATIONS, plain_command
 from wrappers.codex.notices import NOTICES
 from wrappers.codex.requests import KINDS
 from wrappers.codex.state import CodexState
@@ -60,7 +60,7 @@ def test_every_kind_of_record_has_exactly_one_fate():
     notifications = [*DELTAS, *new_wrapper().handlers, *NOTICES, *QUIET_NOTIFICATIONS]
     assert sorted(notifications) == sorted(protocol().methods("ServerNotification"))
     assert sorted([*KINDS, *REFUSED_REQUESTS]) == sorted(protocol().methods("ServerRequest"))
-    items = [*TRANSLATIONS, *MILESTONES, *QUIET_ITEMS, "userMessage", "subAgentActivity"]
+    items = [*TRANSLATIONS, *QUIET_ITEMS, "userMessage", "subAgentActivity"]
     assert sorted(items) == sorted(protocol().item_types())
 
 

@@ -10,7 +10,6 @@ QUIET_TYPES = frozenset(
 )
 QUIET_SYSTEM = frozenset(
     {
-        "background_tasks_changed",
         "control_request_progress",
         "elicitation_complete",
         "files_persisted",
@@ -21,8 +20,6 @@ QUIET_SYSTEM = frozenset(
         "plugin_install",
         "session_title_changed",
         "task_progress",
-        "task_started",
-        "task_updated",
         "thinking_tokens",
         "worker_shutting_down",
     }

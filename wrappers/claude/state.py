@@ -13,6 +13,8 @@ class ClaudeState(Struct):
     asked: dict[str, dict[str, Any]] = {}  # Claude's own open requests
     models: list[dict[str, Any]] = []  # its catalogue
     prompt_uuid: str | None = None
+    prompt_waits: bool = False  # Claude has yet to start on it
+    steers: dict[str, str] = {}  # the prompt's id for the uuid of each that Claude has not started
     working: bool = False  # between a turn's ``init`` and its ``result``
     api_error: str | None = None  # the error code of this turn's synthetic answer
     stopping: bool = False  # from Stop until the next prompt

@@ -5,18 +5,22 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from wrappers.claude import compaction, permissions
 from wrappers.claude.content import Content
 from wrappers.claude.extensions import Extensions
 from wrappers.claude.notices import QUIET_SYSTEM, QUIET_TYPES, SYSTEM_NOTICES
 from wrappers.claude.settings import control_for, offers
 from wrappers.claude.state import ClaudeState
+from wrappers.claude.tasks import TASK_RECORDS
 from wrappers.failures import Cause, cause_of_status, retrying
 from wrappers.harness import Harness, Start
 from wrappers.prompt import Prompt
 from wrappers.timeline.items import Answer, Notice, Usage
 from wrappers.timeline.memory import learn_memory
 from wrappers.timeline.retraction import retract
+from wrappers.timeline.tasks import Task
 from wrappers.timeline.timeline import Timeline
 from wrappers.wrapper import WRONG_SHAPE, Json, Wrapper
 
@@ -56,9 +60,21 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         self.state.stopping = False
         # "later" keeps it out of a turn that Claude has just started by itself.
         self.state.prompt_uuid = self._send(prompt, priority="later")
+        self.state.prompt_waits = True
 
     def steer(self, prompt: Prompt) -> None:
-        self._send(prompt)
+        # Claude drops a message whose uuid it has seen, and a steer that fails is sent again under its own id.
+        attempt = replace(prompt, id=f"{prompt.id}-{self.timeline.state.last_id}")
+        self.state.steers[self._send(attempt)] = prompt.id
+        self.steer_sent(prompt.id)
+
+    def stop_task(self, task: Task) -> None:
+        self._control("stop_task", task_id=task.id)
+
+    def background_task(self, task: Task) -> None:
+        for key, call in self.timeline.state.open.items():
+            if call.id == task.item:
+                self._control("background_tasks", tool_use_id=key)
 
     def interrupt(self) -> None:
         self.state.stopping = True
@@ -116,6 +132,8 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
 
     def _system(self, record: Json) -> None:
         timeline, subtype = self.timeline, record["subtype"]
+        if subtype in TASK_RECORDS:
+            TASK_RECORDS[subtype](timeline, record)
         if subtype == "session_state_changed":
             timeline.learn(busy=record["state"] != "idle")
         elif subtype == "init":  # opens every turn, also one that a finished background task starts
@@ -138,7 +156,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
             timeline.add(retrying(self.harness, f"{cause}, attempt {record['attempt']} of {record['max_retries']}"))
         elif subtype in SYSTEM_NOTICES:
             timeline.add(SYSTEM_NOTICES[subtype](record))
-        elif subtype not in QUIET_SYSTEM:
+        elif subtype not in QUIET_SYSTEM and subtype not in TASK_RECORDS:
             timeline.count_unknown(f"system/{subtype}")
 
     def _result(self, record: Json) -> None:
@@ -152,7 +170,8 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
             timeline.end_turn("interrupted", usage=usage)
         elif record.get("is_error"):
             self.fail_turn(self._cause(record.get("api_error_status")), detail, usage)
-        else:
+        elif usage.output or not (self.state.prompt_waits and "origin" in record):
+            # On resuming, it first passes over each task that it has lost, in an empty turn that is not the prompt's.
             timeline.end_turn("completed", usage=usage)
         self.state.api_error = self.state.compacted = self.state.compaction_error = None
         self._check_servers()
@@ -249,8 +268,17 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
     def _lifecycle(self, record: Json) -> None:
         """A prompt that is interrupted before it starts gets no ``result``."""
         ours = record["command_uuid"] == self.state.prompt_uuid
+        if ours:
+            self.state.prompt_waits = record["state"] == "queued"
         if ours and record["state"] == "cancelled" and not self.state.working and self.timeline.in_turn:
             self.timeline.end_turn("interrupted")
+        if record["state"] != "queued" and (steer := self.state.steers.pop(record["command_uuid"], None)):
+            if record["state"] == "started":
+                self.timeline.begin_turn()  # its own, if it came too late for the last
+            if record["state"] in ("started", "completed"):
+                self.steer_read(steer)
+            else:
+                self.steer_failed(steer, "Claude Code dropped it unread.")
 
     def _rate_limit(self, record: Json) -> None:
         self.state.quota_spent = record["rate_limit_info"]["status"] == "rejected"

@@ -26,8 +26,8 @@ _OF_FEATURES_NOT_USED = """
 """
 QUIET_NOTIFICATIONS = frozenset((_REPEATED_ELSEWHERE + _BOOKKEEPING + _OF_FEATURES_NOT_USED).split())
 
-QUIET_ITEMS = frozenset({"hookPrompt", "functionCallOutput"})
-"""Input to the model that the person did not write."""
+QUIET_ITEMS = frozenset({"hookPrompt", "functionCallOutput", "enteredReviewMode", "exitedReviewMode"})
+"""Input to the model that the person did not write, and what repeats a review's prompt and its answer."""
 
 _WHY = "Outrider does not support this request"
 REFUSED_REQUESTS: dict[str, Json | None] = {

@@ -9,7 +9,7 @@ import msgspec
 
 from wrappers.timeline.diffs import diff_between
 from wrappers.timeline.images import from_base64
-from wrappers.timeline.items import Assistant, Diff, Link, Notice, Plan, Reasoning, Step, Tool, ToolCategory
+from wrappers.timeline.items import Assistant, Diff, Link, Plan, Reasoning, Step, Tool, ToolCategory
 from wrappers.wrapper import Json
 
 MAX_UNWRAPPED = 20_000  # shlex is quadratic in the length of a word
@@ -143,10 +143,4 @@ TRANSLATIONS: dict[str, Callable[[Json], Assistant | Reasoning | Tool | Plan]] =
         "generate_image", item.get("revisedPrompt") or "", "image", text=item.get("savedPath") or ""
     ),
     "sleep": lambda item: Tool("sleep", f"{item['durationMs'] / 1000:g} s", "sleep"),
-    "exitedReviewMode": lambda item: Assistant(item["review"]),
 }
-
-MILESTONES: dict[str, Callable[[Json], Notice]] = {
-    "enteredReviewMode": lambda item: Notice("review", f"Codex is reviewing {item['review']}"),
-}
-"""Items that are shown only once they have ended."""

@@ -12,12 +12,22 @@ class Thread(Struct):
     """The conversation, or one of its sub-agents."""
 
     turn: str | None = None  # the one that runs
+    reviewer: str | None = None  # a review's second turn id, which only stopping it takes
+    ended: str | None = None  # the last turn that did
     interrupted: str | None = None  # the last turn that we asked to stop
     active: bool = False
     tokens: int = 0  # its total so far, which tells a new count from a repeated one
     task: str = ""  # what a sub-agent is for
     item: int | None = None  # the tool call that stands for a sub-agent, and is the parent of its items
     parent: int | None = None  # the parent of that call
+
+
+class Terminal(Struct):
+    """A command in the background."""
+
+    thread: str
+    process: str
+    stopped: bool = False  # by the person
 
 
 class Asked(Struct, frozen=True):
@@ -36,7 +46,9 @@ class CodexState(RpcState):
     denials: list[tuple[RequestId, Json]] = field(
         default_factory=list
     )  # replies that wait until their reason is in the thread
-    steers: set[str] = field(default_factory=set)  # ids of prompts that Codex has not yet given to the model
+    steer_calls: dict[int, str] = field(default_factory=dict)  # the prompt in each that awaits its result
+    steer_turns: dict[str, str] = field(default_factory=dict)  # the turn that each unread prompt has joined
+    terminals: dict[str, Terminal] = field(default_factory=dict)  # by the keys of their commands
     models: tuple[SettingOption, ...] = ()
     efforts: dict[str, tuple[SettingOption, ...]] = field(default_factory=dict)  # of each model
     collaboration: str | None = None  # its mode, once Codex has named it

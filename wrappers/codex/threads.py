@@ -69,7 +69,7 @@ class Threads:
             if item.get("tool") != "spawnAgent":  # the sub-agent's own call stands for it
                 # A command that is slow to finish goes on in the background, also past its turn.
                 self.put(params, item["id"], self._translate(params), lasting=kind == "commandExecution")
-        elif kind not in items.MILESTONES and kind not in QUIET_ITEMS:
+        elif kind not in QUIET_ITEMS:
             self.timeline.count_unknown(f"item {kind}")
 
     def item_completed(self, params: Json) -> None:
@@ -83,8 +83,6 @@ class Threads:
             self.put(params, item["id"], asked_in_passing(item), lasting=True)
         elif item.get("delivery") == "async":
             self.timeline.add(Message(item["text"], parent=self._parent(params)))
-        elif kind in items.MILESTONES:
-            self.note(params, items.MILESTONES[kind](item))
         elif item.get("tool") == "spawnAgent" and item.get("receiverThreadIds"):
             self._describe_agent(item["receiverThreadIds"][0], item.get("prompt") or "", params)
         elif kind in items.TRANSLATIONS:
@@ -141,7 +139,6 @@ class Threads:
 
     def _heard_prompt(self, params: Json, item: Json) -> None:
         self.cut_answer(params)
-        self.state.steers.discard(item.get("clientId", ""))
         if not self.is_main(params):
             self._describe_agent(params["threadId"], "\n".join(part.get("text", "") for part in item["content"]))
 

@@ -12,16 +12,19 @@ from wrappers.codex.census import QUIET_NOTIFICATIONS, REFUSED_REQUESTS
 from wrappers.codex.errors import cause_of, words_of
 from wrappers.codex.notices import NOTICES
 from wrappers.codex.requests import KINDS
+from wrappers.codex.review import as_markdown, target_of
 from wrappers.codex.servers import server_changed
 from wrappers.codex.settings import catalogue, offers, update_for
 from wrappers.codex.state import Asked, CodexState
+from wrappers.codex.tasks import LIST, TERMINATE, Terminals
 from wrappers.codex.threads import Threads, key_of
 from wrappers.failures import retrying
 from wrappers.jsonrpc import RequestId, RpcWrapper
-from wrappers.prompt import Prompt
+from wrappers.prompt import Prompt, Review
 from wrappers.timeline.compaction import COMPACT, asks_to_compact
 from wrappers.timeline.items import Answer, Notice, Tool
 from wrappers.timeline.memory import learn_memory
+from wrappers.timeline.tasks import Task
 from wrappers.wrapper import Json
 
 CLIENT = {"name": "outrider", "title": "Outrider", "version": version("outrider")}
@@ -45,6 +48,10 @@ class CodexWrapper(RpcWrapper[CodexState]):
     def threads(self) -> Threads:
         return Threads(self.state, self.timeline)
 
+    @cached_property
+    def terminals(self) -> Terminals:
+        return Terminals(self.state, self.timeline)
+
     # From the session
 
     def greet(self) -> None:
@@ -53,6 +60,7 @@ class CodexWrapper(RpcWrapper[CodexState]):
 
     def prompt(self, prompt: Prompt) -> None:
         self.state.asked_to_compact = asks_to_compact(prompt)
+        self.state.stopping = False
         if self.state.asked_to_compact:
             self.call("thread/compact/start", {"threadId": self.state.main})
         else:
@@ -66,11 +74,20 @@ class CodexWrapper(RpcWrapper[CodexState]):
 
     def steer(self, prompt: Prompt) -> None:
         # On a busy thread turn/start steers. Unlike turn/steer, it does not lose the prompt if the turn has just ended.
-        self.state.steers.add(prompt.id)
         self._start_turn(prompt)
+        self.state.steer_calls[self.state.last_call] = prompt.id
+        self.steer_sent(prompt.id)
+
+    def review(self, review: Review, text: str) -> None:
+        self.state.stopping = False
+        self.call("review/start", {"threadId": self.state.main, "target": target_of(review, text)})
+
+    def stop_task(self, task: Task) -> None:
+        self.call(TERMINATE, self.terminals.stop(task))
 
     def interrupt(self) -> None:
-        self.state.stopping = self.timeline.in_turn  # a turn whose id is not known yet is stopped as it starts
+        # A turn whose id is not known yet is stopped as it starts.
+        self.state.stopping = self.timeline.in_turn or bool(self.timeline.state.steers.unread)
         for thread_id, thread in self.state.threads.items():
             if thread.turn:
                 self._interrupt(thread_id)
@@ -78,7 +95,7 @@ class CodexWrapper(RpcWrapper[CodexState]):
     def _interrupt(self, thread_id: str) -> None:
         thread = self.threads[thread_id]
         thread.interrupted = thread.turn
-        self.call("turn/interrupt", {"threadId": thread_id, "turnId": thread.turn})
+        self.call("turn/interrupt", {"threadId": thread_id, "turnId": thread.reviewer or thread.turn})
 
     def respond(self, key: str, answer: Answer) -> None:
         asked = self.state.asked[key]
@@ -98,6 +115,23 @@ class CodexWrapper(RpcWrapper[CodexState]):
         self.call("thread/settings/update", {"threadId": self.state.main, **update})
 
     # Results
+
+    def receive(self, record: Json) -> None:
+        if "method" in record or not (steer := self.state.steer_calls.pop(record["id"], None)):
+            super().receive(record)
+            return
+        del self.state.calls[record["id"]]
+        if "error" in record:
+            self.steer_failed(steer, f"Codex refused it: {record['error']['message']}")
+        else:
+            self.state.steer_turns[steer] = record["result"]["turn"]["id"]
+            self._fail_stranded_steers()
+
+    def _fail_stranded_steers(self) -> None:
+        for steer, turn in list(self.state.steer_turns.items()):
+            if turn == self.threads[self.state.main].ended:
+                del self.state.steer_turns[steer]
+                self.steer_failed(steer, "The turn ended before Codex read it.")
 
     def on_result(self, method: str, result: Any) -> None:
         match method:
@@ -125,6 +159,8 @@ class CodexWrapper(RpcWrapper[CodexState]):
                 self.assume_change()  # the notification may come after the next change is sent
                 self.configured()
                 self._list_settings()
+            case _ if method == LIST:
+                self.terminals.listed(result["data"])
             case "thread/inject_items":
                 self._send_denials()
 
@@ -138,7 +174,9 @@ class CodexWrapper(RpcWrapper[CodexState]):
             self.call("thread/start", self.state.choices)
         elif not self.timeline.facts.ready:
             self.give_up("error", message)
-        elif method in ("turn/start", "thread/compact/start") and not self.threads[self.state.main].turn:
+        elif (
+            method in ("turn/start", "review/start", "thread/compact/start") and not self.threads[self.state.main].turn
+        ):
             self.state.stopping = False
             self.fail_turn("error", message)
         elif method == "thread/settings/update":
@@ -222,8 +260,8 @@ class CodexWrapper(RpcWrapper[CodexState]):
             "thread/settings/updated": self._settings_updated,
             "mcpServer/startupStatus/updated": self._server_changed,
             "model/rerouted": self._rerouted,
-            "item/started": self.threads.item_started,
-            "item/completed": self.threads.item_completed,
+            "item/started": self._item_started,
+            "item/completed": self._item_completed,
             "item/fileChange/patchUpdated": self.threads.patch_updated,
             "item/reasoning/summaryPartAdded": self.threads.summary_part_added,
             "turn/plan/updated": self.threads.checklist_updated,
@@ -231,8 +269,36 @@ class CodexWrapper(RpcWrapper[CodexState]):
             "thread/tokenUsage/updated": self.threads.tokens_counted,
         }
 
+    def _item_started(self, params: Json) -> None:
+        self._list_terminals(params)
+        if steer := params["item"].get("clientId"):
+            self.steer_read(steer)
+        if not self._is_report(params):  # the reviewer's own message starts, and never ends
+            self.threads.item_started(params)
+
+    def _item_completed(self, params: Json) -> None:
+        self.terminals.item_completed(params)
+        if self._is_report(params):
+            if self.state.stopping:  # it only says to run a slash command again
+                return
+            params["item"]["text"] = as_markdown(params["item"]["text"], self.start.cwd)
+        self.threads.item_completed(params)
+
+    def _is_report(self, params: Json) -> bool:
+        return self._is_review(params) and params["item"]["type"] == "agentMessage"
+
+    def _is_review(self, params: Json) -> bool:
+        return self.timeline.facts.reviewing and self.threads.is_main(params)
+
+    def _list_terminals(self, params: Json) -> None:
+        if self.terminals.may_be_new(params):
+            self.call(LIST, {"threadId": params["threadId"]})
+
     def _turn_started(self, params: Json) -> None:
-        self.threads[params["threadId"]].turn = params["turn"]["id"]
+        thread, turn = self.threads[params["threadId"]], params["turn"]
+        thread.turn, thread.reviewer = (
+            (turn["rootTurnId"], turn["id"]) if self._is_review(params) else (turn["id"], None)
+        )
         if self.threads.is_main(params):
             self.timeline.begin_turn()
         else:
@@ -241,17 +307,19 @@ class CodexWrapper(RpcWrapper[CodexState]):
             self._interrupt(params["threadId"])
 
     def _turn_completed(self, params: Json) -> None:
-        self.threads[params["threadId"]].turn = None
+        thread = self.threads[params["threadId"]]
+        thread.turn, thread.ended = None, params["turn"]["id"]
         status, error = params["turn"]["status"], params["turn"].get("error")
         if status == "interrupted":  # Codex leaves the turn's commands running
             self.call("thread/backgroundTerminals/clean", {"threadId": params["threadId"]})
+        else:
+            self._list_terminals(params)
         if not self.threads.is_main(params):
             self.threads.agent_ended(params, status, words_of(error) if error else "")
             return
-        if status == "interrupted" and self.state.steers:
-            self._warn("steer_dropped", "The turn stopped before Codex read the prompt added to it.", "Send it again.")
-            self.state.steers.clear()
-        usage, self.state.usage, self.state.stopping = self.state.usage, None, False
+        self._fail_stranded_steers()
+        self.state.stopping &= bool(self.timeline.state.steers.unread)  # one that came too late starts a turn
+        usage, self.state.usage = self.state.usage, None
         if status == "failed":
             self.fail_turn(cause_of(error) if error else "error", words_of(error) if error else "", usage)
         else:
@@ -261,6 +329,8 @@ class CodexWrapper(RpcWrapper[CodexState]):
         if params["willRetry"]:  # the last error comes again with the end of the turn
             self.threads.cut_answer(params)
             self.threads.note(params, retrying(self.harness, words_of(params["error"])))
+        elif self._is_review(params) and not self.threads[self.state.main].turn:  # it will neither start nor end
+            self.fail_turn(cause_of(params["error"]), words_of(params["error"]))
 
     def _settings_updated(self, params: Json) -> None:
         if self.threads.is_main(params):

@@ -39,6 +39,17 @@ class Conversation(Protocol):
     def steer_queued(self, index: int) -> None:
         """Steer the entry at this place in the queue of the last view."""
 
+    def steer_all(self) -> None: ...
+
+    def run_all(self) -> None:
+        """Resume a paused queue."""
+
+    def review(self, text: str) -> None:
+        """Ask for a review with these instructions."""
+
+    def change_task(self, task: str, verb: str) -> None:
+        """``verb`` is ``background`` or ``stop``."""
+
     def answer(self, request: int, answer: Answer) -> None: ...
 
     def compact(self) -> None: ...

@@ -3,6 +3,7 @@
 from msgspec import Struct, field
 
 from wrappers.timeline.health import Fault
+from wrappers.timeline.tasks import Task
 
 
 # The comment on each field is its meaning in docs/capabilities.md.
@@ -17,6 +18,9 @@ class Capabilities(Struct, frozen=True):
     images: bool = False  # takes images in a prompt
     usage: bool = False  # reports each turn's tokens
     steer: bool = False  # takes a prompt into the running turn
+    tasks: bool = False  # lists its [background tasks](tasks.md), and stops them singly
+    backgrounding: bool = False  # moves a running command or sub-agent to the background when asked
+    review: bool = False  # [reviews](review.md) the working tree, a branch or a commit
     resume: bool = False  # carries on a conversation after its process has ended
     compact: bool = False  # summarises its context when asked to
     memory: bool = False  # reports where its memory files are
@@ -36,6 +40,8 @@ class Facts(Struct, frozen=True):
     context_used: int | None = None
     context_size: int | None = None
     cost_usd: float | None = None  # of the whole conversation
+    tasks: tuple[Task, ...] = ()  # they can run while the session is idle, and end with the agent
+    reviewing: bool = False  # the open turn is a review, which cannot be steered
     wakes_at: int | None = None  # when it will start a turn by itself, by the host's clock
     commands_revision: int = 0  # grows when its slash commands change, which are too many to carry here
     faults: tuple[Fault, ...] = ()  # of its latest run

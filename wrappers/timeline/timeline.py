@@ -27,6 +27,8 @@ from wrappers.timeline.operations import Append, ItemOperation, Put, Remove
 from wrappers.timeline.settings import SettingsState
 from wrappers.timeline.sleeps import wakes_at
 from wrappers.timeline.snapshots import SnapshotState
+from wrappers.timeline.steers import SteersState
+from wrappers.timeline.tasks import MAX_TASKS, Task
 
 MAX_UNKNOWN_NAMES = 100
 REDACTED = "[redacted]"
@@ -53,6 +55,7 @@ class TimelineState(Struct):
     lasting: set[str] = set()
     unknown: dict[str, int] = {}
     sources: dict[str, list[int]] = {}  # the items that each of the agent's latest messages made
+    steers: SteersState = field(default_factory=SteersState)
     commands: tuple[SlashCommand, ...] = ()
     settings: SettingsState = field(default_factory=SettingsState)
 
@@ -213,8 +216,9 @@ class Timeline:
             turn = Turn(self.state.turns, outcome, duration, usage, facts.model, self.requested_model, facts.effort)
             self.add(turn := replace(turn, snapshot=self.state.snapshots.latest))
             self.state.snapshots.end_turn(turn)
+        self.learn(reviewing=False)
         if final:
-            self.learn(wakes_at=None)
+            self.learn(tasks=(), wakes_at=None)
         if failure or (started is not None and outcome != "interrupted"):
             self.state.last_end = End(self.state.last_id, failed=bool(failure) or outcome == "failed")
 
@@ -241,6 +245,14 @@ class Timeline:
         others = (fault for fault in self.facts.faults if fault.kind != kind)
         ordered = sorted({*others, *faults}, key=lambda fault: (fault.kind, fault.name, fault.reason))
         self.learn(faults=tuple(ordered[:MAX_FAULTS]))
+
+    def put_task(self, task: Task) -> None:
+        """Add a running task, or replace the one with its id."""
+        tasks = {each.id: each for each in (*self.facts.tasks, task)}
+        self.learn(tasks=tuple(tasks.values())[:MAX_TASKS])
+
+    def end_task(self, task_id: str) -> None:
+        self.learn(tasks=tuple(task for task in self.facts.tasks if task.id != task_id))
 
     def count_unknown(self, name: str) -> None:
         counts = self.state.unknown

@@ -864,6 +864,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session}/reviews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have the agent review code. This is a turn, and is queued like a prompt. */
+        post: operations["start_review"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/settings": {
         parameters: {
             query?: never;
@@ -880,6 +897,57 @@ export interface paths {
         head?: never;
         /** Choose a value, which need not be in the catalogue. If it is sent at once, wait about 10 s for the answer. */
         patch: operations["change_setting"];
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/tasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the agent's running tasks. They are also in the session's `agent.tasks`. */
+        get: operations["list_tasks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/tasks/{task}/background": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Let the turn go on without waiting for a task. */
+        post: operations["background_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/tasks/{task}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End one task. The turn and the other tasks go on. */
+        post: operations["stop_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/sessions/{session}/resume": {
@@ -1567,6 +1635,10 @@ export interface components {
             context_size: number | null;
             /** @default null */
             cost_usd: number | null;
+            /** @default [] */
+            tasks: components["schemas"]["Task"][];
+            /** @default false */
+            reviewing: boolean;
             /** @default null */
             wakes_at: number | null;
             /** @default 0 */
@@ -1598,11 +1670,33 @@ export interface components {
             /** @default false */
             steer: boolean;
             /** @default false */
+            tasks: boolean;
+            /** @default false */
+            backgrounding: boolean;
+            /** @default false */
+            review: boolean;
+            /** @default false */
             resume: boolean;
             /** @default false */
             compact: boolean;
             /** @default false */
             memory: boolean;
+        };
+        /**
+         * Task
+         * @description Running work that can be stopped by itself. Unless it is in the ``background``, the agent waits for it.
+         *
+         *     ``item`` is the id of the tool call that began it, and ``started`` is by the host's clock.
+         */
+        Task: {
+            id: string;
+            /** @enum {unknown} */
+            kind: "agent" | "command" | "other";
+            title: string;
+            background: boolean;
+            started: number;
+            /** @default null */
+            item: number | null;
         };
         /**
          * Fault
@@ -1630,6 +1724,8 @@ export interface components {
             paused: boolean;
             /** @default null */
             edited_as: string | null;
+            /** @default false */
+            review: boolean;
         };
         /**
          * Failure
@@ -2178,6 +2274,22 @@ export interface components {
          */
         QueueMove: {
             after: string | null;
+        };
+        /**
+         * ReviewBody
+         * @description One of the branch to compare with, a commit, or instructions. With none, the uncommitted changes are reviewed.
+         *
+         *     Sending the same ``id`` again has no further effect.
+         */
+        ReviewBody: {
+            /** @default null */
+            base: string | null;
+            /** @default null */
+            commit: string | null;
+            /** @default null */
+            text: string | null;
+            /** @default null */
+            id: string | null;
         };
         /**
          * SessionSettings
@@ -4207,6 +4319,41 @@ export interface operations {
             };
         };
     };
+    start_review: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReviewBody"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     read_settings: {
         parameters: {
             query?: never;
@@ -4260,6 +4407,101 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SessionSettings"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tasks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    background_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    stop_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
                 };
             };
             /** @description Refused */

@@ -32,6 +32,7 @@ export type Setting = Schemas["Setting"];
 export type SlashCommand = Schemas["SlashCommand"];
 export type Snapshot = Schemas["Snapshot"];
 export type StoredDraft = Schemas["Draft"];
+export type Task = Schemas["Task"];
 
 export type Mode = Session["mode"];
 export type Item = Page["items"][number];

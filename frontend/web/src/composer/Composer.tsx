@@ -56,7 +56,7 @@ export function Composer({ session }: { session: Session }) {
             {t("composer.stop")}
           </button>
         )}
-        {inTurn && capabilities?.steer && (
+        {inTurn && capabilities?.steer && !session.agent.reviewing && (
           <button
             type="button"
             class="button"

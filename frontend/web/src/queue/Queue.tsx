@@ -21,7 +21,7 @@ export function Queue({ session, inTurn }: { session: Session; inTurn: boolean }
   const { queue: entries, queue_paused: paused } = session;
   const queue = queueOf(session.id);
   const action = useAction();
-  const canSteer = inTurn && session.agent.capabilities?.steer;
+  const canSteer = inTurn && session.agent.capabilities?.steer && !session.agent.reviewing;
 
   // A row loses the focus when it is moved in the document.
   const focused = useRef<HTMLElement | null>(null);
@@ -79,7 +79,7 @@ export function Queue({ session, inTurn }: { session: Session; inTurn: boolean }
             <span class="ellipsis" title={entry.preview}>
               {entry.preview || t("queue.image")}
             </span>
-            {canSteer && verb(t("queue.steer"), () => queue.steer(entry.id))}
+            {canSteer && !entry.review && verb(t("queue.steer"), () => queue.steer(entry.id))}
             {!inTurn && verb(t("queue.run"), () => queue.run(entry.id))}
             {entries.length > 1 &&
               MOVES.map(({ step, key, icon, label }) => (

@@ -1,0 +1,18 @@
+const en = {
+  "review.command": "Review code…",
+  "review.title": "Review code",
+  "review.what": "What to review",
+  "review.tree": "Uncommitted changes",
+  "review.base": "Changes against a branch",
+  "review.commit": "One commit",
+  "review.text": "Something else",
+  "review.field.base": "Base branch",
+  "review.field.commit": "Commit hash",
+  "review.field.text": "Instructions",
+  "review.start": "Start review",
+} as const;
+export default en;
+
+declare module "../../i18n" {
+  interface Messages extends Readonly<typeof en> {}
+}
