@@ -7,7 +7,7 @@ from tests.support.waiting import until
 FAIL_ON_GO = """python say('begun')
 while not os.path.exists('go'): time.sleep(0.01)
 sys.exit(3)"""
-ECHO_TWO = "python say('begun'); [say(json.loads(sys.stdin.buffer.readline())['message']['content']) for _ in 'ab']"
+ECHO_TWO = "python say('begun'); [say(take()) for _ in 'ab']"
 
 
 @pytest.fixture

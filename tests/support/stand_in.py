@@ -4,7 +4,7 @@ A prompt is one of these, and any other is answered with its length and checksum
 
     records COUNT RATE SIZE   COUNT whole messages of SIZE bytes, RATE a second (0: flat out)
     deltas COUNT RATE SIZE    the same, as the pieces of one message
-    python CODE               runs CODE, with ``emit`` and ``say`` at hand
+    python CODE               runs CODE, with ``emit``, ``say`` and ``take`` at hand
 """
 
 import json
@@ -57,6 +57,14 @@ def stream(texts):
     say("".join(whole))
 
 
+def take(record=None):
+    """Return the text of a prompt, by default the next. A steer is acknowledged."""
+    record = record or json.loads(sys.stdin.buffer.readline())
+    if "priority" not in record:
+        emit(type="command_lifecycle", command_uuid=record["uuid"], state="started")
+    return record["message"]["content"]
+
+
 def answer(prompt):
     verb, _, rest = prompt.partition(" ")
     if verb == "records":
@@ -76,10 +84,8 @@ def main():
         if record["type"] == "control_request":
             emit(type="control_response", response={"subtype": "success", "request_id": record["request_id"]})
         elif record["type"] == "user":
-            if "priority" not in record:  # a steer
-                emit(type="command_lifecycle", command_uuid=record["uuid"], state="started")
             emit(type="system", subtype="init", model="stand-in", permissionMode="default")
-            answer(record["message"]["content"])
+            answer(take(record))
             emit(type="result", subtype="success", is_error=False, usage=USAGE)
 
 

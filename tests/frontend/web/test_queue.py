@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.frontend.web.access import assert_accessible
 from tests.frontend.web.driver import button, rows
 
-STEER_THEN_FAIL = "python say(json.loads(sys.stdin.buffer.readline())['message']['content']); input(); sys.exit(3)"
+STEER_THEN_FAIL = "python say(take()); input(); sys.exit(3)"
 
 
 @pytest.fixture
