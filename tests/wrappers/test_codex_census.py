@@ -60,7 +60,7 @@ def test_every_kind_of_record_has_exactly_one_fate():
     notifications = [*DELTAS, *new_wrapper().handlers, *NOTICES, *QUIET_NOTIFICATIONS]
     assert sorted(notifications) == sorted(protocol().methods("ServerNotification"))
     assert sorted([*KINDS, *REFUSED_REQUESTS]) == sorted(protocol().methods("ServerRequest"))
-    items = [*TRANSLATIONS, *QUIET_ITEMS, "userMessage", "subAgentActivity"]
+    items = [*TRANSLATIONS, *QUIET_ITEMS, "userMessage", "subAgentActivity", "contextCompaction"]
     assert sorted(items) == sorted(protocol().item_types())
 
 
@@ -78,7 +78,7 @@ def test_every_rendered_item_shows_once_and_closes():
         item |= {"reasoning": {"summary": ["text"]}}.get(item["type"], {})
         for method in ("item/started", "item/completed"):
             bench.receive({"method": method, "params": {**PLACE, "item": item}})
-        assert len(bench.items()) == (item["type"] in TRANSLATIONS | MILESTONES), item
+        assert len(bench.items()) == (item["type"] in (*TRANSLATIONS, "contextCompaction")), item
         assert not bench.timeline.open_items()
         assert not bench.timeline.state.unknown
 
