@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
+from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.facts import Capabilities
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ class Start(Struct, frozen=True):
     conversation: str | None = None
     opening: str | None = None  # the prompt with which an agent starts in a terminal
     folder: str = ""  # the run's own, which is private and is deleted after it
+    branch: Anchor | None = None  # begin a new conversation that holds this much of another, which stays as it is
 
 
 class HttpSide(Struct, frozen=True):

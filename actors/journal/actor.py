@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from actors.journal.branching import rearrange, turn_headings
 from actors.journal.messages import (
     Checkpoint,
     ListSessions,
@@ -14,21 +15,21 @@ from actors.journal.messages import (
     LoadPrompt,
     LoadSession,
     ReadItems,
+    ReadTurnHeadings,
     RecentPrompts,
     SessionSaved,
     Stored,
     StoredPage,
+    TurnHeading,
     WasUsed,
 )
-from actors.journal.schema import connect
+from actors.journal.schema import ID_BITS, ID_LIMIT, connect
 from actors.session.summary import Session
 from bus.actor import Actor, handler
 from bus.messages import Refusal
 from bus.supervisor import Cell
 from wrappers.prompt import Image, Prompt
 
-ID_BITS = 32
-ID_LIMIT = (1 << ID_BITS) - 1
 PAGE_BYTES = 1024 * 1024
 ROWS_AT_ONCE = 128
 RECENT_PROMPTS, RECENT_BYTES = 100, 16 * PAGE_BYTES
@@ -52,6 +53,8 @@ class Journal(Actor):
         try:
             with self._database:
                 number, summary_before = self._save_session(message, summary)
+                if message.rearrangement:
+                    rearrange(self._database, number, message.rearrangement)
                 self._save_items(number << ID_BITS, message)
                 prompts = [(number, prompt.id, msgspec.json.encode(prompt)) for prompt in message.prompts]
                 self._database.executemany("INSERT INTO prompts VALUES (?, ?, ?)", prompts)
@@ -134,6 +137,10 @@ class Journal(Actor):
         rows.sort()
         page = msgspec.json.encode({"items": [msgspec.Raw(item) for _, item in rows], "more": more})
         return StoredPage(page, rows[0][0] - base if rows else None)
+
+    @handler
+    def read_turn_headings(self, message: ReadTurnHeadings) -> list[TurnHeading]:
+        return turn_headings(self._database, message.session)
 
     @handler
     def list_sessions(self, message: ListSessions) -> list[Session]:

@@ -5,8 +5,30 @@ from msgspec import Struct
 from actors.session.summary import Session
 from bus.messages import Ask, Message
 from wrappers.prompt import Image, Prompt
+from wrappers.timeline.items import Turn
 
 JOURNAL = "journal"
+
+
+class HideItems(Struct, frozen=True, tag=True):
+    """Set aside the items from ``first`` on."""
+
+    rewind: int
+    first: int
+
+
+class RevealItems(Struct, frozen=True, tag=True):
+    rewind: int
+
+
+class CopyItems(Struct, frozen=True, tag=True):
+    """Copy another session's items up to ``last``, with their prompts and images."""
+
+    source: str
+    last: int
+
+
+Rearrangement = HideItems | RevealItems | CopyItems
 
 
 class Checkpoint(Ask[None], frozen=True):
@@ -24,6 +46,7 @@ class Checkpoint(Ask[None], frozen=True):
     removed: list[int]
     prompts: list[Prompt]
     images: dict[str, Image]
+    rearrangement: Rearrangement | None = None  # made before ``items`` are stored
 
 
 class Stored(Struct, frozen=True):
@@ -65,6 +88,17 @@ class ReadItems(Ask[StoredPage], frozen=True):
     limit: int
     before: int | None = None
     after: int | None = None
+
+
+class TurnHeading(Struct, frozen=True):
+    """The end of a turn, and the start of its prompt."""
+
+    turn: Turn
+    prompt: str
+
+
+class ReadTurnHeadings(Ask[list[TurnHeading]], frozen=True):
+    session: str
 
 
 class ListSessions(Ask[list[Session]], frozen=True):

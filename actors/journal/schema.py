@@ -32,9 +32,15 @@ MIGRATIONS = (
         UNIQUE (session, name)
     );
     """,
+    """
+    -- Items that a rewind took off the timeline, under their old keys and the number of that rewind in its session.
+    CREATE TABLE rewound_items (key INTEGER PRIMARY KEY, rewind INTEGER NOT NULL, item BLOB NOT NULL);
+    """,
 )
 """Format version N is the result of the first N scripts. A released script never changes."""
 
+ID_BITS = 32
+ID_LIMIT = (1 << ID_BITS) - 1
 WAL_KEPT = 8 * 1024 * 1024
 
 

@@ -2,6 +2,9 @@
 
 from typing import cast
 
+from actors.branching.fork import begin_fork, record_of_fork
+from actors.branching.messages import BeginFork, Branched, Redo, Rewind
+from actors.branching.rewind import Rewinder
 from actors.clock import now
 from actors.journal.messages import WasUsed
 from actors.machine import absolute_folder
@@ -114,6 +117,8 @@ class SessionActor(SessionReader):
         mode = self._machine.choose_mode(record.harness, message.mode)
         if driver.agent:
             raise Refusal("wrong_mode", f"The agent still runs in {record.mode} mode. Close the session first.")
+        if mode == "terminal" and driver.conversation.timeline.due_branch:
+            raise Refusal("wrong_mode", "The agent has yet to store this rewind or fork. Send it a prompt first.")
         driver.make_room()
         self._note_done(driver)
         record.mode, record.archived, driver.conversation.timeline.state.failure = mode, False, None
@@ -222,6 +227,37 @@ class SessionActor(SessionReader):
             raise Refusal("agent_runs", "The agent still runs in this worktree. Close the session first.")
         if not (tree := worktree_of(record)).removed:
             record.worktree = self._machine.trees.remove(tree, force=message.force)
+        return driver.settle(save=True)
+
+    @handler
+    def rewind(self, message: Rewind) -> Branched:
+        driver = self._existing()
+        rewinder = Rewinder(driver, self._machine)
+        if not self._is_repeat(driver):
+            rewinder.rewind(message)
+            self._note_done(driver)
+            driver.settle(save=True)
+        return rewinder.outcome()
+
+    @handler
+    def redo(self, message: Redo) -> Session:
+        driver = self._existing()
+        if not self._is_repeat(driver):
+            Rewinder(driver, self._machine).redo(message)
+            self._note_done(driver)
+        return driver.settle(save=True)
+
+    @handler
+    def begin_fork(self, message: BeginFork) -> Session:
+        if self._driver:
+            origin = self._driver.conversation.record.forked_from
+            if origin is None or origin.session != message.plan.origin.session:
+                raise Refusal("conflict", f"Another session already has the id {self.id}.")
+            return self._driver.chronicle.summary()
+        driver = self._new_driver(record_of_fork(message.plan, message.title), revision=0)
+        driver.make_room()
+        self._driver = driver
+        begin_fork(driver, message.plan)
         return driver.settle(save=True)
 
     def _prepare_for(self, driver: Driver, prompt: Prompt) -> Mode:

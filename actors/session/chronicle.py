@@ -10,7 +10,16 @@ from typing import cast
 
 import msgspec
 
-from actors.journal.messages import JOURNAL, Checkpoint, LoadPrompt, ReadItems, StoredPage
+from actors.journal.messages import (
+    JOURNAL,
+    Checkpoint,
+    LoadPrompt,
+    ReadItems,
+    ReadTurnHeadings,
+    Rearrangement,
+    StoredPage,
+    TurnHeading,
+)
 from actors.session.agent import Agent
 from actors.session.conversation import Conversation
 from actors.session.frames import Cursor, Meta, Operation, Page, Snapshot
@@ -50,6 +59,7 @@ class Chronicle:
         self._revision = revision
         self._record_size = 0
         self._checkpoints_out = 0
+        self._rearrangement: Rearrangement | None = None
 
     def summary(self) -> Session:
         pid = self.agent.process.pid() if self.agent else None
@@ -60,12 +70,19 @@ class Chronicle:
     def publish_output(self) -> None:
         self._publish(cast(list[Operation], self.conversation.timeline.take_operations()))
 
+    def rearrange(self, change: Rearrangement) -> None:
+        """Have the next commit change the stored items wholesale. Watchers get a snapshot, as the epoch is new."""
+        record = self.conversation.record
+        record.epoch, record.seq = new_epoch(), 0
+        self._stream, self._rearrangement = Stream(self._session, record.epoch, record.seq), change
+
     def commit(self, *, save: bool) -> Session:
         """Publish what has changed, having saved it first if asked to or if anything may depend on it."""
         timeline, record = self.conversation.timeline, self.conversation.record
         save |= bool(self.agent and self.agent.stage_effects())
         operations = cast(list[Operation], timeline.take_operations())
         timeline.changed = False
+        record.rewinds.expire(timeline.state.turns)
         summary = self.summary()
         if self._shown is None:
             save = True
@@ -127,7 +144,9 @@ class Chronicle:
             removed=[item_id for item_id, item in timeline.unsaved.items() if item is None],
             prompts=list(conversation.unsaved_prompts.values()),
             images=dict(timeline.images.unsaved),
+            rearrangement=self._rearrangement,
         )
+        self._rearrangement = None
         timeline.unsaved.clear()
         timeline.images.unsaved.clear()
         conversation.unsaved_prompts.clear()
@@ -148,6 +167,10 @@ class Chronicle:
     def item(self, item_id: int) -> Item | None:
         page = msgspec.json.decode(self.read(1, after=item_id - 1).json, type=Page)
         return next((item for item in page.items if item.id == item_id), None)
+
+    def turns(self) -> list[TurnHeading]:
+        """The end of a turn is saved at once."""
+        return from_journal(self._actor, ReadTurnHeadings(self._session))
 
     def catch_up(self, cursor: Cursor | None) -> CaughtUp:
         frames = self._stream.frames_since(cursor)
@@ -170,7 +193,7 @@ class Chronicle:
 
 def _essentials(summary: Session) -> tuple[object, ...]:
     """The parts of a summary that lists show and scripts wait for."""
-    return summary.state, summary.turns, summary.queue, summary.requests, summary.pid
+    return summary.state, summary.redo, summary.turns, summary.queue, summary.requests, summary.pid
 
 
 def _marks(summary: Session) -> tuple[object, ...]:

@@ -66,6 +66,8 @@ class Conversation:
             unknown_records=dict(state.unknown),
             questions=tuple(request.id for request in self.timeline.requests().values() if request.questions),
             worktree=record.worktree,
+            redo=record.rewinds.redoable(state.turns),
+            forked_from=record.forked_from,
             starred=record.starred,
             archived=record.archived,
             unread=unread.item if unread else None,

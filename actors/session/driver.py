@@ -108,7 +108,14 @@ class Driver:
         by_argument = record.mode == "terminal" and harness.terminal and not harness.terminal.typed_prompts
         opening = self.conversation.take_opening() if by_argument else None
         folder = str(self._folder(record.runs))
-        start = Start(record.cwd, prepare_run(record), self._timeline.facts.conversation, opening, folder)
+        start = Start(
+            record.cwd,
+            prepare_run(record),
+            self._timeline.facts.conversation,
+            opening,
+            folder,
+            self._timeline.due_branch,
+        )
         run = record.run = Run(record.runs, start, harness.wrapper_class().state_version, preparation=preparation)
         self._timeline.learn(capabilities=harness.capabilities, faults=())
         self.chronicle.agent = Agent(self, self._machine, harness, run, self._process(run), self._timeline)

@@ -47,6 +47,7 @@ def learn_conversation(timeline: Timeline, harness: Harness, folder: Path, envir
         return
     if found := harness.terminal.conversation(folder, environment):
         timeline.learn(conversation=found)
+        timeline.state.tip = None  # nothing says how far it went
     elif not timeline.facts.conversation:
         text = f"{harness.name} showed no sign of a conversation in the terminal, so resuming starts a new one."
         timeline.add(Notice("no_conversation", text))

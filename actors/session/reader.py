@@ -2,6 +2,10 @@
 
 import msgspec
 
+from actors.branching.fork import plan_fork
+from actors.branching.messages import ForkPlan, ListRewindPoints, PlanFork, PreviewFiles, RewindPoint
+from actors.branching.rewind import Rewinder
+from actors.changes.shapes import Restoration
 from actors.clock import now
 from actors.journal.messages import LoadImage, LoadSession
 from actors.machine import Machine
@@ -91,6 +95,18 @@ class SessionReader(Actor):
     @handler
     def read_worktree(self, message: ReadWorktree) -> WorktreeStatus:
         return self._machine.trees.status(worktree_of(self._existing().conversation.record))
+
+    @handler
+    def list_rewind_points(self, message: ListRewindPoints) -> list[RewindPoint]:
+        return Rewinder(self._existing(), self._machine).points()
+
+    @handler
+    def preview_files(self, message: PreviewFiles) -> Restoration:
+        return Rewinder(self._existing(), self._machine).preview(message.turn)
+
+    @handler
+    def plan_fork(self, message: PlanFork) -> ForkPlan:
+        return plan_fork(self._existing().chronicle, self._machine, message.turn)
 
     @handler
     def read_settings(self, message: ReadSettings) -> SessionSettings:

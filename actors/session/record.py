@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Raw, Struct, field
 
+from actors.branching.shapes import ForkOrigin, Rewinds
 from actors.session.steers import Steers
 from actors.session.summary import Queued
 from actors.worktrees.setup import Preparation
@@ -57,5 +58,7 @@ class Record(Struct):
     worktree: Worktree | None = None
     starred: bool = False
     archived: bool = False
+    rewinds: Rewinds = field(default_factory=Rewinds)
+    forked_from: ForkOrigin | None = None
     seen: int = 0  # the person has seen the items up to this id
     second_try: str | None = None  # the last prompt that was given a new agent because the first was lost

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from actors.branching.shapes import ForkOrigin, Redoable
 from actors.worktrees.shapes import Worktree
 from wrappers.harness import Mode
 from wrappers.prompt import Identifier
@@ -53,6 +54,8 @@ class Session(Struct, frozen=True, kw_only=True):
     mode: Mode = "chat"  # a terminal is ``running`` until its program ends, since what that does is unknown
     questions: tuple[int, ...] = ()  # those of ``requests`` that ask for answers
     worktree: Worktree | None = None
+    redo: Redoable | None = None
+    forked_from: ForkOrigin | None = None
     starred: bool = False
     archived: bool = False
     unread: int | None = None  # the id of the latest turn's end or failure, unless the person has seen it

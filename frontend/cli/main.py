@@ -17,6 +17,7 @@ MODULE_OF = {
     "handoff": "handoff",
     "tasks": "tasks",
     "review": "review",
+    **dict.fromkeys(["rewind", "redo", "fork"], "branching"),
     "log": "log",
     "draft": "draft",
     "commands": "commands",

@@ -2,6 +2,7 @@
 
 from gateway.routes import (
     attachments,
+    branching,
     commands,
     compaction,
     composer,
@@ -25,6 +26,7 @@ from gateway.routes import (
 
 __all__ = [
     "attachments",
+    "branching",
     "commands",
     "compaction",
     "composer",

@@ -8,6 +8,7 @@ import os
 import signal
 from pathlib import Path
 
+from actors.changes.store import Store
 from actors.session.actor import SessionActor
 from actors.session.chronicle import Chronicle
 from actors.session.messages import ReadImage
@@ -44,7 +45,7 @@ def read_image_or_crash(actor, message):
 
 if __name__ == "__main__":
     SessionActor.handlers[ReadImage] = read_image_or_crash
-    for place in [(Courier, "stage"), (Courier, "dispatch"), (Chronicle, "_publish")]:
+    for place in [(Courier, "stage"), (Courier, "dispatch"), (Chronicle, "_publish"), (Store, "restore")]:
         make_fatal(*place)
     for name in ("start", "end", "discard"):
         make_fatal(AgentProcess, name)

@@ -48,8 +48,7 @@ class ApiSubject:
 
     def start(self):
         front = self.hub or self.host
-        self.sessions.append(ApiSession(front, front.run(self.harness.id, host=self.host.name, cwd=str(self.folder))))
-        return self.sessions[-1]
+        return ApiSession(front, front.run(self.harness.id, host=self.host.name, cwd=str(self.folder)), self.sessions)
 
     def disconnect(self):
         for session in self.sessions:
@@ -79,8 +78,9 @@ class ApiSubject:
 class ApiSession:
     """Follows a session on the WebSocket, from its cursor after a disconnection, and acts on it over HTTP."""
 
-    def __init__(self, host, id):
-        self.host, self.id = host, id
+    def __init__(self, host, id, peers):
+        self.host, self.id, self.peers = host, id, peers
+        peers.append(self)
         self.connection = ExitStack()
         self.socket = self.cursor = self.summary = None
         self.items, self.appends = {}, Counter()
@@ -114,6 +114,15 @@ class ApiSession:
 
     def close(self):
         self._post("close", {})
+
+    def rewind(self, turn):
+        self._post("rewind", {"turn": turn})
+
+    def redo(self):
+        self._post("redo", {})
+
+    def fork(self, before_turn=None):
+        return ApiSession(self.host, self._post("fork", {"turn": before_turn})["session"]["id"], self.peers)
 
     def offers(self):
         return msgspec.convert(self.host.get(f"/sessions/{self.id}/settings")["settings"], list[Offer])
@@ -183,3 +192,4 @@ class ApiSession:
         if response.is_client_error:
             raise Refused(response.json()["reason"])
         assert response.is_success, response.text
+        return response.json()

@@ -25,6 +25,7 @@ class Form(Struct, frozen=True, tag=True):
 
 class AcpState(RpcState):
     session: str | None = None
+    branch: str | None = None  # the copy of a conversation that is being opened
     message: str | None = None  # the agent's id for the text that is streaming
     config_ids: dict[str, str] = field(default_factory=dict)  # of the settings that are config options
     interrupting: bool = False

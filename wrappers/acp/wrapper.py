@@ -11,6 +11,7 @@ from wrappers.acp.state import AcpState, State
 from wrappers.acp.updates import tool_key
 from wrappers.failures import Cause, cause_of_status
 from wrappers.prompt import Prompt
+from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.items import Notice, Usage
 from wrappers.wrapper import WRONG_SHAPE, Json
 
@@ -62,9 +63,9 @@ class AcpWrapper(RequestHandler[State]):
             self.on_settings(result)
             self.become_ready()
         else:
-            resumed = self.start.conversation if method in RESUMING else None
+            resumed = (self.state.branch or self.start.conversation) if method in RESUMING else None
             self.state.session = resumed or string(result["sessionId"])
-            self.timeline.learn(conversation=resumed)
+            self.timeline.learn(conversation=None if method == "session/new" else self.state.session)
             self.offer_settings(())  # those of an earlier run
             self.on_settings(result)
             self._choose_model(result)
@@ -74,6 +75,8 @@ class AcpWrapper(RequestHandler[State]):
         if method == PROMPT:
             if not self.prompting:
                 self.on_prompt_error(cause, detail)
+        elif self.start.branch and method in (*RESUMING, "session/fork") and cause == "error":
+            self.cannot_branch(detail)
         elif method in RESUMING and cause == "error":
             self._start_afresh(detail)
         elif method in CONFIGURING and self.timeline.facts.ready:
@@ -93,25 +96,43 @@ class AcpWrapper(RequestHandler[State]):
             self.give_up("error", f"It speaks ACP version {greeting['protocolVersion']}, and Outrider version 1.")
             return
         offered = greeting.get("agentCapabilities") or {}
-        resumes = (offered.get("sessionCapabilities") or {}).get("resume") is not None
+        resumes, forks = (
+            (offered.get("sessionCapabilities") or {}).get(name) is not None for name in ("resume", "fork")
+        )
         capabilities = replace(
             self.harness.capabilities,
             images=bool((offered.get("promptCapabilities") or {}).get("image")),
             resume=resumes or bool(offered.get("loadSession")),
+            fork=forks,
         )
         version = (greeting.get("agentInfo") or {}).get("version")
         self.timeline.learn(capabilities=capabilities, version=string(version) if version else None)
-        if self.start.conversation and capabilities.resume:
+        if self.start.branch:
+            self.open_branch(self.start.branch)
+        elif self.start.conversation and capabilities.resume:
             self._request_session("session/resume" if resumes else "session/load", sessionId=self.start.conversation)
         elif not capabilities.resume and (self.start.conversation or self.timeline.state.turns):
             self._start_afresh("It does not resume conversations.")
         else:
             self._request_session("session/new")
 
+    def open_branch(self, source: Anchor) -> None:
+        assert source.conversation
+        self._request_session("session/fork", sessionId=source.conversation)
+
+    def resume_branch(self, conversation: str) -> None:
+        """Open a branch that was made by other means."""
+        self.state.branch = conversation
+        self._request_session("session/resume", sessionId=conversation)
+
+    def cannot_branch(self, detail: str) -> None:
+        self.give_up("error", f"It could not copy the earlier conversation. {detail}")
+
     def _start_afresh(self, reason: str) -> None:
         text = f"{self.harness.name} starts a new conversation, and does not remember what is above. {reason}"
         self.timeline.add(Notice("not_resumed", text, "Tell it again what it needs to know.", "warning"))
-        self.timeline.learn(context_used=None, cost_usd=None)
+        self.timeline.lose_context()
+        self.timeline.learn(cost_usd=None)
         self._request_session("session/new")
 
     def _request_session(self, method: str, **params: str) -> None:

@@ -18,6 +18,9 @@ STREAM_JSON = (
 def _launch(start: Start, environment: Mapping[str, str]) -> Launch:
     chosen = {"model": start.model, "resume": start.conversation}
     arguments = (*STREAM_JSON, *(f"--{name}={value}" for name, value in chosen.items() if value))
+    if branch := start.branch:
+        arguments += (f"--resume={branch.conversation}", "--fork-session")
+        arguments += (f"--resume-session-at={branch.at}",) if branch.at else ()
     return Launch(arguments, {"CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS": "1"})
 
 
@@ -42,6 +45,9 @@ CLAUDE = Harness(
         resume=True,
         compact=True,
         memory=True,
+        fork=True,
+        fork_at=True,
+        rewind=True,
     ),
     install_hint="Install it with `npm install -g @anthropic-ai/claude-code`.",
     login_hint="Run `claude` on this host and log in with /login, or check ANTHROPIC_API_KEY. Then send again.",

@@ -15,6 +15,7 @@ class ClaudeState(Struct):
     prompt_uuid: str | None = None
     prompt_waits: bool = False  # Claude has yet to start on it
     steers: dict[str, str] = {}  # the prompt's id for the uuid of each that Claude has not started
+    heard_uuid: str | None = None  # of the prompt that Claude has taken up, until a message follows it
     working: bool = False  # between a turn's ``init`` and its ``result``
     api_error: str | None = None  # the error code of this turn's synthetic answer
     stopping: bool = False  # from Stop until the next prompt

@@ -127,8 +127,20 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
             retract(self.timeline, retracted)
         if read := self._readers.get(kind):
             read(record)
+            self._follow_context(kind, record)
         elif kind not in QUIET_TYPES:
             self.timeline.count_unknown(str(kind))
+
+    def _follow_context(self, kind: str, record: Json) -> None:
+        """The main agent's messages have the ids under which Claude stores them, as has a prompt that is answered."""
+        if kind in ("assistant", "user"):
+            last = record.get("uuid")
+        else:
+            last = self.state.heard_uuid if kind == "stream_event" else None
+        conversation = self.timeline.facts.conversation
+        if last and conversation and self.state.working and not record.get("parent_tool_use_id"):
+            self.timeline.reach(conversation, last)
+            self.state.heard_uuid = None
 
     def _system(self, record: Json) -> None:
         timeline, subtype = self.timeline, record["subtype"]
@@ -191,7 +203,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
 
     def _refused_to_start(self, detail: str) -> None:
         if NO_SUCH_CONVERSATION in detail:
-            self.timeline.learn(conversation=None)
+            self.timeline.lose_context()
             detail += "\nThe next prompt starts a new conversation, without the earlier context."
         self.give_up("error", detail)
 
@@ -270,6 +282,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         ours = record["command_uuid"] == self.state.prompt_uuid
         if ours:
             self.state.prompt_waits = record["state"] == "queued"
+            self.state.heard_uuid = self.state.prompt_uuid if record["state"] == "started" else None
         if ours and record["state"] == "cancelled" and not self.state.working and self.timeline.in_turn:
             self.timeline.end_turn("interrupted")
         if record["state"] != "queued" and (steer := self.state.steers.pop(record["command_uuid"], None)):
@@ -285,7 +298,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
 
     def _reset(self, record: Json) -> None:
         self.state.tasks.clear()
-        self.timeline.learn(conversation=None, context_used=None)
+        self.timeline.lose_context()
         self.timeline.add(Notice("cleared", "Claude Code's context was cleared."))
 
 

@@ -77,6 +77,8 @@ class Threads:
         kind = item["type"]
         if kind == "userMessage":
             self.timeline.learn(conversation=self.state.main)  # a thread is stored from its first prompt on
+            if self.is_main(params):
+                self.timeline.reach(self.state.main, params["turnId"])
         elif kind == "contextCompaction":
             self.timeline.update(self._compaction_key(params), status="done", tokens_after=self._context_used(params))
         elif item.get("delivery") == "async" and item.get("questions"):

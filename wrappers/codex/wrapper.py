@@ -145,8 +145,10 @@ class CodexWrapper(RpcWrapper[CodexState]):
                 self.call("config/read", {"cwd": self.start.cwd})
             case "config/read":
                 self._open_thread(result["config"])
-            case "thread/start" | "thread/resume":
+            case "thread/start" | "thread/resume" | "thread/fork":
                 self.state.main = result["thread"]["id"]
+                if method == "thread/fork":  # which is stored at once
+                    self.timeline.learn(conversation=self.state.main)
                 self._learn_settings(result, result.get("reasoningEffort"))
                 learn_memory(self.timeline, result.get("instructionSources", ()))
                 self.timeline.offer([COMPACT])
@@ -171,6 +173,7 @@ class CodexWrapper(RpcWrapper[CodexState]):
         elif method == "thread/resume" and message.startswith("no rollout found"):
             text = "Codex no longer has this conversation. It starts a new one, and does not remember what is above."
             self._warn("not_resumed", text, "Tell it again what it needs to know.")
+            self.timeline.lose_context()
             self.call("thread/start", self.state.choices)
         elif not self.timeline.facts.ready:
             self.give_up("error", message)
@@ -194,6 +197,9 @@ class CodexWrapper(RpcWrapper[CodexState]):
             params["approvalPolicy"] = ASK_FIRST
         if self.start.conversation:
             self.call("thread/resume", {**params, "threadId": self.start.conversation, "excludeTurns": True})
+        elif branch := self.start.branch:
+            source = {"threadId": branch.conversation, "lastTurnId": branch.at}
+            self.call("thread/fork", {**params, **source, "excludeTurns": True})
         else:
             self.call("thread/start", params)
 
@@ -317,6 +323,8 @@ class CodexWrapper(RpcWrapper[CodexState]):
         if not self.threads.is_main(params):
             self.threads.agent_ended(params, status, words_of(error) if error else "")
             return
+        if self.timeline.facts.conversation:  # a compaction is a turn with no prompt
+            self.timeline.reach(self.state.main, params["turn"]["id"])
         self._fail_stranded_steers()
         self.state.stopping &= bool(self.timeline.state.steers.unread)  # one that came too late starts a turn
         usage, self.state.usage = self.state.usage, None

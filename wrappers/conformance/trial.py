@@ -26,9 +26,9 @@ def unique() -> str:
 class Trial:
     """Drives a subject's current session. What it returns is what has happened since the last ``begin``."""
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: Subject, session: Conversation | None = None) -> None:
         self.subject = subject
-        self._session: Conversation | None = None
+        self._session = session
         self._mark = 0
 
     @property

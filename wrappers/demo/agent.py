@@ -21,7 +21,7 @@ STEP = re.compile(r"\[\[(\w+) ?(.*?)\]\](?!\])", re.DOTALL)
 GREETING = {
     "protocolVersion": 1,
     "agentInfo": {"name": "outrider-demo", "version": "1"},
-    "agentCapabilities": {"sessionCapabilities": {"resume": {}}},
+    "agentCapabilities": {"sessionCapabilities": {"resume": {}, "fork": {}}},
 }
 OPTIONS = [
     {"optionId": "once", "kind": "allow_once", "name": "Allow once"},
@@ -89,7 +89,7 @@ class Demo:
         match method:
             case "initialize":
                 return GREETING
-            case "session/new":
+            case "session/new" | "session/fork":
                 self.session = f"demo-{uuid.uuid4()}"
                 return {"sessionId": self.session}
             case "session/resume":

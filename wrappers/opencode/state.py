@@ -31,6 +31,9 @@ class OpenCodeState(AcpState):
     held: list[tuple[RequestId, str]] = field(default_factory=list)  # ACP's copies of approvals, with their calls
     summary: str | None = None  # the message that holds the latest compaction's
     asked_to_compact: bool = False  # by the latest prompt
+    window: int = 0  # how many of a branch's source's messages were last asked for
+    first_dropped: str | None = None  # the message before which that source is being copied
+    whole_copy: str | None = None
     aborts: int = 0  # under way
     stop_reason: str | None = None  # of a turn that waits only for its accounts
     failure: tuple[Cause, str] | None = None

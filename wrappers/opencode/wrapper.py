@@ -9,9 +9,10 @@ from wrappers.acp.content import as_web_search, string
 from wrappers.effects import HttpCall, HttpListen
 from wrappers.failures import Cause, cause_of_status, retrying
 from wrappers.jsonrpc import RequestId
+from wrappers.opencode.branching import COPYING, LISTING, Branching
 from wrappers.opencode.content import faults_of, totals_of, with_details
 from wrappers.opencode.reports import PREFIX, take_report
-from wrappers.opencode.requests import KINDS, HttpRequests
+from wrappers.opencode.requests import KINDS
 from wrappers.opencode.state import OpenCodeState, Totals
 from wrappers.prompt import Prompt
 from wrappers.timeline.compaction import COMPACT, asks_to_compact
@@ -25,7 +26,7 @@ NO_PLUGIN = (
 )
 
 
-class OpenCodeWrapper(HttpRequests):
+class OpenCodeWrapper(Branching):
     state_type = OpenCodeState
 
     def greet(self) -> None:
@@ -187,9 +188,15 @@ class OpenCodeWrapper(HttpRequests):
         elif purpose == "failure":
             self._fetch_totals()
             self._on_last_message(found or [])
+        elif purpose in (LISTING, COPYING):
+            self.on_branch_reply(purpose, status, body)
         elif purpose == "sub-agents":
-            self.fetch("session", f"/session/{self.state.session}")
+            self.fetch("tip", f"/session/{self.state.session}/message", "&limit=1")
             self.state.sub_agents = _totals(found)
+        elif purpose == "tip":
+            self.fetch("session", f"/session/{self.state.session}")
+            for message in found or ():
+                self.timeline.reach(message["info"]["sessionID"], message["info"]["id"])
         elif purpose == "session":
             self._on_totals(self.state.sub_agents and _totals([found], self.state.sub_agents))
         else:

@@ -24,6 +24,9 @@ class Capabilities(Struct, frozen=True):
     resume: bool = False  # carries on a conversation after its process has ended
     compact: bool = False  # summarises its context when asked to
     memory: bool = False  # reports where its memory files are
+    fork: bool = False  # copies a whole conversation into a new session
+    fork_at: bool = False  # copies a conversation up to a message
+    rewind: bool = False  # takes its conversation back to before a turn; files need no capability
 
 
 class Facts(Struct, frozen=True):

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from wrappers.prompt import Attachment, Handoff
+from wrappers.timeline.anchors import Anchor
 
 Decision = Literal["once", "always", "deny"]
 Outcome = Literal["completed", "interrupted", "failed"]
@@ -208,7 +209,10 @@ class TurnChanges(Struct, frozen=True):
 
 
 class Turn(BaseItem, frozen=True, tag="turn"):
-    """The end of a turn. If it failed, a notice just before it says why."""
+    """The end of a turn. If it failed, a notice just before it says why.
+
+    It began with the item ``first_item``, when the agent's context stood at ``anchor``.
+    """
 
     number: int
     outcome: Outcome
@@ -219,6 +223,8 @@ class Turn(BaseItem, frozen=True, tag="turn"):
     effort: str | None = None
     snapshot: str | None = None  # of the folder, from just before the turn
     changes: TurnChanges | None = None  # comes a moment later, unless nothing changed
+    first_item: int | None = None
+    anchor: Anchor | None = None
 
 
 Item = User | Assistant | Reasoning | Tool | Plan | Request | Message | Compaction | Notice | Turn

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct, convert, field, to_builtins
 from msgspec.structs import force_setattr, replace
 
+from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.commands import SlashCommand, tidied
 from wrappers.timeline.facts import Facts
 from wrappers.timeline.health import MAX_FAULTS, Fault, Part
@@ -58,6 +59,9 @@ class TimelineState(Struct):
     steers: SteersState = field(default_factory=SteersState)
     commands: tuple[SlashCommand, ...] = ()
     settings: SettingsState = field(default_factory=SettingsState)
+    tip: Anchor | None = None  # the end of the agent's context, where its wrapper can name it
+    first_item: int | None = None  # of the latest turn
+    turn_anchor: Anchor | None = None  # where the context stood before that turn
 
 
 class Timeline:
@@ -197,6 +201,7 @@ class Timeline:
             self.state.snapshots.begin_turn()
             self.state.turns += 1
             self.state.turn_started = self.now
+            self.state.first_item, self.state.turn_anchor = self.state.last_id + 1, self.anchor
             self.state.failure = None
 
     def end_turn(
@@ -214,6 +219,7 @@ class Timeline:
             self.state.turn_started = None
             duration, facts = max(0, self.now - started), self.facts
             turn = Turn(self.state.turns, outcome, duration, usage, facts.model, self.requested_model, facts.effort)
+            turn = replace(turn, first_item=self.state.first_item, anchor=self.state.turn_anchor)
             self.add(turn := replace(turn, snapshot=self.state.snapshots.latest))
             self.state.snapshots.end_turn(turn)
         self.learn(reviewing=False)
@@ -221,6 +227,26 @@ class Timeline:
             self.learn(tasks=(), wakes_at=None)
         if failure or (started is not None and outcome != "interrupted"):
             self.state.last_end = End(self.state.last_id, failed=bool(failure) or outcome == "failed")
+
+    # The agent's context
+
+    @property
+    def anchor(self) -> Anchor:
+        """Where the context ends now. Until a branch has a message of its own, that is in its source."""
+        tip, conversation = self.state.tip, self.facts.conversation
+        return tip if tip and (tip.at or not conversation) else Anchor(conversation)
+
+    @property
+    def due_branch(self) -> Anchor | None:
+        """What the next run must branch from, since the agent has yet to store that branch."""
+        return self.anchor if self.anchor.conversation and not self.facts.conversation else None
+
+    def reach(self, conversation: str, at: str) -> None:
+        self.state.tip = Anchor(_text(conversation), _text(at))
+
+    def lose_context(self) -> None:
+        self.state.tip = None
+        self.learn(conversation=None, context_used=None)
 
     # Everything else
 

@@ -1,5 +1,6 @@
 /** Each feature registers its parts when it is imported. */
 import "./agent-settings";
+import "./branching";
 import "./chat/items";
 import "./composer";
 import "./context";

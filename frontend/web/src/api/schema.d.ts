@@ -55,6 +55,92 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session}/rewind": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the turns to just before which a session can be rewound. */
+        get: operations["list_rewind_points"];
+        put?: never;
+        /** Take the conversation, the files or both back to just before a turn. */
+        post: operations["rewind_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/rewind/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say what rewinding the files to just before a turn would change. */
+        get: operations["preview_rewind"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/redo/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say which files a redo would change. */
+        get: operations["preview_redo"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/redo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take back the last rewind. */
+        post: operations["redo_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/fork": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start a session, on the same host and in the same folder, with a copy of this one's conversation. */
+        post: operations["fork_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/commands": {
         parameters: {
             query?: never;
@@ -1476,6 +1562,8 @@ export interface components {
         /**
          * Turn
          * @description The end of a turn. If it failed, a notice just before it says why.
+         *
+         *     It began with the item ``first_item``, when the agent's context stood at ``anchor``.
          */
         Turn: {
             /** @enum {unknown} */
@@ -1496,6 +1584,10 @@ export interface components {
             snapshot: string | null;
             /** @default null */
             changes: components["schemas"]["TurnChanges"] | null;
+            /** @default null */
+            first_item: number | null;
+            /** @default null */
+            anchor: components["schemas"]["Anchor"] | null;
             /** @default 0 */
             id: number;
             /** @default 0 */
@@ -1531,6 +1623,18 @@ export interface components {
             added: number;
             /** @default 0 */
             removed: number;
+        };
+        /**
+         * Anchor
+         * @description The agent's ``conversation`` up to and including ``at``, which only its wrapper can read.
+         *
+         *     Without ``at`` it is all that the conversation holds when it is read. Without either it is an empty context.
+         */
+        Anchor: {
+            /** @default null */
+            conversation: string | null;
+            /** @default null */
+            at: string | null;
         };
         /**
          * Append
@@ -1598,6 +1702,10 @@ export interface components {
             questions: number[];
             /** @default null */
             worktree: components["schemas"]["Worktree"] | null;
+            /** @default null */
+            redo: components["schemas"]["Redoable"] | null;
+            /** @default null */
+            forked_from: components["schemas"]["ForkOrigin"] | null;
             /** @default false */
             starred: boolean;
             /** @default false */
@@ -1681,6 +1789,12 @@ export interface components {
             compact: boolean;
             /** @default false */
             memory: boolean;
+            /** @default false */
+            fork: boolean;
+            /** @default false */
+            fork_at: boolean;
+            /** @default false */
+            rewind: boolean;
         };
         /**
          * Task
@@ -1753,6 +1867,27 @@ export interface components {
             removed: boolean;
         };
         /**
+         * Redoable
+         * @description What a redo would bring back of the last rewind, which went to just before ``turn``.
+         *
+         *     Once another turn has begun it is no longer ``fresh``, and only files can come back.
+         */
+        Redoable: {
+            turn: number;
+            conversation: boolean;
+            files: boolean;
+            fresh: boolean;
+        };
+        /**
+         * ForkOrigin
+         * @description The first ``turns`` of a fork, and its items up to ``last_item``, are copies from ``session``.
+         */
+        ForkOrigin: {
+            session: string;
+            turns: number;
+            last_item: number;
+        };
+        /**
          * Snapshot
          * @description Replaces all that a client holds of a session.
          *
@@ -1815,6 +1950,109 @@ export interface components {
             reason: string;
             /** @default null */
             session: string | null;
+        };
+        /**
+         * RewindPoint
+         * @description A turn that has ended, with the start of its prompt. A refusal says why only files can be rewound there.
+         */
+        RewindPoint: {
+            turn: number;
+            prompt: string;
+            conversation_refusal: string | null;
+        };
+        /**
+         * Restoration
+         * @description What a restore does to the folder as the snapshot ``present`` has it.
+         *
+         *     ``left_alone`` names the first 2,000 paths that differ but stay, since they or what is in their way are ignored.
+         */
+        Restoration: {
+            present: string;
+            diff: components["schemas"]["Difference"];
+            left_alone: string[];
+        };
+        /**
+         * Difference
+         * @description ``files`` holds the first 2,000 of ``count``. The totals are of all.
+         */
+        Difference: {
+            /** @default [] */
+            files: components["schemas"]["FileChange"][];
+            /** @default 0 */
+            count: number;
+            /** @default 0 */
+            added: number;
+            /** @default 0 */
+            removed: number;
+        };
+        /**
+         * FileChange
+         * @description Paths are relative to the session's folder. Bytes of a name that are not UTF-8 are written as ``\xff``.
+         */
+        FileChange: {
+            path: string;
+            /** @enum {unknown} */
+            status: "added" | "deleted" | "modified" | "renamed";
+            added: number;
+            removed: number;
+            binary: boolean;
+            old: components["schemas"]["FileVersion"] | null;
+            new: components["schemas"]["FileVersion"] | null;
+            /** @default null */
+            old_path: string | null;
+        };
+        /**
+         * FileVersion
+         * @description A file as one snapshot has it.
+         */
+        FileVersion: {
+            blob: string;
+            /** @enum {unknown} */
+            kind: "executable" | "file" | "symlink";
+        };
+        /**
+         * RewindBody
+         * @description ``files`` needs ``expected``: the ``present`` of the preview that the person has agreed to.
+         */
+        RewindBody: {
+            turn: number;
+            /** @default true */
+            conversation: boolean;
+            /** @default false */
+            files: boolean;
+            /** @default null */
+            expected: string | null;
+        };
+        /**
+         * Branched
+         * @description The rewound session or the fork, and the prompt of the first turn that its conversation no longer has.
+         */
+        Branched: {
+            session: components["schemas"]["Session"];
+            /** @default  */
+            text: string;
+            /** @default [] */
+            attachments: components["schemas"]["Attachment"][];
+        };
+        /**
+         * RedoBody
+         * @description ``expected``, the ``present`` of a preview, is needed if files have changed since the rewind.
+         */
+        RedoBody: {
+            /** @default null */
+            expected: string | null;
+        };
+        /**
+         * ForkBody
+         * @description The fork ends just before ``turn``, if there is one. Repeating a request with an ``id`` makes one fork.
+         */
+        ForkBody: {
+            /** @default null */
+            turn: number | null;
+            /** @default null */
+            title: string | null;
+            /** @default null */
+            id: string | null;
         };
         /**
          * SlashCommand
@@ -2483,6 +2721,206 @@ export interface operations {
                 };
                 content: {
                     "*/*": unknown;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_rewind_points: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RewindPoint"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rewind_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RewindBody"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Branched"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_rewind: {
+        parameters: {
+            query: {
+                turn: number;
+            };
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Restoration"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_redo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Restoration"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    redo_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RedoBody"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    fork_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ForkBody"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Branched"];
                 };
             };
             /** @description Refused */

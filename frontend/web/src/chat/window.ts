@@ -109,6 +109,10 @@ export function useWindow(conversation: Conversation, timeline: Timeline) {
     remember();
   }, [following || rows]);
   useEffect(adjust, [timeline.start]);
+  // A rewind can take away all that the person was looking at.
+  useEffect(() => {
+    if (rows.length === 0 && !following) follow();
+  }, [rows.length]);
 
   return { viewport, rows, live, following, hasEarlier, loading, showEarlier, follow, stay, scrolled };
 }

@@ -1,5 +1,6 @@
 import { useMemo } from "preact/hooks";
 import type { Session } from "../api/types";
+import { RedoBar } from "../branching";
 import { Chat } from "../chat/Chat";
 import { Composer } from "../composer/Composer";
 import { t } from "../i18n";
@@ -104,6 +105,7 @@ export function absence({ host, last_seen }: Session): string {
 /** These depend on the summary alone, which a streamed token leaves as it is. */
 const Controls = memo(({ session }: { session: Session }) => (
   <>
+    {session.redo?.fresh && session.state !== "stale" && <RedoBar session={session} />}
     <Composer session={session} />
     <StatusBar session={session} />
   </>

@@ -1,5 +1,6 @@
 import { api, promptImageUrl, reply } from "../../api/client";
 import type { ItemOf } from "../../api/types";
+import { PromptMenu } from "../../branching";
 import { SentAttachments } from "../../composer/Attachments";
 import { HandoffCard } from "../../handoff";
 import { t } from "../../i18n";
@@ -35,7 +36,10 @@ export function User({ item, session }: ItemProps<"user">) {
       ) : (
         item.steered && <p class="footnote">{t("user.steered")}</p>
       )}
-      <MessageDetails item={item} />
+      <div class="prompt-foot">
+        {item.delivery === "sent" && !item.steered && <PromptMenu item={item} />}
+        <MessageDetails item={item} />
+      </div>
     </div>
   );
 }

@@ -1,0 +1,1 @@
+"""Rewinding, redoing and forking a session."""
