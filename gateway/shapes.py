@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from actors.drafts.messages import Draft, DraftKey
 from actors.fleet.messages import Label
@@ -12,6 +12,7 @@ from wrappers.harness import Mode
 from wrappers.prompt import Identifier, Image
 from wrappers.timeline.items import Answer
 
+Word = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f]+$(?!\n)", max_length=200)]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 HostName = Annotated[str, Meta(pattern=r"^[^/]+$", max_length=63)]
 
@@ -77,6 +78,7 @@ class NewSession(Needs, frozen=True):
     title: Name | None = None
     mode: Mode | None = None  # by default, the harness's first
     worktree: bool = False
+    settings: Annotated[dict[Word, Word], Meta(max_length=32)] = field(default_factory=dict)
 
 
 class AnswerBody(Answer, frozen=True, forbid_unknown_fields=True):

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.facts import Capabilities
+from wrappers.timeline.settings import LaunchOption
 
 if TYPE_CHECKING:
     from wrappers.wrapper import Wrapper
@@ -71,6 +72,8 @@ class Harness:
     terminal: Terminal | None = None
     capabilities: Capabilities
     """Before the agent has spoken. A wrapper corrects them with what it advertises."""
+    launch_options: tuple[LaunchOption, ...] = ()
+    """Settings of a chat that go before the arguments of ``launch``, and so apply on restart."""
     install_hint: str = ""
     login_hint: str = ""
     tested_version: str | None = None

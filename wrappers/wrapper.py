@@ -12,8 +12,9 @@ from wrappers.effects import Effect, GiveUp, WriteLine
 from wrappers.failures import Cause, explain
 from wrappers.harness import Harness, Start
 from wrappers.prompt import Prompt, Review
-from wrappers.timeline.items import Answer, Notice, Usage
-from wrappers.timeline.settings import NAMES, Offer
+from wrappers.rules import Rule
+from wrappers.timeline.items import Answer, Choice, Failure, Notice, Request, Usage
+from wrappers.timeline.settings import NAMES, PLAN_APPROVAL, Change, Offer
 from wrappers.timeline.tasks import Task
 from wrappers.timeline.timeline import Timeline
 
@@ -48,6 +49,8 @@ class Wrapper(ABC, Generic[State]):
         self.timeline = timeline
         self.state = state
         self.effects: list[Effect] = []
+        self.rules: list[Rule] | str | None = None
+        """The outcome of ``read_rules``: the rules, or why there are none. It is not saved."""
 
     # From the session
 
@@ -90,6 +93,21 @@ class Wrapper(ABC, Generic[State]):
         """Change a setting that was offered, and end with ``configured``. No other change or prompt comes till then."""
         self.configured("It has no such setting.")
 
+    def unset(self, setting: str) -> None:
+        """Return a setting to the agent's own default, and end with ``configured``."""
+        if default := self.timeline.state.settings.defaults.get(setting):
+            self.configure(setting, default)
+        else:
+            self.configured("It has reported no default. Your choice is not sent again after a restart.")
+
+    def rename(self, title: str) -> None:
+        """Write the title to the agent's store, and end with ``renamed``. Called only under that capability."""
+        raise NotImplementedError
+
+    def read_rules(self) -> None:
+        """Ask for the permission rules, and end by setting ``rules``. Called only under that capability."""
+        raise NotImplementedError
+
     # From the agent
 
     def feed(self, lines: Iterable[bytes]) -> None:
@@ -128,12 +146,16 @@ class Wrapper(ABC, Generic[State]):
 
     def offer_settings(self, offers: Iterable[Offer]) -> None:
         """Replace the settings on offer. They hold the agent's words, so their types are checked."""
-        self.timeline.state.settings.offers = msgspec.convert(msgspec.to_builtins(list(offers)), tuple[Offer, ...])
+        checked = msgspec.convert(msgspec.to_builtins(list(offers)), tuple[Offer, ...])
+        if checked != self.timeline.state.settings.offers:
+            self.timeline.state.settings.offers = checked
+            self.timeline.note_settings_changed()
 
     def assume_change(self) -> None:
         """Take the change under way as effective, where the agent's consent does not repeat the value."""
-        if (change := self.timeline.state.settings.sent) and change.id in NAMES:
-            self.timeline.learn(**{change.id: change.value})
+        settings = self.timeline.state.settings
+        if (change := settings.sent) and change.id in NAMES:
+            self.timeline.learn(**{change.id: change.value or settings.defaults.get(change.id)})
 
     def configured(self, refusal: str | None = None) -> None:
         """Report that the agent took the change under way, or why it did not."""
@@ -141,11 +163,30 @@ class Wrapper(ABC, Generic[State]):
         if settings.sent is None:
             return
         if refusal is not None:
-            refusal = f"{self.harness.name} did not take {settings.sent.value} for {settings.sent.id}: {refusal}"
-            self.timeline.add(Notice("setting_refused", refusal, level="warning"))
+            value = settings.sent.value or "its default"
+            refusal = f"{self.harness.name} did not take {value} for {settings.sent.id}: {refusal}"
+            if settings.sent.required:
+                hint = "The prompt waits in the queue. Change the setting, and run it from there."
+                self.timeline.end_turn("failed", failure=Failure("setting_refused", refusal, hint))
+            else:
+                self.timeline.add(Notice("setting_refused", refusal, level="warning"))
+        if settings.sent.id == "model" and refusal is None:
+            self.timeline.requested_model = settings.sent.value
         settings.conclude(refusal=refusal)
-        self.timeline.requested_model = settings.chosen.get("model", self.start.model)
-        self.timeline.changed = True
+        self.timeline.note_settings_changed()
+
+    def renamed(self, refusal: str | None = None) -> None:
+        settings = self.timeline.state.settings
+        if refusal is not None:
+            text = f"{self.harness.name} did not take the new title: {refusal}"
+            self.timeline.add(Notice("rename_refused", text, level="warning"))
+        settings.named, settings.naming, self.timeline.changed = settings.naming, None, True
+
+    def propose_plan(self, plan: str, leave: Change) -> None:
+        """Ask, after a turn in plan mode, whether to make the change that leaves it, and carry on."""
+        choices = (Choice("once", "Carry it out"), Choice("deny", "Keep planning"))
+        self.timeline.state.settings.after_plan = leave
+        self.timeline.put(PLAN_APPROVAL, Request("Carry out this plan?", plan, choices=choices), lasting=True)
 
     def steer_sent(self, prompt_id: str) -> None:
         """Hold the queue until the steer is read or fails, since it may start a turn of its own."""

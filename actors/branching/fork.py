@@ -28,13 +28,14 @@ def plan_fork(chronicle: Chronicle, machine: Machine, turn: int | None) -> ForkP
     require_chat(record)
     turns, cut = _cut(chronicle, turn)
     last_item = cut.first_item - 1
+    settings = timeline.state.settings
     state = TimelineState(
         last_id=last_item,
         turns=turns,
         tip=cut.anchor,
         open={key: item for key, item in timeline.open_items().items() if item.id <= last_item},
         snapshots=SnapshotState(first=timeline.state.snapshots.first),
-        settings=SettingsState(chosen=timeline.state.settings.chosen),
+        settings=SettingsState(chosen=settings.chosen, defaults=settings.defaults, at_launch=settings.at_launch),
     )
     prompt = to_hand_back(chronicle, None if turn is None else prompt_id_at(chronicle, cut))
     origin = ForkOrigin(source.id, turns, last_item)

@@ -19,6 +19,7 @@ from actors.session.messages import (
     RemoveWorktree,
     Resend,
     Respond,
+    Restart,
     Resume,
     Send,
     Wake,
@@ -28,7 +29,7 @@ from actors.session.queue import Queue
 from actors.session.queue_messages import ChangeQueue
 from actors.session.reader import SessionReader
 from actors.session.record import Record
-from actors.session.settings import Configure, SessionSettings, choose, describe_settings
+from actors.session.settings import Configure, ReadSettings, SessionSettings, choose, choose_at_start
 from actors.session.stream import new_epoch
 from actors.session.summary import Session
 from actors.session.tasks import ChangeTask, change_task
@@ -59,6 +60,8 @@ class SessionActor(SessionReader):
         record.mode = self._machine.choose_mode(message.harness, message.mode)
         if message.model and "chat" not in self._machine.harness(message.harness).modes:
             raise Refusal("unsupported", f"The harness {message.harness} takes no model.")
+        record.title_is_chosen = bool(message.title)
+        choose_at_start(record, self._machine.harness(message.harness), message.settings)
         driver = self._new_driver(record, revision=0)
         if message.prompt and record.mode == "terminal":
             check_terminal_prompt(message.prompt)
@@ -124,6 +127,21 @@ class SessionActor(SessionReader):
         record.mode, record.archived, driver.conversation.timeline.state.failure = mode, False, None
         driver.begin_run()
         return driver.settle(save=True)
+
+    @handler
+    def restart(self, message: Restart) -> Session:
+        driver = self._existing()
+        record = driver.conversation.record
+        if self._is_repeat(driver):
+            return driver.chronicle.summary()
+        driver.notice_end()
+        if driver.agent and record.mode == "terminal":
+            raise Refusal("wrong_mode", "The agent runs in a terminal. Close the session, and resume it.")
+        if driver.conversation.is_busy():
+            raise Refusal("busy", "The agent is at work. Wait for it, or stop it first.")
+        self._machine.check_can_start(record.harness, record.cwd)
+        driver.end_agent("closed")
+        return self.resume(Resume("chat"))
 
     @handler
     def resend(self, message: Resend) -> Session:
@@ -199,10 +217,12 @@ class SessionActor(SessionReader):
         driver = self._existing()
         if not self._is_repeat(driver):
             driver.notice_end()
-            choose(driver.conversation.record, Change(message.id, message.value))
+            record = driver.conversation.record
+            choose(record, self._machine.harness(record.harness), Change(message.id, message.value))
+            driver.conversation.timeline.note_settings_changed()
             self._note_done(driver)
             driver.settle(save=True)
-        return describe_settings(driver.conversation.record)
+        return self.read_settings(ReadSettings())
 
     @handler
     def mark(self, message: Mark) -> Session:
@@ -210,6 +230,7 @@ class SessionActor(SessionReader):
         record = driver.conversation.record
         if message.title is not None:
             record.title = message.title.strip()
+            record.title_is_chosen = bool(record.title)
         if message.starred is not None:
             record.starred = message.starred
         if message.archived is not None:

@@ -84,6 +84,8 @@ class Agent:
                 return msgspec.json.decode(path.read_bytes(), type=Launch)
             return Launch()
         launch = harness.launch(self.run.start, self._machine.environment)
+        chosen = (word for each in harness.launch_options for word in each.arguments(self.run.options.get(each.id)))
+        launch = msgspec.structs.replace(launch, arguments=(*chosen, *launch.arguments))
         path.write_bytes(msgspec.json.encode(launch))
         return launch
 

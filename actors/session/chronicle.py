@@ -199,6 +199,7 @@ def _essentials(summary: Session) -> tuple[object, ...]:
 def _marks(summary: Session) -> tuple[object, ...]:
     """Lists show these too, but a change of them does not move a session up."""
     return (
+        summary.agent.settings_revision,
         summary.title,
         summary.starred,
         summary.archived,

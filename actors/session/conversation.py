@@ -11,7 +11,7 @@ from actors.clock import now
 from actors.session.agent import Agent
 from actors.session.answers import as_prompt, check_answer, key_of, secrets_in, settled
 from actors.session.record import Record
-from actors.session.settings import requested_model
+from actors.session.settings import needs_restart, requested_model
 from actors.session.steers import Steered
 from actors.session.summary import Queued, Session, State
 from bus.messages import Refusal
@@ -19,6 +19,7 @@ from wrappers.process.courier import Receipt
 from wrappers.prompt import Prompt
 from wrappers.timeline.compaction import COMPACTION
 from wrappers.timeline.items import Answer, Failure, Request, User
+from wrappers.timeline.settings import PLAN_APPROVAL
 from wrappers.timeline.timeline import End, Timeline
 from wrappers.wrapper import InvalidAnswer
 
@@ -68,6 +69,7 @@ class Conversation:
             worktree=record.worktree,
             redo=record.rewinds.redoable(state.turns),
             forked_from=record.forked_from,
+            needs_restart=needs_restart(record),
             starred=record.starred,
             archived=record.archived,
             unread=unread.item if unread else None,
@@ -216,6 +218,7 @@ class Conversation:
 
     def _hand_over(self, agent: Agent, prompt: Prompt, *, steered: bool) -> User:
         """Return the prompt's item, less its text."""
+        self.timeline.update(PLAN_APPROVAL, status="withdrawn")
         item = _user_item(prompt, steered=steered)
         self.timeline.add(item)
         plain = for_agent(prompt, takes_images=self.timeline.facts.capabilities.images)
@@ -247,10 +250,13 @@ class Conversation:
 
     def _unblock(self, agent: Agent, key: str, answer: Answer) -> None:
         try:
-            agent.wrapper.respond(key, answer)
+            if key == PLAN_APPROVAL:
+                self._answer_plan(answer)
+            else:
+                agent.wrapper.respond(key, answer)
         except InvalidAnswer as error:
             raise Refusal("bad_answer", str(error)) from None
-        if answer.reason.strip() and not self.timeline.facts.capabilities.deny_reason:
+        if answer.reason.strip() and (key == PLAN_APPROVAL or not self.timeline.facts.capabilities.deny_reason):
             self.enqueue(Prompt(secrets.token_hex(8), answer.reason), first=True)
 
     def _send_soonest(self, agent: Agent, prompt: Prompt) -> None:
@@ -259,6 +265,12 @@ class Conversation:
             self.steer(agent, [prompt])
         else:
             self.enqueue(prompt, first=True)
+
+    def _answer_plan(self, answer: Answer) -> None:
+        settings = self.timeline.state.settings
+        if answer.decision != "deny" and settings.after_plan:
+            settings.due.append(settings.after_plan)
+            self.enqueue(Prompt(secrets.token_hex(8), "Carry out the plan."), first=True)
 
     # Prompts that an ended agent may not have got
 

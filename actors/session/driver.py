@@ -19,6 +19,7 @@ from wrappers.harness import Harness, Start
 from wrappers.process.agent import AgentProcess
 from wrappers.terminal.wrapper import held
 from wrappers.timeline.items import Failure
+from wrappers.timeline.settings import PLAN_APPROVAL
 
 READS_AT_START = 64
 STOP_PATIENCE = 10.0
@@ -117,6 +118,7 @@ class Driver:
             self._timeline.due_branch,
         )
         run = record.run = Run(record.runs, start, harness.wrapper_class().state_version, preparation=preparation)
+        run.options = dict(record.timeline.settings.at_launch) if record.mode == "chat" else {}
         self._timeline.learn(capabilities=harness.capabilities, faults=())
         self.chronicle.agent = Agent(self, self._machine, harness, run, self._process(run), self._timeline)
         self.chronicle.agent.wrapper.greet()
@@ -168,7 +170,7 @@ class Driver:
 
     def interrupt(self) -> None:
         agent, timeline, turn = self.agent, self._timeline, self._timeline.state.turns
-
+        timeline.update(PLAN_APPROVAL, status="withdrawn")
         change = timeline.state.settings.sent
 
         def is_occupied() -> bool:

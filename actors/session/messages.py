@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from actors.session.frames import Cursor
 from actors.session.summary import Session
@@ -32,12 +32,17 @@ class Create(Ask[Session], frozen=True):
     placed: str | None = None  # why this host was chosen
     mode: Mode | None = None
     worktree: bool = False
+    settings: dict[str, str] = field(default_factory=dict)
 
 
 class Resume(Ask[Session], frozen=True):
     """Starts the agent with no prompt. It changes nothing if the agent runs in that mode."""
 
     mode: Mode
+
+
+class Restart(Ask[Session], frozen=True):
+    """Ends a chat agent that is at rest, and resumes its conversation in a new one."""
 
 
 class Wake(Message, frozen=True):

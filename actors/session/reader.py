@@ -28,6 +28,7 @@ from actors.session.messages import (
 from actors.session.queue import Queue
 from actors.session.queue_messages import QueueEntry, ReadQueue
 from actors.session.record import Record
+from actors.session.rules import ReadRules, Rules, read_rules
 from actors.session.settings import ReadSettings, SessionSettings, describe_settings
 from actors.session.summary import Session
 from actors.session.worktree import worktree_of
@@ -110,7 +111,12 @@ class SessionReader(Actor):
 
     @handler
     def read_settings(self, message: ReadSettings) -> SessionSettings:
-        return describe_settings(self._existing().conversation.record)
+        record = self._existing().conversation.record
+        return describe_settings(record, self._machine.harnesses.get(record.harness))
+
+    @handler
+    def read_rules(self, message: ReadRules) -> Rules | None:
+        return read_rules(self._existing(), message.afresh)
 
     @handler
     def read_page(self, message: ReadPage) -> bytes:

@@ -32,6 +32,7 @@ class Run(Struct):
     listen: HttpListen | None = None
     ending: Ending | None = None  # why we end the agent, saved before we do
     preparation: Preparation | None = None
+    options: dict[str, str] = {}  # the launch options that it was started with
 
     def is_unprepared(self) -> bool:
         """Whether the agent has yet to start, because its worktree is not set up."""
@@ -56,6 +57,7 @@ class Record(Struct):
     runs: int = 0
     run: Run | None = None
     worktree: Worktree | None = None
+    title_is_chosen: bool = False  # by the person, and not made from the first prompt
     starred: bool = False
     archived: bool = False
     rewinds: Rewinds = field(default_factory=Rewinds)

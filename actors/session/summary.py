@@ -56,6 +56,7 @@ class Session(Struct, frozen=True, kw_only=True):
     worktree: Worktree | None = None
     redo: Redoable | None = None
     forked_from: ForkOrigin | None = None
+    needs_restart: bool = False  # for a setting to apply
     starred: bool = False
     archived: bool = False
     unread: int | None = None  # the id of the latest turn's end or failure, unless the person has seen it

@@ -22,7 +22,7 @@ MODULE_OF = {
     "draft": "draft",
     "commands": "commands",
     "compact": "compact",
-    "settings": "settings",
+    **dict.fromkeys(["settings", "restart", "rules"], "settings"),
     **dict.fromkeys(["inbox", "rename", "star", "archive"], "inbox"),
     **dict.fromkeys(["approve", "deny", "answer"], "answers"),
     **dict.fromkeys(["invite", "hosts"], "hosts"),

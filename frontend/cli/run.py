@@ -11,6 +11,13 @@ from frontend.cli.output import json_option, plain, show
 from frontend.cli.sessions import folder_on_host, image_option, prompt_body, start_session
 
 
+def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = {key: value for key, _, value in (pair.partition("=") for pair in given)}
+    if not all(key and value for key, value in pairs.items()):
+        raise click.BadParameter("Write KEY=VALUE, such as effort=high.")
+    return pairs
+
+
 @click.command()
 @click.argument("harness")
 @click.argument("prompt", required=False)
@@ -19,6 +26,7 @@ from frontend.cli.sessions import folder_on_host, image_option, prompt_body, sta
 @click.option("--label", "labels", multiple=True, help="Only a host with this label. May be repeated.")
 @click.option("--each", is_flag=True, help="Run on every host that fits, and print a table of the results.")
 @click.option("--model", metavar="M", help="Default: the agent's own choice.")
+@click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, callback=_pairs, help="An agent setting.")
 @click.option("--title", help="Default: the start of the prompt.")
 @click.option("--terminal", "-t", is_flag=True, help="Use the agent's own interface. Implied for shell.")
 @click.option("--worktree", is_flag=True, help="Work on a new git branch, in a tree of its own.")

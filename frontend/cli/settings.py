@@ -1,4 +1,4 @@
-"""``outrider settings``."""
+"""``outrider settings``, ``restart`` and ``rules``."""
 
 from typing import Any
 
@@ -15,13 +15,16 @@ SKIPS_APPROVAL = "acts without asking"
 @click.argument("session")
 @click.argument("name", required=False)
 @click.argument("value", required=False)
+@click.option("--unset", is_flag=True, help="Return the setting NAME to the agent's own default.")
 @json_option
 @with_api
-def settings(api: Api, session: str, name: str | None, value: str | None, as_json: bool) -> None:
+def settings(api: Api, session: str, name: str | None, value: str | None, unset: bool, as_json: bool) -> None:
     """List the agent's settings, list the options of the setting NAME, or choose its VALUE."""
-    path = f"/sessions/{api.get('/find', session=session)['id']}/settings"
-    found = (api.get(path) if value is None else api.patch(path, id=name, value=value))["settings"]
-    if name is None or value is not None:
+    if unset and (name is None or value is not None):
+        raise click.UsageError("--unset takes a NAME and no VALUE.")
+    path, changing = _path(api, session, "settings"), unset or value is not None
+    found = (api.patch(path, id=name, value=value) if changing else api.get(path))["settings"]
+    if name is None or changing:
         rows = found if as_json else [{**setting, "note": _note(setting)} for setting in found]
         return show_table(rows, as_json, COLUMNS)
     setting = next((setting for setting in found if setting["id"] == name), None)
@@ -33,10 +36,36 @@ def settings(api: Api, session: str, name: str | None, value: str | None, as_jso
     return show_table(rows, False, ("value", "label", "description", "note"))
 
 
+@click.command()
+@click.argument("session")
+@json_option
+@with_api
+def restart(api: Api, session: str, as_json: bool) -> None:
+    """Start the agent anew in the same conversation, so that settings which need a restart apply."""
+    restarted = api.post(_path(api, session, "restart"))
+    show(restarted, as_json, restarted["id"])
+
+
+@click.command()
+@click.argument("session")
+@json_option
+@with_api
+def rules(api: Api, session: str, as_json: bool) -> None:
+    """List the running agent's permission rules, and the layer that each comes from."""
+    found = api.get(_path(api, session, "rules"))
+    show_table(found["rules"], as_json, ("layer", "action", "text"))
+    if found["omitted"]:
+        click.echo(f"{found['omitted']} more rules are not shown.", err=True)
+
+
+def _path(api: Api, session: str, part: str) -> str:
+    return f"/sessions/{api.get('/find', session=session)['id']}/{part}"
+
+
 def _note(setting: dict[str, Any]) -> str:
     unasking = {option["value"] for option in setting["options"] if option["skips_approval"]}
     notes = (
-        "pending" if setting["pending"] else "",
+        ("pending a restart" if setting["applies"] == "restart" else "pending") if setting["pending"] else "",
         SKIPS_APPROVAL if unasking & {setting["requested"], setting["effective"]} else "",
         setting["refusal"],
     )

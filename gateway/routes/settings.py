@@ -1,24 +1,22 @@
 """Routes for an agent's settings. Catalogues can be large, so a session's summary holds none."""
 
 import asyncio
-from typing import Annotated
 
-from msgspec import Meta
-
+from actors.session.messages import Restart
+from actors.session.rules import ReadRules, Rules
 from actors.session.settings import Configure, ReadSettings, SessionSettings
 from actors.session.summary import Session
 from bus.messages import Refusal
 from gateway.routing import route
 from gateway.services import Services
-from gateway.shapes import Body
+from gateway.shapes import Body, Word
 
 PAUSES = (0.02, 0.05, 0.1, *[0.25] * 40)
-Word = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f]+$(?!\n)", max_length=200)]
 
 
 class SettingBody(Body, frozen=True):
     id: Word
-    value: Word
+    value: Word | None
 
 
 @route("GET", "/sessions/{session}/settings")
@@ -29,7 +27,7 @@ async def read_settings(services: Services, session: Session) -> SessionSettings
 
 @route("PATCH", "/sessions/{session}/settings")
 async def change_setting(services: Services, session: Session, body: SettingBody) -> SessionSettings:
-    """Choose a value, which need not be in the catalogue. If it is sent at once, wait about 10 s for the answer."""
+    """Choose a value, in the catalogue or not, or unset with null. If it is sent at once, wait about 10 s."""
     found = await services.ask_session(session, Configure(body.id, body.value))
     for pause in PAUSES:
         if not found.applying:
@@ -40,3 +38,19 @@ async def change_setting(services: Services, session: Session, body: SettingBody
         if setting.id == body.id and setting.refusal and not setting.pending:
             raise Refusal("agent_refused", setting.refusal)
     return found
+
+
+@route("POST", "/sessions/{session}/restart")
+async def restart_agent(services: Services, session: Session) -> Session:
+    """Replace an agent at rest by a new one in the same conversation, so that settings which need that apply."""
+    return await services.update_session(session.host, session.id, Restart())
+
+
+@route("GET", "/sessions/{session}/rules")
+async def read_rules(services: Services, session: Session) -> Rules:
+    """Ask the running agent for its permission rules, each with its layer. Credentials in them are redacted."""
+    for attempt, pause in enumerate(PAUSES):
+        if found := await services.ask_session(session, ReadRules(afresh=attempt == 0)):
+            return found
+        await asyncio.sleep(pause)
+    raise Refusal("agent_refused", "The agent did not report its rules in time.")

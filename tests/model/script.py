@@ -6,6 +6,7 @@ A prompt holds steps, each written ``[[verb argument]]``. A prompt with none is 
     stream N [MS]       answer N pieces, "w0 w1 ...", MS milliseconds apart
     think TEXT          reason TEXT
     search QUERY        search the web on the vendor's side, and find HITS
+    as MODEL            say that this model answers, and not the one that was asked
     gate NAME           hold the response here until the test calls ``model.open(NAME)``
     sleep SECONDS       hold the response here for that long
     fail STATUS [TYPE]  refuse with that HTTP status and error type; after other output, cut the stream
@@ -102,6 +103,8 @@ class Player:
                 case "flaky":
                     if self._attempts[attempt] <= int(first):
                         yield Event("failure", rest)
+                case "as":
+                    pass  # the server sees to it
                 case "gate":
                     self._wait_at(argument)
                 case "sleep":

@@ -91,7 +91,9 @@ class _Handler(BaseHTTPRequestHandler):
             status, _, error_type = first[0].value.partition(" ")
             self._send_json(int(status), *vendor.refusal(int(status), error_type))
             return
-        self._send_head(200, {"content-type": "text/event-stream"})
+        other = re.search(r"\[\[as (.+?)\]\]", exchange.prompt)
+        body = {**body, "model": other[1]} if other else body
+        self._send_head(200, {"content-type": "text/event-stream", **({"openai-model": other[1]} if other else {})})
         for data in vendor.stream(body, _until_failure(itertools.chain(first, events))):
             name = f"event: {data['type']}\n" if isinstance(data, dict) and "type" in data else ""
             self.wfile.write(f"{name}data: {data if isinstance(data, str) else json.dumps(data)}\n\n".encode())

@@ -4,6 +4,7 @@ import itertools
 import time
 from collections import Counter
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 import msgspec
 import psutil
@@ -12,10 +13,12 @@ from msgspec.structs import replace
 from actors.session.frames import Cursor, Meta, Snapshot
 from gateway.shapes import Refused as RefusedFrame
 from gateway.shapes import ServerFrame, Watch
+from tests.support import agent_files
 from tests.support.agents import without_credentials
 from tests.support.host import Host
 from tests.support.waiting import PATIENCE, until
 from wrappers.conformance import Refused, View
+from wrappers.rules import Rule
 from wrappers.timeline.items import Item
 from wrappers.timeline.operations import Append, Put, Remove
 from wrappers.timeline.settings import Offer
@@ -29,6 +32,8 @@ class ApiSubject:
     def __init__(self, harness, host, model, hub=None):
         self.harness, self.host, self.model, self.hub = harness, host, model, hub
         self.folder = host.project
+        self.agent_home = Path(host.environment["HOME"])
+        self.retired_model = "gemini-3-pro-preview" if harness.id == "gemini" else None
         self.sessions = []
 
     @classmethod
@@ -53,6 +58,17 @@ class ApiSubject:
     def disconnect(self):
         for session in self.sessions:
             session.disconnect()
+
+    def plan_script(self, plan):
+        return agent_files.plan_script(self.harness.id, self.agent_home, self.model, plan)
+
+    def comes_to_store(self, title):
+        with suppress(AssertionError):
+            until(lambda: agent_files.is_stored(self.agent_home, title))
+        return agent_files.is_stored(self.agent_home, title)
+
+    def denying(self, command):
+        return agent_files.denying(self.agent_home, command)
 
     @contextmanager
     def host_killed(self):
@@ -129,6 +145,18 @@ class ApiSession:
 
     def configure(self, setting, value):
         self._post("settings", {"id": setting, "value": value}, "PATCH")
+
+    def restart(self):
+        self._post("restart", {})
+
+    def rename(self, title):
+        self.host.cli("rename", self.id, title)
+
+    def rules(self):
+        response = self.host.api.get(f"/sessions/{self.id}/rules")
+        if response.is_error:
+            raise Refused(response.json()["reason"])
+        return msgspec.convert(response.json()["rules"], list[Rule])
 
     def kill_agent(self):
         for process in psutil.Process(self.summary.pid).children(recursive=True):

@@ -122,7 +122,9 @@ def test_it_asks_only_where_no_layer_of_configuration_chose(host, global_config)
 def test_what_was_forbidden_is_not_asked_for(host, global_config, settings):
     configure(global_config, **settings)
     session = host.run("opencode", "[[write made text]]")
-    assert host.wait(session) == "idle"
+    host.wait(session)
+    asked = [request["title"] for request in host.items(session, "request")]
+    assert asked == (["Carry out this plan?"] if "default_agent" in settings else [])
     assert len(host.items(session, "tool")) == 1
     assert not (host.project / "made").exists()
 

@@ -140,6 +140,7 @@ class AcpWrapper(RequestHandler[State]):
 
     def _choose_model(self, session: Json) -> None:
         model = self.start.model
+        self.timeline.state.settings.defaults.setdefault("model", self.timeline.facts.model)
         option = next((o for o in session.get("configOptions") or () if o.get("category") == "model"), None)
         if model is None:
             self.become_ready()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from wrappers.claude.options import LAUNCH_OPTIONS
 from wrappers.claude.terminal import TERMINAL
 from wrappers.harness import Harness, Launch, Start
 from wrappers.timeline.facts import Capabilities
@@ -48,7 +49,12 @@ CLAUDE = Harness(
         fork=True,
         fork_at=True,
         rewind=True,
+        plan_approval=True,
+        fallback_notice=True,
+        rename=True,
+        rules=True,
     ),
+    launch_options=LAUNCH_OPTIONS,
     install_hint="Install it with `npm install -g @anthropic-ai/claude-code`.",
     login_hint="Run `claude` on this host and log in with /login, or check ANTHROPIC_API_KEY. Then send again.",
     tested_version="2.1.358",

@@ -16,6 +16,7 @@ from wrappers.claude.tools import (
     update_tasks,
 )
 from wrappers.timeline.compaction import COMPACT
+from wrappers.timeline.fallback import answered_by
 from wrappers.timeline.items import Assistant, Notice, Plan, Reasoning, Tool
 from wrappers.timeline.memory import marked
 from wrappers.timeline.retraction import trace
@@ -50,7 +51,7 @@ class Content:
                 self.timeline.put(block["id"], tool_call(block["name"], {}))
         elif kind == "message_start":
             self.state.model = event["message"]["model"]
-            self.timeline.learn(model=self.state.model)
+            answered_by(self.timeline, event["message"]["model"], self.timeline.facts.model)
             for abandoned in (TEXT, THOUGHT):  # by a stream that broke and is tried again
                 self.timeline.update(abandoned, status="interrupted")
         elif kind == "message_delta":

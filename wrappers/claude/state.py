@@ -12,6 +12,9 @@ class ClaudeState(Struct):
     controls: dict[str, str] = {}  # the subtype of each control request of ours that awaits its response
     asked: dict[str, dict[str, Any]] = {}  # Claude's own open requests
     models: list[dict[str, Any]] = []  # its catalogue
+    styles: tuple[str, ...] = ()
+    style: str | None = None
+    tier: str | None = None
     prompt_uuid: str | None = None
     prompt_waits: bool = False  # Claude has yet to start on it
     steers: dict[str, str] = {}  # the prompt's id for the uuid of each that Claude has not started

@@ -11,7 +11,7 @@ from wrappers.claude import compaction, permissions
 from wrappers.claude.content import Content
 from wrappers.claude.extensions import Extensions
 from wrappers.claude.notices import QUIET_SYSTEM, QUIET_TYPES, SYSTEM_NOTICES
-from wrappers.claude.settings import control_for, offers
+from wrappers.claude.settings import FLAGS, control_for, learn_style_and_tier, objection, offers, rules_of
 from wrappers.claude.state import ClaudeState
 from wrappers.claude.tasks import TASK_RECORDS
 from wrappers.failures import Cause, cause_of_status, retrying
@@ -88,8 +88,25 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         self._answer(key, subtype="success", response=response)
 
     def configure(self, setting: str, value: str) -> None:
+        if refusal := objection(self.state, setting, value):
+            self.configured(refusal)
+        else:
+            self._change(setting, value)
+
+    def unset(self, setting: str) -> None:
+        """Null lifts a flag. A model or mode goes back to what it was, which the person's settings may have named."""
+        before = None if setting in FLAGS else self.timeline.state.settings.defaults.get(setting)
+        self._change(setting, before or ("default" if setting == "mode" else None))
+
+    def _change(self, setting: str, value: str | None) -> None:
         subtype, fields = control_for(setting, value)
         self._control(subtype, **fields)
+
+    def rename(self, title: str) -> None:
+        self._control("rename_session", title=title)
+
+    def read_rules(self) -> None:
+        self._control("list_permission_rules")
 
     def _send(self, prompt: Prompt, **fields: str) -> str:
         content: list[Json] = [
@@ -153,6 +170,8 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
             timeline.begin_turn()
             timeline.learn(conversation=record["session_id"], model=record["model"], mode=record["permissionMode"])
             learn_memory(timeline, (record.get("memory_paths") or {}).values())
+            learn_style_and_tier(self.state, record)
+            self.offer_settings(offers(self.state, timeline.facts.model))
             self._extensions.turn_began(record)
             self._check_servers()
         elif subtype == "commands_changed":
@@ -168,6 +187,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
             timeline.add(retrying(self.harness, f"{cause}, attempt {record['attempt']} of {record['max_retries']}"))
         elif subtype in SYSTEM_NOTICES:
             timeline.add(SYSTEM_NOTICES[subtype](record))
+            timeline.learn(model=record.get("fallback_model", timeline.facts.model))
         elif subtype not in QUIET_SYSTEM and subtype not in TASK_RECORDS:
             timeline.count_unknown(f"system/{subtype}")
 
@@ -213,7 +233,12 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         if subtype == "initialize":
             self.timeline.learn(version=result.get("claude_code_version"), mode=result.get("current_permission_mode"))
             self.state.models = result.get("models") or []
+            learn_style_and_tier(self.state, result)
             self._extensions.commands_listed(result)
+        elif subtype == "rename_session":
+            self.renamed(response.get("error"))
+        elif subtype == "list_permission_rules":
+            self.rules = response.get("error") or rules_of(result["state"])
         elif subtype == "mcp_status" and "mcpServers" in result:
             self._extensions.servers_listed(result["mcpServers"])
         elif subtype == "get_settings" and self.timeline.facts.ready:
@@ -234,19 +259,23 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
             self.configured()
             self.timeline.learn(mode=response["response"]["mode"])
         else:
+            self._control("initialize")  # which may be repeated, and alone tells the style and tier between turns
             self._control("get_settings")
 
     def _read_back(self, settings: Json) -> None:
         """Claude reports success for any effort, so only this shows whether it took one."""
         change, effort = self.timeline.state.settings.sent, settings.get("applied", {}).get("effort")
-        ignored = change and change.id == "effort" and change.value != effort
+        ignored = change and change.id == "effort" and change.value not in (None, effort)
+        if change and change.value == "fast" and self.state.tier == "standard":
+            text = "Claude Code keeps fast mode off with this model or account. It comes on once it is available."
+            self.timeline.add(Notice("setting_dormant", text, level="warning"))
         self.configured(f"Its effort with this model is {effort or 'not adjustable'}." if ignored else None)
         self._learn_applied(settings)
 
     def _learn_applied(self, settings: Json) -> None:
         applied = settings.get("applied", {})
         self.timeline.learn(model=applied.get("model"), effort=applied.get("effort"))
-        self.offer_settings(offers(self.state.models, self.timeline.facts.model))
+        self.offer_settings(offers(self.state, self.timeline.facts.model))
 
     def _settle_mode(self, settings: Json) -> None:
         """Keep a mode that the person configured. Otherwise Claude must ask, whatever its own default is."""

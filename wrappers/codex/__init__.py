@@ -3,6 +3,9 @@
 from wrappers.codex.terminal import TERMINAL
 from wrappers.harness import Harness, Launch
 from wrappers.timeline.facts import Capabilities
+from wrappers.timeline.settings import LaunchOption, SettingOption
+
+VERBOSITIES = (SettingOption("low", "Terse"), SettingOption("medium", "Moderate"), SettingOption("high", "Detailed"))
 
 CODEX = Harness(
     id="codex",
@@ -28,7 +31,12 @@ CODEX = Harness(
         fork=True,
         fork_at=True,
         rewind=True,
+        plan_approval=True,
+        fallback_notice=True,
+        rename=True,
+        rules=True,
     ),
+    launch_options=(LaunchOption("style", "Response style", VERBOSITIES, "--config=model_verbosity={}"),),
     install_hint="Install it with `npm install -g @openai/codex`.",
     login_hint="Run `codex login` on this host, then send again.",
     tested_version="0.177.4",

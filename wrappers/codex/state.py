@@ -3,6 +3,7 @@
 from msgspec import Struct, field
 
 from wrappers.jsonrpc import RequestId, RpcState
+from wrappers.rules import Rule
 from wrappers.timeline.items import Usage
 from wrappers.timeline.settings import SettingOption
 from wrappers.wrapper import Json
@@ -51,6 +52,12 @@ class CodexState(RpcState):
     terminals: dict[str, Terminal] = field(default_factory=dict)  # by the keys of their commands
     models: tuple[SettingOption, ...] = ()
     efforts: dict[str, tuple[SettingOption, ...]] = field(default_factory=dict)  # of each model
+    tiers: dict[str, tuple[SettingOption, ...]] = field(default_factory=dict)  # likewise
+    rerouted_from: str | None = None  # the model to which the next turn returns
+    tier: str | None = None
+    plan: str = ""  # that the open turn has proposed
+    rules: list[Rule] = field(default_factory=list)  # of a reading that is under way
+    rule_paths: list[tuple[str, str]] = field(default_factory=list)  # the layers and paths that it has yet to read
     collaboration: str | None = None  # its mode, once Codex has named it
     asked_to_compact: bool = False  # by the latest prompt
     stopping: bool = False

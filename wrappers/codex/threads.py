@@ -89,6 +89,8 @@ class Threads:
             self._describe_agent(item["receiverThreadIds"][0], item.get("prompt") or "", params)
         elif kind in items.TRANSLATIONS:
             self._finish(params, item)
+            if kind == "plan" and self.is_main(params):
+                self.state.plan = item["text"]
 
     def patch_updated(self, params: Json) -> None:
         self.timeline.update(key_of(params, params["itemId"]), diffs=items.diffs_of(params["changes"]))

@@ -13,17 +13,19 @@ from wrappers.codex.errors import cause_of, words_of
 from wrappers.codex.notices import NOTICES
 from wrappers.codex.requests import KINDS
 from wrappers.codex.review import as_markdown, target_of
+from wrappers.codex.rules import STEPS, RuleReader
 from wrappers.codex.servers import server_changed
-from wrappers.codex.settings import catalogue, offers, update_for
+from wrappers.codex.settings import learn_catalogue, offers, update_for
 from wrappers.codex.state import Asked, CodexState
 from wrappers.codex.tasks import LIST, TERMINATE, Terminals
 from wrappers.codex.threads import Threads, key_of
 from wrappers.failures import retrying
-from wrappers.jsonrpc import RequestId, RpcWrapper
+from wrappers.jsonrpc import RequestId
 from wrappers.prompt import Prompt, Review
 from wrappers.timeline.compaction import COMPACT, asks_to_compact
 from wrappers.timeline.items import Answer, Notice, Tool
 from wrappers.timeline.memory import learn_memory
+from wrappers.timeline.settings import Change
 from wrappers.timeline.tasks import Task
 from wrappers.wrapper import Json
 
@@ -40,7 +42,7 @@ DELTAS = frozenset(
 )
 
 
-class CodexWrapper(RpcWrapper[CodexState]):
+class CodexWrapper(RuleReader):
     state_type = CodexState
     envelope: ClassVar[Json] = {}
 
@@ -111,8 +113,25 @@ class CodexWrapper(RpcWrapper[CodexState]):
         self.state.denials.append((asked.id, result))
 
     def configure(self, setting: str, value: str) -> None:
-        update = update_for(setting, value, self.timeline.facts)
+        self._update(update_for(setting, value, self.timeline.facts))
+
+    def unset(self, setting: str) -> None:
+        if setting == "model" or self.timeline.state.settings.defaults.get(setting):
+            super().unset(setting)
+        elif setting == "effort":  # a null effort is no change, except within a collaboration mode
+            self._update(
+                update_for("plan", self.state.collaboration or "default", replace(self.timeline.facts, effort=None))
+            )
+        elif setting == "tier":
+            self._update(update_for(setting, None, self.timeline.facts))
+        else:
+            self.configure(setting, ASK_FIRST if setting == "mode" else "default")
+
+    def _update(self, update: Json) -> None:
         self.call("thread/settings/update", {"threadId": self.state.main, **update})
+
+    def rename(self, title: str) -> None:
+        self.call("thread/name/set", {"threadId": self.state.main, "name": title})
 
     # Results
 
@@ -143,6 +162,8 @@ class CodexWrapper(RpcWrapper[CodexState]):
                 self.give_up("not_logged_in")
             case "account/read":
                 self.call("config/read", {"cwd": self.start.cwd})
+            case _ if method in STEPS and self.timeline.facts.ready:
+                self.rules_read(method, result)
             case "config/read":
                 self._open_thread(result["config"])
             case "thread/start" | "thread/resume" | "thread/fork":
@@ -154,8 +175,17 @@ class CodexWrapper(RpcWrapper[CodexState]):
                 self.timeline.offer([COMPACT])
                 self.timeline.learn(ready=True)
                 self.call("model/list", {})
+            case _:
+                self._on_later_result(method, result)
+
+    def _on_later_result(self, method: str, result: Any) -> None:
+        match method:
+            case "thread/name/set":
+                self.renamed()
             case "model/list":
-                self.state.models, self.state.efforts = catalogue(result)
+                learn_catalogue(self.state, result["data"])
+                usual = next((model["model"] for model in result["data"] if model.get("isDefault")), None)
+                self.timeline.state.settings.defaults.setdefault("model", usual)
                 self._list_settings()
             case "thread/settings/update":
                 self.assume_change()  # the notification may come after the next change is sent
@@ -182,6 +212,10 @@ class CodexWrapper(RpcWrapper[CodexState]):
         ):
             self.state.stopping = False
             self.fail_turn("error", message)
+        elif method in STEPS:
+            self.rules_unread(method, message)
+        elif method == "thread/name/set":
+            self.renamed(message)
         elif method == "thread/settings/update":
             self.configured(message)
         elif method == "thread/inject_items":
@@ -193,6 +227,8 @@ class CodexWrapper(RpcWrapper[CodexState]):
     def _open_thread(self, config: Json) -> None:
         # The folder is the process's own. Naming it can make Codex mark it as trusted in config.toml.
         params = self.state.choices = {"model": self.start.model} if self.start.model else {}
+        if config.get("model"):
+            self.timeline.state.settings.defaults["model"] = config["model"]
         if not config.get("approval_policy"):
             params["approvalPolicy"] = ASK_FIRST
         if self.start.conversation:
@@ -208,11 +244,11 @@ class CodexWrapper(RpcWrapper[CodexState]):
         mode = policy if isinstance(policy, str) else next(iter(policy))
         self.timeline.learn(model=settings["model"], effort=effort, mode=mode)
         self.state.collaboration = (settings.get("collaborationMode") or {}).get("mode")
+        self.state.tier = settings.get("serviceTier")
         self._list_settings()
 
     def _list_settings(self) -> None:
-        efforts = self.state.efforts.get(self.timeline.facts.model or "", ())
-        self.offer_settings(offers(self.state.models, efforts, self.state.collaboration))
+        self.offer_settings(offers(self.state, self.timeline.facts.model or ""))
 
     def _send_denials(self) -> None:
         if "thread/inject_items" not in self.state.calls.values():
@@ -332,6 +368,11 @@ class CodexWrapper(RpcWrapper[CodexState]):
             self.fail_turn(cause_of(error) if error else "error", words_of(error) if error else "", usage)
         else:
             self.timeline.end_turn("interrupted" if status == "interrupted" else "completed", usage=usage)
+        self.timeline.learn(model=self.state.rerouted_from or self.timeline.facts.model)
+        self.state.rerouted_from = None
+        plan, self.state.plan = self.state.plan, ""
+        if plan and status == "completed":
+            self.propose_plan(plan, Change("plan", "default"))
 
     def _error(self, params: Json) -> None:
         if params["willRetry"]:  # the last error comes again with the end of the turn
@@ -352,4 +393,5 @@ class CodexWrapper(RpcWrapper[CodexState]):
         text = f"Codex switched from {params['fromModel']} to {params['toModel']}."
         self.threads.note(params, Notice("model_changed", text, level="warning"))
         if self.threads.is_main(params):
+            self.state.rerouted_from = self.state.rerouted_from or self.timeline.facts.model
             self.timeline.learn(model=params["toModel"])

@@ -9,6 +9,7 @@ from typing import Protocol
 
 from wrappers.harness import Harness
 from wrappers.prompt import Image
+from wrappers.rules import Rule
 from wrappers.timeline.facts import Facts
 from wrappers.timeline.items import Answer, Item
 from wrappers.timeline.settings import Offer
@@ -67,7 +68,13 @@ class Conversation(Protocol):
 
     def offers(self) -> Sequence[Offer]: ...
 
-    def configure(self, setting: str, value: str) -> None: ...
+    def configure(self, setting: str, value: str | None) -> None: ...
+
+    def restart(self) -> None: ...
+
+    def rename(self, title: str) -> None: ...
+
+    def rules(self) -> Sequence[Rule]: ...
 
     def kill_agent(self) -> None:
         """End the agent with SIGKILL, behind the host's back."""
@@ -115,8 +122,21 @@ class Subject(Protocol):
     def model(self) -> Model | None:
         """None if the agent reads scripts itself, and only pretends to run commands and write files."""
 
+    @property
+    def retired_model(self) -> str | None:
+        """One that the agent replaces by itself, if it takes no notice of a script's ``[[as MODEL]]``."""
+
     def start(self) -> Conversation:
         """Start a session, with no prompt."""
+
+    def plan_script(self, plan: str) -> str:
+        """Return a script that presents this plan in the agent's own way, after a turn in plan mode."""
+
+    def comes_to_store(self, title: str) -> bool:
+        """Wait for this title to be in the agent's own store, and return whether it is."""
+
+    def denying(self, command: str) -> AbstractContextManager[None]:
+        """Have the person's own configuration of the agent deny this command."""
 
     def host_killed(self) -> AbstractContextManager[None]:
         """Kill the host with SIGKILL on entry. On exit, start it again and reconnect."""

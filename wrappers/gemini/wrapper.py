@@ -8,10 +8,13 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from wrappers.acp.content import as_web_search, count, string, text_of
+from wrappers.acp.requests import request_key
 from wrappers.acp.state import AcpState
 from wrappers.acp.updates import tool_key
 from wrappers.acp.wrapper import AcpWrapper
 from wrappers.failures import Cause, retrying
+from wrappers.jsonrpc import RequestId
+from wrappers.timeline.fallback import answered_by
 from wrappers.timeline.items import Notice, Tool, Usage
 from wrappers.timeline.settings import Applies
 from wrappers.wrapper import WRONG_SHAPE, Json
@@ -23,7 +26,14 @@ READ_IMAGE = "Read image file: "  # the client is told no more than that, and wh
 FOR_THIS_SESSION = ("proceed_always_tool", "proceed_always")  # the others cover a whole server, or are saved
 
 
-class GeminiWrapper(AcpWrapper[AcpState]):
+class GeminiState(AcpState):
+    plan_file: str = ""  # the last that it wrote in plan mode, and its text
+    plan: str = ""
+
+
+class GeminiWrapper(AcpWrapper[GeminiState]):
+    state_type = GeminiState
+
     def greet(self) -> None:
         if (misread := unquote(self.start.cwd)) != self.start.cwd:
             text = f"{self.harness.name}'s file tools take this folder for {misread}, and would write there."
@@ -66,12 +76,24 @@ class GeminiWrapper(AcpWrapper[AcpState]):
     def on_tool_update(self, update: Json) -> None:
         call = self.timeline.get(tool_key(update["toolCallId"]))
         super().on_tool_update(update)
+        if self.timeline.facts.mode == "plan" and update.get("status") == "completed":
+            for diff in (block for block in update.get("content") or () if block["type"] == "diff"):
+                self.state.plan_file, self.state.plan = string(diff["path"]), string(diff["newText"])
         if (
             call
             and isinstance(closed := self.timeline.unsaved.get(call.id), Tool)
             and closed.text.startswith(READ_IMAGE)
         ):
             self.timeline.images.files += [(call.id, string(place["path"])) for place in update.get("locations", ())]
+
+    def on_permission(self, request_id: RequestId, params: Json) -> None:
+        """A request to leave plan mode names only the plan's file."""
+        super().on_permission(request_id, params)
+        call = params["toolCall"]
+        if self.tool_name(call) == "exit_plan_mode":
+            known = self.state.plan_file and call["title"].endswith(self.state.plan_file)
+            text = self.state.plan if known else call["title"]
+            self.timeline.update(request_key(request_id), title="Carry out this plan?", text=text)
 
     def always(self, tool: Tool, options: list[Json]) -> Json | None:
         option = next((option for option in options if option["optionId"] in FOR_THIS_SESSION), None)
@@ -85,7 +107,9 @@ class GeminiWrapper(AcpWrapper[AcpState]):
         # Under the model "auto", only this says which model answered.
         spent = (result.get("_meta") or {}).get("quota", {}).get("model_usage", ())
         if models := [entry["model"] for entry in spent if not entry["model"].startswith("auto")]:
-            self.timeline.learn(model=models[-1])
+            asked = self.timeline.requested_model or self.timeline.state.settings.defaults.get("model") or "auto"
+            routed = asked.startswith("auto") or not asked.startswith("gemini")  # an alias stands for several
+            answered_by(self.timeline, asked if asked in models else models[-1], None if routed else asked)
         super().on_prompt_result(result)
 
     def on_prompt_error(self, cause: Cause, detail: str) -> None:

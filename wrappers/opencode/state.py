@@ -5,6 +5,7 @@ from msgspec import Struct, field
 from wrappers.acp.state import AcpState
 from wrappers.failures import Cause
 from wrappers.jsonrpc import RequestId
+from wrappers.rules import Rule
 from wrappers.timeline.items import Request
 
 
@@ -34,6 +35,7 @@ class OpenCodeState(AcpState):
     window: int = 0  # how many of a branch's source's messages were last asked for
     first_dropped: str | None = None  # the message before which that source is being copied
     whole_copy: str | None = None
+    configured_rules: list[Rule] = field(default_factory=list)  # while its rules are read
     aborts: int = 0  # under way
     stop_reason: str | None = None  # of a turn that waits only for its accounts
     failure: tuple[Cause, str] | None = None

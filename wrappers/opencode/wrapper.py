@@ -6,9 +6,11 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from wrappers.acp.content import as_web_search, string
+from wrappers.acp.updates import ANSWER
 from wrappers.effects import HttpCall, HttpListen
 from wrappers.failures import Cause, cause_of_status, retrying
 from wrappers.jsonrpc import RequestId
+from wrappers.opencode import rules
 from wrappers.opencode.branching import COPYING, LISTING, Branching
 from wrappers.opencode.content import faults_of, totals_of, with_details
 from wrappers.opencode.reports import PREFIX, take_report
@@ -17,6 +19,7 @@ from wrappers.opencode.state import OpenCodeState, Totals
 from wrappers.prompt import Prompt
 from wrappers.timeline.compaction import COMPACT, asks_to_compact
 from wrappers.timeline.items import Notice, Tool, Usage
+from wrappers.timeline.settings import Change
 from wrappers.wrapper import WRONG_SHAPE, Json
 
 EVENTS = ('"type":"permission.', '"type":"question.', '"type":"session.status"')
@@ -86,6 +89,26 @@ class OpenCodeWrapper(Branching):
         elif status != 200:
             super().cancel()
 
+    def rename(self, title: str) -> None:
+        path = self.in_project(f"/session/{self.state.session}")
+        self.effects.append(HttpCall("rename", "PATCH", path, {"title": title}))
+
+    def read_rules(self) -> None:
+        self.fetch("user rules", rules.STEPS["user rules"])
+
+    def _on_rules(self, step: str, found: Any) -> None:
+        agent, known = self.timeline.facts.mode or "build", self.state.configured_rules
+        if found is None:
+            self.rules = f"Its {rules.STEPS[step]} does not answer."
+        elif step == "user rules":
+            known[:] = rules.configured("user", found, agent)
+            self.fetch("project rules", rules.STEPS["project rules"])
+        elif step == "project rules":
+            known += rules.configured("project", found, agent)
+            self.fetch("rules in force", rules.STEPS["rules in force"])
+        else:
+            self.rules = rules.in_force(found, agent, known)
+
     # Tool calls
 
     def tool_name(self, update: Json) -> str:
@@ -113,6 +136,13 @@ class OpenCodeWrapper(Branching):
             text = f"{self.harness.name} took the prompt for a slash command, so the model did not get it."
             self.timeline.add(Notice("slash_command", text, "To send it as text, start with another character."))
         self._fetch_totals()
+
+    def finish_turn(self, stop_reason: str, usage: Usage | None, failure: tuple[Cause, str] | None = None) -> None:
+        """Over ACP, OpenCode has no tool to present a plan. Its last answer in plan mode is the plan."""
+        answer = None if self.state.interrupting or stop_reason != "end_turn" else self.timeline.get(ANSWER)
+        super().finish_turn(stop_reason, usage, failure)
+        if answer and self.timeline.facts.mode == "plan":
+            self.propose_plan(answer.text, Change("mode", "build"))
 
     def on_prompt_error(self, cause: Cause, detail: str) -> None:
         self.state.stop_reason = "error"
@@ -180,16 +210,27 @@ class OpenCodeWrapper(Branching):
         if purpose in KINDS:
             if found is not None:
                 self.on_listed(purpose, found)
+        elif purpose in rules.STEPS:
+            self._on_rules(purpose, found)
+        elif purpose == "rename":
+            self.renamed(None if status == 200 else f"HTTP {status}")
         elif purpose == "abort":
             self._on_aborted(status)
         elif purpose == "servers":
             if found is not None:
                 self.timeline.report_faults("mcp_server", faults_of(found))
-        elif purpose == "failure":
-            self._fetch_totals()
-            self._on_last_message(found or [])
         elif purpose in (LISTING, COPYING):
             self.on_branch_reply(purpose, status, body)
+        elif purpose.startswith("answer "):
+            self.on_answer_delivered(purpose.removeprefix("answer "), status)
+        else:
+            self._on_turn_reply(purpose, found)
+
+    def _on_turn_reply(self, purpose: str, found: Any) -> None:
+        """Take one step of the reading that ends a turn."""
+        if purpose == "failure":
+            self._fetch_totals()
+            self._on_last_message(found or [])
         elif purpose == "sub-agents":
             self.fetch("tip", f"/session/{self.state.session}/message", "&limit=1")
             self.state.sub_agents = _totals(found)
@@ -199,8 +240,6 @@ class OpenCodeWrapper(Branching):
                 self.timeline.reach(message["info"]["sessionID"], message["info"]["id"])
         elif purpose == "session":
             self._on_totals(self.state.sub_agents and _totals([found], self.state.sub_agents))
-        else:
-            self.on_answer_delivered(purpose.removeprefix("answer "), status)
 
 
 def _details(update: Json) -> Json:

@@ -27,6 +27,10 @@ class Capabilities(Struct, frozen=True):
     fork: bool = False  # copies a whole conversation into a new session
     fork_at: bool = False  # copies a conversation up to a message
     rewind: bool = False  # takes its conversation back to before a turn; files need no capability
+    plan_approval: bool = False  # has a plan mode, which approving a plan leaves
+    fallback_notice: bool = False  # tells when another model answers than the one asked
+    rename: bool = False  # takes your title into its own store
+    rules: bool = False  # reports its permission rules
 
 
 class Facts(Struct, frozen=True):
@@ -47,5 +51,6 @@ class Facts(Struct, frozen=True):
     reviewing: bool = False  # the open turn is a review, which cannot be steered
     wakes_at: int | None = None  # when it will start a turn by itself, by the host's clock
     commands_revision: int = 0  # grows when its slash commands change, which are too many to carry here
+    settings_revision: int = 0  # grows when its settings change
     faults: tuple[Fault, ...] = ()  # of its latest run
     memory_paths: tuple[str, ...] = ()  # its memory files, and folders of them

@@ -260,6 +260,9 @@ class Timeline:
             _check_types(learnt)
             self.state.facts, self.changed = learnt, True
 
+    def note_settings_changed(self) -> None:
+        self.learn(settings_revision=self.facts.settings_revision + 1)
+
     def offer(self, commands: Iterable[SlashCommand]) -> None:
         """Replace the agent's slash commands."""
         if (offered := tidied(commands)) != self.state.commands:

@@ -6,12 +6,26 @@ import { Callout } from "../ui/Callout";
 
 /** No value holds a control character. */
 const OTHER = "\n";
-const COMMON = ["model", "effort", "mode", "plan"] as const;
+export const UNSET = "\t";
+const COMMON = [
+  "model",
+  "effort",
+  "mode",
+  "plan",
+  "style",
+  "tier",
+  "brief",
+  "system_prompt_snapshot",
+  "exclude_dynamic_sections",
+  "autocompact",
+] as const;
 
 interface Props {
   setting: Setting;
   /** Grows each time that the edits have been applied. */
   round: number;
+  /** The session has yet to start. */
+  starting?: boolean;
   edit: string | undefined;
   onEdit(value: string): void;
 }
@@ -19,10 +33,11 @@ interface Props {
 /** What holds, or soon will. An agent may report by its full name a model that was chosen by an alias. */
 function present({ options, pending, requested, effective }: Setting): string {
   const listed = options.some((option) => option.value === effective);
-  return (listed && !pending ? effective : (requested ?? effective)) ?? "";
+  if (pending) return requested ?? UNSET;
+  return (listed ? effective : (requested ?? effective)) ?? UNSET;
 }
 
-export function SettingField({ setting, round, edit, onEdit }: Props) {
+export function SettingField({ setting, round, starting, edit, onEdit }: Props) {
   const id = useId();
   const [typingIn, setTypingIn] = useState<number>();
   const typing = typingIn === round;
@@ -40,7 +55,7 @@ export function SettingField({ setting, round, edit, onEdit }: Props) {
     <div class="agent-setting" data-setting={setting.id}>
       <div class="agent-setting-head">
         <label for={id}>{name}</label>
-        <span id={`${id}-when`}>{t(`agentSettings.applies.${setting.applies}`)}</span>
+        <span id={`${id}-when`}>{!starting && t(`agentSettings.applies.${setting.applies}`)}</span>
       </div>
       <select
         id={id}
@@ -49,7 +64,10 @@ export function SettingField({ setting, round, edit, onEdit }: Props) {
         value={typing ? OTHER : value}
         onChange={(event) => select(event.currentTarget.value)}
       >
-        {!option && !typing && <option value={value}>{value || t("agentSettings.unreported")}</option>}
+        {(value === UNSET || edit !== undefined || setting.requested) && (
+          <option value={UNSET}>{t("agentSettings.unreported")}</option>
+        )}
+        {!option && !typing && value !== UNSET && <option value={value}>{value}</option>}
         {setting.options.map(({ value, label, skips_approval }) => (
           <option key={value} value={value}>
             {skips_approval ? t("agentSettings.unasking", { label }) : label}
@@ -64,7 +82,7 @@ export function SettingField({ setting, round, edit, onEdit }: Props) {
           autocapitalize="off"
           spellcheck={false}
           maxLength={200}
-          value={value}
+          value={edit ?? ""}
           onInput={(event) => onEdit(event.currentTarget.value)}
         />
       )}
@@ -76,7 +94,7 @@ export function SettingField({ setting, round, edit, onEdit }: Props) {
       <output>
         {[
           setting.effective && t("agentSettings.effective", { value: setting.effective }),
-          setting.pending && t("agentSettings.pending", { value: setting.requested ?? "" }),
+          setting.pending && t("agentSettings.pending", { value: setting.requested ?? t("agentSettings.unreported") }),
         ]
           .filter(Boolean)
           .join(" · ")}

@@ -4,6 +4,8 @@ import { showOverlay } from "../ui/overlays";
 import { registerCommand } from "../workspace/commands";
 
 const SettingsDialog = late(async () => (await import("./SettingsDialog")).SettingsDialog);
+const RulesDialog = late(async () => (await import("./RulesDialog")).RulesDialog);
+export const StartSettings = late(async () => (await import("./StartSettings")).StartSettings);
 
 export function showAgentSettings(session: string) {
   showOverlay((close) => <SettingsDialog session={session} onClose={close} />);
@@ -14,4 +16,11 @@ registerCommand("session.agentSettings", {
   when: "session && session.mode == 'chat' && session.state != 'stale'",
   menus: ["session"],
   run: ({ session }) => session && showAgentSettings(session.id),
+});
+
+registerCommand("session.rules", {
+  title: () => t("rules.title"),
+  when: "session && session.mode == 'chat' && session.state != 'stale' && session.agent.capabilities.rules",
+  menus: ["session"],
+  run: ({ session }) => session && showOverlay((close) => <RulesDialog session={session.id} onClose={close} />),
 });

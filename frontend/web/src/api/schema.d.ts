@@ -981,8 +981,42 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** Choose a value, which need not be in the catalogue. If it is sent at once, wait about 10 s for the answer. */
+        /** Choose a value, in the catalogue or not, or unset with null. If it is sent at once, wait about 10 s. */
         patch: operations["change_setting"];
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/restart": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Replace an agent at rest by a new one in the same conversation, so that settings which need that apply. */
+        post: operations["restart_agent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Ask the running agent for its permission rules, each with its layer. Credentials in them are redacted. */
+        get: operations["read_rules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/sessions/{session}/tasks": {
@@ -1707,6 +1741,8 @@ export interface components {
             /** @default null */
             forked_from: components["schemas"]["ForkOrigin"] | null;
             /** @default false */
+            needs_restart: boolean;
+            /** @default false */
             starred: boolean;
             /** @default false */
             archived: boolean;
@@ -1751,6 +1787,8 @@ export interface components {
             wakes_at: number | null;
             /** @default 0 */
             commands_revision: number;
+            /** @default 0 */
+            settings_revision: number;
             /** @default [] */
             faults: components["schemas"]["Fault"][];
             /** @default [] */
@@ -1795,6 +1833,14 @@ export interface components {
             fork_at: boolean;
             /** @default false */
             rewind: boolean;
+            /** @default false */
+            plan_approval: boolean;
+            /** @default false */
+            fallback_notice: boolean;
+            /** @default false */
+            rename: boolean;
+            /** @default false */
+            rules: boolean;
         };
         /**
          * Task
@@ -2290,6 +2336,10 @@ export interface components {
             mode: ("chat" | "terminal") | null;
             /** @default false */
             worktree: boolean;
+            /** @default {} */
+            settings: {
+                [key: string]: string;
+            };
         };
         /**
          * PromptBody
@@ -2569,7 +2619,25 @@ export interface components {
         /** SettingBody */
         SettingBody: {
             id: string;
-            value: string;
+            value: string | null;
+        };
+        /**
+         * Rules
+         * @description In the agent's own order. ``omitted`` counts those beyond the limit.
+         */
+        Rules: {
+            rules: components["schemas"]["Rule"][];
+            omitted: number;
+        };
+        /**
+         * Rule
+         * @description ``layer`` is where it comes from. A ``setting`` shapes what the agent may do, without naming a call.
+         */
+        Rule: {
+            layer: string;
+            /** @enum {unknown} */
+            action: "allow" | "ask" | "deny" | "setting";
+            text: string;
         };
         /** ResumeBody */
         ResumeBody: {
@@ -4845,6 +4913,68 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SessionSettings"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restart_agent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rules"];
                 };
             };
             /** @description Refused */

@@ -28,6 +28,7 @@ export type Question = Schemas["Question"];
 export type QueueEntry = Schemas["QueueEntry"];
 export type ServerFrame = Schemas["ServerFrame"];
 export type Session = Schemas["Session"];
+export type Rules = Schemas["Rules"];
 export type Setting = Schemas["Setting"];
 export type SlashCommand = Schemas["SlashCommand"];
 export type Snapshot = Schemas["Snapshot"];

@@ -33,6 +33,15 @@ function Model({ session: { id, agent, requested_model: model } }: ChipProps) {
   );
 }
 
+function RestartPending({ session: { id, needs_restart } }: ChipProps) {
+  if (!needs_restart) return null;
+  return (
+    <button type="button" class="text-button" aria-haspopup="dialog" onClick={() => showAgentSettings(id)}>
+      {t("agentSettings.restartPending")}
+    </button>
+  );
+}
+
 function Context({ session }: ChipProps) {
   const { context_used: used, context_size: size } = session.agent;
   if (used === null) return null;
@@ -87,6 +96,7 @@ function UnknownRecords({ session }: ChipProps) {
 
 statusChips.register("state", State);
 statusChips.register("model", Model);
+statusChips.register("restart", RestartPending);
 statusChips.register("context", Context);
 statusChips.register("cost", Cost);
 statusChips.register("health", Health);

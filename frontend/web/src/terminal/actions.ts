@@ -14,6 +14,8 @@ export async function newShell({ host, cwd }: Session): Promise<void> {
   const shell = harnesses.find(({ modes }) => !modes.includes("chat"));
   if (!shell) throw new Error(t("terminal.noShell", { host }));
   const unchosen = { id: null, prompt: null, model: null, title: null, mode: null, labels: [], worktree: false };
-  const { id } = await reply(api.POST("/api/v1/sessions", { body: { ...unchosen, harness: shell.id, host, cwd } }));
+  const { id } = await reply(
+    api.POST("/api/v1/sessions", { body: { ...unchosen, settings: {}, harness: shell.id, host, cwd } }),
+  );
   open(paths.session(id), { beside: true });
 }

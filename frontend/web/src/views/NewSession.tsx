@@ -1,4 +1,5 @@
 import { useMemo, useState } from "preact/hooks";
+import { StartSettings } from "../agent-settings";
 import { api, reply } from "../api/client";
 import { RetryId } from "../api/ids";
 import type { Harness, Host, Mode, PromptBody } from "../api/types";
@@ -59,6 +60,7 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
   const [model, setModel] = useState("");
   const [wantedMode, setMode] = useState<Mode>();
   const [worktree, setWorktree] = useState(false);
+  const [settingsOf, setSettingsOf] = useState<Record<string, Record<string, string>>>({});
   const [id] = useState(() => new RetryId());
   const starting = useAction();
   const draft = draftOf(NEW_SESSION);
@@ -67,6 +69,8 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
   const modes = harness?.modes ?? [];
   const mode = modes.find((offer) => offer === wantedMode) ?? modes[0] ?? "chat";
   const takesModel = !harness || modes.includes("chat");
+  const like = earlier.find((each) => mode === "chat" && each.harness === harness?.id && each.agent.model);
+  const settings = (like && settingsOf[like.harness]) ?? {};
 
   async function start({ id: agent }: Harness) {
     const create = (prompt: PromptBody | null) => {
@@ -75,6 +79,7 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
         harness: agent,
         cwd: folder,
         worktree,
+        settings,
         mode,
         model: (takesModel && model.trim()) || null,
       };
@@ -129,6 +134,21 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
           onInput={(event) => setModel(event.currentTarget.value)}
         />
       </label>
+      {like && (
+        <Fold
+          key={like.harness}
+          icon="settings"
+          label={[t("agentSettings.title"), ...Object.values(settings)].join(" · ")}
+        >
+          {() => (
+            <StartSettings
+              like={like.id}
+              value={settings}
+              onChange={(chosen) => setSettingsOf({ ...settingsOf, [like.harness]: chosen })}
+            />
+          )}
+        </Fold>
+      )}
       <div class="field">
         <span class="field-label">{t("new.prompt")}</span>
         <PromptBox
