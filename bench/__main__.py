@@ -2,7 +2,7 @@
 
 import sys
 
-from bench import composer, files, fleet, footprint, forward, page, queue, relay, sidebar, terminal
+from bench import changes, composer, files, fleet, footprint, forward, page, queue, relay, sidebar, terminal
 from tests.support.isolation import isolate_network
 
 ALL = (
@@ -20,6 +20,7 @@ ALL = (
     files.files,
     composer.composer,
     queue.queue,
+    changes.changes,
     terminal.terminal,
 )
 GROUPS = {group.__name__: group for group in ALL}

@@ -17,6 +17,8 @@ import uvloop
 from actors.attachments.actor import AttachmentsActor, sweep_daily
 from actors.attachments.messages import ATTACHMENTS
 from actors.attachments.store import AttachmentStore
+from actors.changes.actor import ChangesActor
+from actors.changes.messages import CHANGES
 from actors.changes.stores import Stores
 from actors.drafts.actor import DraftsActor
 from actors.drafts.messages import DRAFTS
@@ -124,6 +126,7 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     supervisor.start_on_demand(FILES, lambda cell: FilesActor.start(cell, home.uploads))
     sweep_uploads(services.node, home.uploads)
     supervisor.start(DRAFTS, lambda cell: DraftsActor.start(cell, home.drafts))
+    supervisor.start(CHANGES, lambda cell: ChangesActor.start(cell, machine.snapshots))
     supervisor.start(MENTIONS, lambda cell: MentionsActor.start(cell, machine))
     supervisor.start_on_demand(DIGESTS, DigestsActor.start)
     supervisor.start_on_demand(ATTACHMENTS, lambda cell: AttachmentsActor.start(cell, machine.attachments))

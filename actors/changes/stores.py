@@ -1,6 +1,7 @@
 """The stores of one host: one for each folder, shared by the sessions in it."""
 
 import hashlib
+import logging
 import os
 import time
 from collections.abc import Mapping
@@ -10,6 +11,7 @@ from actors.changes.store import Store
 from actors.git import Git
 from bus.messages import Refusal
 
+log = logging.getLogger(__name__)
 KEPT_DAYS = 30
 
 
@@ -46,4 +48,7 @@ class Stores:
 
     def expire(self) -> None:
         for git_dir in self._path.glob("*/"):
-            Store("", git_dir, self._path.parent, self._git).expire(time.time() - KEPT_DAYS * 24 * 3600)
+            try:
+                Store("", git_dir, self._path.parent, self._git).expire(time.time() - KEPT_DAYS * 24 * 3600)
+            except Refusal as refusal:
+                log.warning("Old snapshots in %s stay: %s", git_dir, refusal.reason)

@@ -5,7 +5,9 @@ import msgspec
 from actors.branching.fork import plan_fork
 from actors.branching.messages import ForkPlan, ListRewindPoints, PlanFork, PreviewFiles, RewindPoint
 from actors.branching.rewind import Rewinder
+from actors.changes.messages import FindSpan, Span
 from actors.changes.shapes import Restoration
+from actors.changes.spans import find_span
 from actors.clock import now
 from actors.journal.messages import LoadImage, LoadSession
 from actors.machine import Machine
@@ -108,6 +110,9 @@ class SessionReader(Actor):
     @handler
     def plan_fork(self, message: PlanFork) -> ForkPlan:
         return plan_fork(self._existing().chronicle, self._machine, message.turn)
+
+    def find_span(self, message: FindSpan) -> Span | None:
+        return find_span(self._existing().chronicle, message.turn)
 
     @handler
     def read_settings(self, message: ReadSettings) -> SessionSettings:

@@ -45,6 +45,10 @@ def compaction(item: Json) -> str:
     return f"{words}: {detail}" if detail else words
 
 
+def totals(files: int, lines: Json) -> str:
+    return f"{files} file{'s' * (files != 1)} +{lines['added']} -{lines['removed']}"
+
+
 def describe(item: Json) -> str:
     match item["kind"]:
         case "tool":
@@ -67,5 +71,7 @@ def describe(item: Json) -> str:
         case "notice":
             return f"{item['text']} {item['hint']}".strip()
         case "turn":
-            return f"{item['number']} {item['outcome']} in {item['duration_ms'] / 1000:.1f} s"
+            changes = item.get("changes") or {}
+            changed = f", {totals(changes['files'], changes)}" if changes.get("files") else ""
+            return f"{item['number']} {item['outcome']} in {item['duration_ms'] / 1000:.1f} s{changed}"
     return str(item["text"]) + remark(item)

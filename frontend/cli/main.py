@@ -27,6 +27,7 @@ MODULE_OF = {
     **dict.fromkeys(["approve", "deny", "answer"], "answers"),
     **dict.fromkeys(["invite", "hosts"], "hosts"),
     "service": "service",
+    "diff": "diff",
     "files": "files",
     "worktree": "worktree",
     "forward": "forward",

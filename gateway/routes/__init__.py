@@ -3,6 +3,7 @@
 from gateway.routes import (
     attachments,
     branching,
+    changes,
     commands,
     compaction,
     composer,
@@ -27,6 +28,7 @@ from gateway.routes import (
 __all__ = [
     "attachments",
     "branching",
+    "changes",
     "commands",
     "compaction",
     "composer",

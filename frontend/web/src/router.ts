@@ -38,6 +38,11 @@ export function open(url: string, options: Options = {}): void {
   go(showing(url, options));
 }
 
+/** Gives the shown pane a new query, and leaves the focus where it is. */
+export function stay(url: string): void {
+  arrange(showing(url));
+}
+
 /** A change that Back returns from, and that the focus follows. */
 export function go(next: Layout): void {
   if (activeGroup(next).shown !== activeUrl.peek()) history.pushState(null, "");

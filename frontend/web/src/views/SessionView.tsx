@@ -61,6 +61,13 @@ export function SessionView({ id }: { id: string }) {
       actions={
         <>
           {session.pid !== null && !stale && <Close session={session} />}
+          <button
+            type="button"
+            class="button quiet square roomy"
+            onClick={() => runCommand("changes.open", { session })}
+          >
+            <Icon name="changes" label={t("changes.open")} />
+          </button>
           <button type="button" class="button quiet square" onClick={() => runCommand("files.open", { session })}>
             <Icon name="folder" label={t("files.browse")} />
           </button>

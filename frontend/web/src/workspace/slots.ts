@@ -26,6 +26,9 @@ export const sessionBodies = new Registry<Slot<{ session: Session }>>();
 /** The first whose condition holds for `file` shows it. */
 export const viewers = new Registry<Slot<ViewerProps> & { title(): string }>();
 
+/** Buttons in the toolbar of the Changes pane, `when` their condition holds for `session`. */
+export const changesActions = new Registry<Slot<{ session: Session }>>();
+
 export const settingsSections = new Registry<Slot & { title(): string }>();
 
 export function matching<Entry extends { when?: string; order?: number }>(registry: Registry<Entry>, context: object) {

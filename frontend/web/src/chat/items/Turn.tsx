@@ -1,4 +1,5 @@
 import type { ItemOf } from "../../api/types";
+import { TurnChanges } from "../../changes/Counts";
 import { t } from "../../i18n";
 import { compact, duration } from "../../i18n/format";
 import type { ItemProps } from "../renderers";
@@ -9,10 +10,11 @@ export function tokenCounts({ usage }: ItemOf<"turn">): string[] {
   return COUNTS.flatMap((name) => (usage?.[name] ? [t(`usage.${name}`, { tokens: compact(usage[name]) })] : []));
 }
 
-export function Turn({ item }: ItemProps<"turn">) {
+export function Turn({ item, session }: ItemProps<"turn">) {
   return (
     <p class="turn footnote" data-outcome={item.outcome}>
       {[t(`turn.${item.outcome}`, { duration: duration(item.duration_ms) }), ...tokenCounts(item)].join(" · ")}
+      <TurnChanges session={session} turn={item} />
     </p>
   );
 }

@@ -1,0 +1,55 @@
+"""The changes actor. Workers run git, so that a large comparison holds up neither a session nor another reader."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+
+from actors.changes.messages import Compare, ReadPatch, Span
+from actors.changes.shapes import Difference
+from actors.changes.stores import Stores
+from bus.actor import Actor, handler
+from bus.codec import Envelope
+from bus.messages import Refusal
+from bus.supervisor import Cell
+
+WORKERS = 4
+FIRST_SWEEP_SECONDS, SWEEP_SECONDS = 600, 86_400
+
+
+class ChangesActor(Actor):
+    def __init__(self, cell: Cell, stores: Stores) -> None:
+        super().__init__(cell)
+        self._stores = stores
+        self._workers = ThreadPoolExecutor(WORKERS, "changes")
+
+    def started(self) -> None:
+        self.later(FIRST_SWEEP_SECONDS, self._sweep)
+
+    def stopped(self) -> None:
+        self._workers.shutdown(wait=False, cancel_futures=True)
+
+    @handler
+    def compare(self, message: Compare) -> None:
+        self._answer_with(partial(self._difference, message.span))
+
+    @handler
+    def read_patch(self, message: ReadPatch) -> None:
+        self._answer_with(partial(self._stores.of(message.folder).patch, message.old_blob, message.new_blob))
+
+    def _difference(self, span: Span) -> Difference:
+        store = self._stores.of(span.folder)
+        return store.diff(span.old, span.new or store.snapshot())
+
+    def _answer_with(self, work: Callable[[], object]) -> None:
+        ask = self.defer()
+        self._workers.submit(work).add_done_callback(lambda done: self.soon(partial(self._answer, ask, done)))
+
+    def _answer(self, ask: Envelope, done: Future[object]) -> None:
+        try:
+            self.node.reply(ask, done.result())
+        except Refusal as refusal:
+            self.node.refuse(ask, refusal)
+
+    def _sweep(self) -> None:
+        self._workers.submit(self._stores.expire)
+        self.later(SWEEP_SECONDS, self._sweep)
