@@ -26,6 +26,7 @@ from actors.files.actor import FilesActor, sweep_uploads
 from actors.files.messages import FILES
 from actors.fleet.actor import FleetActor, Standing
 from actors.fleet.messages import FLEET, UPLINK
+from actors.git import Git
 from actors.handoff.actor import DIGESTS, DigestsActor
 from actors.host import HOST, HarnessInfo, HostActor, describe_harness
 from actors.installer.actor import InstallerActor
@@ -39,6 +40,9 @@ from actors.ports import PORTS, PortsActor
 from actors.seats import Seats
 from actors.session.actor import SessionActor
 from actors.session.messages import GATEWAY, SESSION
+from actors.shipping.actor import ShippingActor
+from actors.shipping.messages import REFLOGS, SHIPPING
+from actors.shipping.reflogs import ReflogsActor
 from actors.spool_watcher import SpoolWatcher
 from actors.terminals import TERMINALS, TerminalsActor
 from actors.worktrees.trees import Trees
@@ -129,6 +133,9 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     supervisor.start(CHANGES, lambda cell: ChangesActor.start(cell, machine.snapshots))
     supervisor.start(MENTIONS, lambda cell: MentionsActor.start(cell, machine))
     supervisor.start_on_demand(DIGESTS, DigestsActor.start)
+    git = Git.of_person(machine.environment)
+    supervisor.start(REFLOGS, lambda cell: ReflogsActor.start(cell, git), SHARED)
+    supervisor.start_on_demand(SHIPPING, lambda cell: ShippingActor.start(cell, git))
     supervisor.start_on_demand(ATTACHMENTS, lambda cell: AttachmentsActor.start(cell, machine.attachments))
     sweep_daily(services.node, home.attachments)
     supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))

@@ -3,7 +3,7 @@
 import re
 from collections import deque
 
-from wrappers.timeline.items import Assistant, Item, Plan, Request, Tool, User
+from wrappers.timeline.items import Assistant, Item, Message, Plan, Request, Tool, User
 
 FIRST_REQUEST, PLAN, FILES, LATEST = 8_000, 4_000, 4_000, 24_000
 """The characters that each part may take."""
@@ -40,6 +40,8 @@ class Digest:
                 self._say(f"Person: {_request(item)}")
             case Assistant() if item.text.strip():
                 self._say(f"Agent{' (cut short)' * (item.status != 'done')}: {item.text}")
+            case Message():
+                self._say("\n".join([f"Agent: {item.text}", *item.files]))
             case Request() if said := _settlement(item):
                 self._say(said)
             case Plan():

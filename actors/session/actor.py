@@ -10,6 +10,7 @@ from actors.journal.messages import WasUsed
 from actors.machine import absolute_folder
 from actors.session.chronicle import from_journal
 from actors.session.driver import Driver
+from actors.session.git_events import note_git_events
 from actors.session.messages import (
     Close,
     Compact,
@@ -34,6 +35,7 @@ from actors.session.stream import new_epoch
 from actors.session.summary import Session
 from actors.session.tasks import ChangeTask, change_task
 from actors.session.worktree import worktree_of
+from actors.shipping.messages import NoteGitEvents
 from actors.worktrees.trees import counterpart
 from bus.actor import handler
 from bus.messages import Refusal
@@ -238,6 +240,12 @@ class SessionActor(SessionReader):
         if message.seen is not None:
             driver.conversation.see(message.seen)
         return driver.settle()
+
+    @handler
+    def note_git_events(self, message: NoteGitEvents) -> None:
+        driver = self._existing()
+        note_git_events(driver.conversation, message.events)
+        driver.settle(save=True)
 
     @handler
     def remove_worktree(self, message: RemoveWorktree) -> Session:

@@ -7,6 +7,7 @@ from pathlib import Path
 from actors.machine import Machine
 from actors.session.agent import Agent, UnreadableState
 from actors.session.chronicle import Chronicle
+from actors.session.git_events import report_turn
 from actors.session.modes import learn_conversation
 from actors.session.record import Ending, Run
 from actors.session.settings import apply_next, prepare_run
@@ -57,6 +58,7 @@ class Driver:
                 self.conversation.run_next(agent)
             self.conversation.pause_after_failure()
             self.snapshots.advance()
+            report_turn(self._actor, self._record)
             self.chronicle.commit(save=save)
             if agent:
                 agent.perform(hold_input=self.snapshots.holds_input)

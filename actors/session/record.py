@@ -64,3 +64,5 @@ class Record(Struct):
     forked_from: ForkOrigin | None = None
     seen: int = 0  # the person has seen the items up to this id
     second_try: str | None = None  # the last prompt that was given a new agent because the first was lost
+    reported_turn: int | None = None  # the start of the turn whose commits and pushes are yet to be looked for
+    git_events: list[str] = []  # the last that were marked

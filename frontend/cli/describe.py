@@ -11,6 +11,12 @@ COMPACTION_WORDS = {
     "interrupted": "Compaction was interrupted",
     "no_result": "Compaction ended with no result",
 }
+GIT_EVENTS = {
+    "commit": "Committed {commit:.7} {text}",
+    "merge": "Merged {text} into {ref}",
+    "push": "Pushed {commit:.7} to {ref}",
+    "pull_request": "Opened a pull request: {url}",
+}
 
 
 def remark(item: Json) -> str:
@@ -70,6 +76,8 @@ def describe(item: Json) -> str:
             return " ".join(filter(None, [source, item["text"], *files])) + remark(item)
         case "notice":
             return f"{item['text']} {item['hint']}".strip()
+        case "git":
+            return GIT_EVENTS[item["action"]].format_map(item).strip()
         case "turn":
             changes = item.get("changes") or {}
             changed = f", {totals(changes['files'], changes)}" if changes.get("files") else ""

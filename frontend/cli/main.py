@@ -30,6 +30,7 @@ MODULE_OF = {
     "diff": "diff",
     "files": "files",
     "worktree": "worktree",
+    **dict.fromkeys(["commit", "merge", "push"], "shipping"),
     "forward": "forward",
     "token": "tokens",
     "actors": "actors",

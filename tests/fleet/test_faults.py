@@ -11,6 +11,7 @@ import pytest
 
 from tests.support.counting import Counting
 from tests.support.network import DATA, Network
+from tests.support.repository import make_published_repository
 from tests.support.waiting import PATIENCE, until
 
 pytestmark = pytest.mark.xdist_group("network faults")
@@ -154,9 +155,13 @@ def test_a_command_whose_reply_is_lost_is_sent_again_and_runs_once(network):
     bodies = {"prompts": {"text": ASK}, "answer": {"request": hub.summary("answer")["requests"][0], "decision": "once"}}
     hub.wait(hub.run("claude", ASK, id="queue", host=host.name, cwd=str(host.project)))
     hub.send("queue", "unwanted", id="entry")
+    make_published_repository(host.project)
+    (host.project / "new").touch()
 
     host.cable.to_hub.drop(DATA)
-    with ThreadPoolExecutor(len(first) + 1) as pool:
+    with ThreadPoolExecutor(len(first) + 2) as pool:
+        commit = pool.submit(hub.post, "/sessions/queue/git/commit", message="Once")
+        until(lambda: host.items("queue", "git"))
         removal = pool.submit(hub.api.delete, "/sessions/queue/queue/entry")
         until(lambda: not host.summary("queue")["queue"])
         replies = [pool.submit(hub.post, f"/sessions/{name}/{name}", **bodies.get(name, {})) for name in first]
@@ -168,6 +173,7 @@ def test_a_command_whose_reply_is_lost_is_sent_again_and_runs_once(network):
         assert not any(reply.done() for reply in replies)
         host.cable.mend()
         assert [reply.result(PATIENCE) for reply in replies][1]["status"] == "allowed"
+        assert [event["text"] for event in commit.result(PATIENCE)] == ["Once"]
         assert removal.result(PATIENCE).is_success, "a second run would not find the entry"
 
     for session in first:

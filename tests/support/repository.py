@@ -20,3 +20,14 @@ def commit(folder, name, text="text"):
 def make_repository(folder):
     git(folder, "init", "-b", "main")
     commit(folder, "src/app.txt")
+
+
+def make_published_repository(folder):
+    """Return the bare repository that is its ``origin``."""
+    make_repository(folder)
+    git(folder, "config", "user.name", "The Person")
+    git(folder, "config", "user.email", "person@example.org")
+    git(folder, "init", "--bare", "-b", "main", remote := folder.with_name("remote.git"))
+    git(folder, "remote", "add", "origin", remote)
+    git(folder, "push", "origin", "main")
+    return remote

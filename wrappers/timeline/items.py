@@ -208,6 +208,20 @@ class TurnChanges(Struct, frozen=True):
     removed: int = 0
 
 
+class GitEvent(BaseItem, frozen=True, tag="git"):
+    """Something that the person did from here, or that the reflogs show was done during a turn.
+
+    ``ref`` is the branch that it changed. ``text`` is a commit's subject, the merged branch, or a pull request's title.
+    """
+
+    action: Literal["commit", "merge", "push", "pull_request"]
+    by: Literal["person", "turn"]
+    commit: str
+    ref: str = ""
+    text: str = ""
+    url: str = ""
+
+
 class Turn(BaseItem, frozen=True, tag="turn"):
     """The end of a turn. If it failed, a notice just before it says why.
 
@@ -227,6 +241,6 @@ class Turn(BaseItem, frozen=True, tag="turn"):
     anchor: Anchor | None = None
 
 
-Item = User | Assistant | Reasoning | Tool | Plan | Request | Message | Compaction | Notice | Turn
+Item = User | Assistant | Reasoning | Tool | Plan | Request | Message | Compaction | Notice | GitEvent | Turn
 OpenItem = Assistant | Reasoning | Tool | Plan | Request | Compaction
 """The kinds whose ``status`` can be ``open``: they change until it is something else."""

@@ -12,6 +12,7 @@ import "./phone";
 import "./inbox";
 import "./review";
 import "./sidebar";
+import "./shipping";
 import "./status/chips";
 import "./tasks";
 import "./terminal";

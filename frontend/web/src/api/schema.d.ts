@@ -1053,6 +1053,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session}/git": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Describe the session's git tree: its branch, its uncommitted files, and where a push and a merge would go. */
+        get: operations["read_checkout"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/git/commit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Commit files as they are on disk, with the person's identity, hooks and signing. */
+        post: operations["commit_files"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/git/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Merge the worktree's branch into the project's checkout. A conflict or a dirty checkout changes nothing. */
+        post: operations["merge_worktree"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/git/push": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Push the branch, never by force, and open a pull request with the person's `gh` if one is given. */
+        post: operations["push_branch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/tasks": {
         parameters: {
             query?: never;
@@ -1262,7 +1330,7 @@ export interface components {
         Put: {
             /** @enum {unknown} */
             op: "put";
-            item: components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["Turn"];
+            item: components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["GitEvent"] | components["schemas"]["Turn"];
         };
         /**
          * User
@@ -1628,6 +1696,33 @@ export interface components {
             parent: number | null;
         };
         /**
+         * GitEvent
+         * @description Something that the person did from here, or that the reflogs show was done during a turn.
+         *
+         *     ``ref`` is the branch that it changed. ``text`` is a commit's subject, the merged branch, or a pull request's title.
+         */
+        GitEvent: {
+            /** @enum {unknown} */
+            kind: "git";
+            /** @enum {unknown} */
+            action: "commit" | "merge" | "pull_request" | "push";
+            /** @enum {unknown} */
+            by: "person" | "turn";
+            commit: string;
+            /** @default  */
+            ref: string;
+            /** @default  */
+            text: string;
+            /** @default  */
+            url: string;
+            /** @default 0 */
+            id: number;
+            /** @default 0 */
+            time: number;
+            /** @default null */
+            parent: number | null;
+        };
+        /**
          * Turn
          * @description The end of a turn. If it failed, a notice just before it says why.
          *
@@ -1981,14 +2076,14 @@ export interface components {
             seq: number;
             summary: components["schemas"]["Session"];
             page: components["schemas"]["Page"];
-            open: (components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["Turn"])[];
+            open: (components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["GitEvent"] | components["schemas"]["Turn"])[];
         };
         /**
          * Page
          * @description Consecutive items, oldest first. ``more`` says whether others lie beyond them, in the direction read.
          */
         Page: {
-            items: (components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["Turn"])[];
+            items: (components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["GitEvent"] | components["schemas"]["Turn"])[];
             more: boolean;
         };
         /**
@@ -2680,6 +2775,65 @@ export interface components {
             /** @enum {unknown} */
             action: "allow" | "ask" | "deny" | "setting";
             text: string;
+        };
+        /**
+         * Checkout
+         * @description A session's git tree. ``branch`` is null on a detached HEAD. ``files`` holds the first 5,000 of ``file_count``.
+         *
+         *     ``remote`` is where a push would go, and ``merge_into`` the branch that a worktree's would be merged into.
+         */
+        Checkout: {
+            top: string;
+            branch: string | null;
+            files: components["schemas"]["Uncommitted"][];
+            file_count: number;
+            remote: string | null;
+            merge_into: string | null;
+        };
+        /**
+         * Uncommitted
+         * @description ``path`` starts at the top of the repository.
+         */
+        Uncommitted: {
+            path: string;
+            /** @enum {unknown} */
+            change: "added" | "deleted" | "modified";
+        };
+        /**
+         * NewCommit
+         * @description ``files`` are paths as the checkout lists them. By default, all of them.
+         */
+        NewCommit: {
+            message: string;
+            /** @default null */
+            files: string[] | null;
+        };
+        /**
+         * NewMerge
+         * @description With ``into``, the merge is refused unless the project's checkout is on that branch.
+         */
+        NewMerge: {
+            /** @default null */
+            into: string | null;
+        };
+        /** NewPush */
+        NewPush: {
+            /** @default null */
+            pull_request: components["schemas"]["PullRequest"] | null;
+        };
+        /**
+         * PullRequest
+         * @description ``gh`` takes an empty title, and then an empty body, from the commits, and has its own default ``base``.
+         */
+        PullRequest: {
+            /** @default  */
+            title: string;
+            /** @default  */
+            body: string;
+            /** @default  */
+            base: string;
+            /** @default false */
+            draft: boolean;
         };
         /** ResumeBody */
         ResumeBody: {
@@ -5084,6 +5238,142 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Rules"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_checkout: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Checkout"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    commit_files: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCommit"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GitEvent"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    merge_worktree: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMerge"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GitEvent"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    push_branch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPush"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GitEvent"][];
                 };
             };
             /** @description Refused */

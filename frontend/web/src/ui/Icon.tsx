@@ -14,6 +14,7 @@ const PATHS = {
   clock: `${CIRCLE}M12 7.5V12l3 2`,
   close: "m6 6 12 12M18 6 6 18",
   compact: "M4 12h16M12 3v5.5M9 6l3 3 3-3m-3 15v-5.5M9 18l3-3 3 3",
+  commit: "M12 8.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7zM3 12h5.5m7 0H21",
   copy: "M9 9h11v11H9zM15 5V4H4v11h1",
   done: `${CIRCLE}m-3.5 8.8 2.5 2.5 4.5-5`,
   down: "M12 5v14m-6-6 6 6 6-6",

@@ -1,0 +1,1 @@
+"""Commits, merges and pushes for the person, and finds those that an agent made."""
