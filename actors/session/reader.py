@@ -111,6 +111,7 @@ class SessionReader(Actor):
     def plan_fork(self, message: PlanFork) -> ForkPlan:
         return plan_fork(self._existing().chronicle, self._machine, message.turn)
 
+    @handler
     def find_span(self, message: FindSpan) -> Span | None:
         return find_span(self._existing().chronicle, message.turn)
 
