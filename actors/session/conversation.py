@@ -227,8 +227,9 @@ class Conversation:
             agent.wrapper.review(prompt.review, prompt.text)
         else:
             (agent.wrapper.steer if steered else agent.wrapper.prompt)(plain)
-        agent.stage_effects()
-        handed = agent.run.handed[agent.run.lines] = replace(item, text="")
+        handed = replace(item, text="")
+        if agent.stage_effects():  # a wrapper may turn a steer down on the spot
+            agent.run.handed[agent.run.lines] = handed
         return handed
 
     # Requests

@@ -23,7 +23,8 @@ def review(
 ) -> None:
     """Have the agent review the uncommitted changes, a branch, a commit, or what TEXT says, and print its findings.
 
-    It waits for a running turn. TEXT - reads standard input. Ctrl-C only detaches.
+    It waits for a running turn, and runs sandboxed commands without asking.
+    TEXT - reads standard input. Ctrl-C only detaches.
     """
     if sum(given is not None for given in (text, base, commit)) > 1:
         raise click.UsageError("Give only one of TEXT, --base and --commit.")

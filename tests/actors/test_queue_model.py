@@ -49,7 +49,7 @@ class QueueMachine(RuleBasedStateMachine):
             steer=self.take_steer,
         )
         run = self.conversation.record.run
-        return run and SimpleNamespace(wrapper=wrapper, run=run, stage_effects=lambda: None)
+        return run and SimpleNamespace(wrapper=wrapper, run=run, stage_effects=lambda: True)
 
     def note(self, how, prompt):
         assert prompt.images == IMAGES

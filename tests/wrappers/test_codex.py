@@ -11,7 +11,9 @@ from tests.model.server import ScriptedModel
 from tests.support import mcp_form_server
 from tests.support.agents import agent_environment
 from tests.support.codex import PATIENCE, LiveCodex
+from wrappers.prompt import Prompt
 from wrappers.timeline.items import Assistant, Compaction, Notice, Plan, Request, Tool, Turn, Usage
+from wrappers.timeline.steers import SteersState
 from wrappers.wrapper import InvalidAnswer
 
 NEWEST_MODEL = "gpt-6.3-astra"  # calls its tools from JavaScript, and has sub-agents of another kind
@@ -284,3 +286,12 @@ def test_further_permissions(start, decision, granted):
     assert (request.title, request.text) == ("Grant permissions: to fetch", 'network: {"enabled":true}')
     codex.finish()
     assert ('"enabled":true' in codex.items(Assistant)[-1].text) == granted
+
+
+def test_a_steer_that_comes_after_its_turn_starts_another_and_is_not_taken_back(start):
+    codex = start()
+    codex.turn("first")
+    codex.call("steer", Prompt("late", "[[say second]]"))
+    codex.until(lambda: len(codex.items(Turn)) == 2)
+    assert codex.items(Assistant)[-1].text == "second"
+    assert codex.timeline.state.steers == SteersState()

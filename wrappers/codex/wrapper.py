@@ -12,7 +12,7 @@ from wrappers.codex.census import QUIET_NOTIFICATIONS, REFUSED_REQUESTS
 from wrappers.codex.errors import cause_of, words_of
 from wrappers.codex.notices import NOTICES
 from wrappers.codex.requests import KINDS
-from wrappers.codex.review import as_markdown, target_of
+from wrappers.codex.review import NO_REPORT, as_markdown, target_of
 from wrappers.codex.rules import STEPS, RuleReader
 from wrappers.codex.servers import server_changed
 from wrappers.codex.settings import learn_catalogue, offers, update_for
@@ -321,7 +321,7 @@ class CodexWrapper(RuleReader):
     def _item_completed(self, params: Json) -> None:
         self.terminals.item_completed(params)
         if self._is_report(params):
-            if self.state.stopping:  # it only says to run a slash command again
+            if params["item"]["text"].startswith(NO_REPORT):
                 return
             params["item"]["text"] = as_markdown(params["item"]["text"], self.start.cwd)
         self.threads.item_completed(params)

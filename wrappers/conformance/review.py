@@ -27,6 +27,7 @@ def stops_a_review(trial: Trial) -> None:
     trial.expect_refusal(lambda: trial.session.send("[[say steered]]", steer=True), "steering a review")
     trial.session.stop()
     trial.finish("completed", "interrupted")
+    trial.expect(len(trial.items(Assistant)) == 1, "no findings")
     trial.expect_usable()
     trial.expect(trial.view.pid == pid, "the agent to live on")
 

@@ -73,6 +73,10 @@ class OpenCodeWrapper(Branching):
         self.timeline.offer([*self.timeline.state.commands, COMPACT])  # it has this one, and does not list it
 
     def steer(self, prompt: Prompt) -> None:
+        if prompt.text.lstrip().startswith("/"):  # during a turn, it would drop an unknown command without a word
+            self.steer_sent(prompt.id)
+            self.steer_failed(prompt.id, "OpenCode takes it for a slash command, which needs a turn of its own.")
+            return
         self.state.stop_reason = self.state.failure = None
         self.prompt(prompt)
 

@@ -3,6 +3,7 @@ import { Component } from "preact";
 import { useContext, useMemo, useState } from "preact/hooks";
 import type { Item } from "../api/types";
 import { t } from "../i18n";
+import { RunInBackground } from "../tasks/actions";
 import { Fold, OpenFolds } from "../ui/Fold";
 import { Guarded } from "../ui/Guarded";
 import { useRelativePath } from "../ui/paths";
@@ -25,7 +26,9 @@ export function Rows({ rows, session, outermost = false }: Props) {
     const [{ item }] = row;
     const stray = outermost && item.parent !== null;
     const introduced = stray && rows[index - 1]?.[0].item.parent !== item.parent;
-    return <RowView key={item.id} row={row} session={session} stray={stray} introduced={introduced} />;
+    return (
+      <RowView key={item.id} row={row} session={session} outermost={outermost} stray={stray} introduced={introduced} />
+    );
   });
 }
 
@@ -55,6 +58,7 @@ function SomeRows({ rows, session }: Props) {
 interface RowProps {
   row: Row;
   session: string;
+  outermost: boolean;
   stray: boolean;
   introduced: boolean;
 }
@@ -70,9 +74,10 @@ class RowView extends Component<RowProps> {
     );
   }
 
-  override render({ row, session, stray, introduced }: RowProps) {
+  override render({ row, session, outermost, stray, introduced }: RowProps) {
     const [{ item }] = row;
     const kind = row.length > 1 ? "group" : item.kind;
+    const running = outermost ? runningCall(row) : undefined;
     return (
       <article
         class="row"
@@ -86,6 +91,7 @@ class RowView extends Component<RowProps> {
         <Guarded>
           {row.length > 1 ? <Group row={row} session={session} /> : <Single {...row[0]} session={session} />}
         </Guarded>
+        {running && <RunInBackground session={session} call={running.id} />}
       </article>
     );
   }
@@ -97,9 +103,17 @@ function Single({ item, nested, session }: Line & { session: string }) {
   return <Renderer item={item} session={session} nested={nested} />;
 }
 
+function callsOf(row: Row) {
+  return row.flatMap(({ item }) => (item.kind === "tool" ? [item] : []));
+}
+
+function runningCall(row: Row) {
+  return callsOf(row).findLast(({ status }) => status === "open");
+}
+
 function Group({ row, session }: { row: Row; session: string }) {
-  const calls = row.flatMap(({ item }) => (item.kind === "tool" ? [item] : []));
-  const running = calls.findLast(({ status }) => status === "open");
+  const calls = callsOf(row);
+  const running = runningCall(row);
   const title = useRelativePath(running?.title ?? "");
   const unfinished = calls.filter(({ status }) => ["denied", "interrupted", "no_result"].includes(status)).length;
   const categories = [...new Set(calls.map(({ category }) => category))];

@@ -56,6 +56,7 @@ export function ReviewDialog({ session, onClose }: { session: string; onClose():
             )}
           </div>
         )}
+        <p class="footnote">{t("review.unasking")}</p>
       </form>
       <ErrorText error={action.error} />
       <DialogActions close={t("app.cancel")}>

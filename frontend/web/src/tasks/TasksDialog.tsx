@@ -3,7 +3,6 @@ import { useListing } from "../state/live";
 import { Dialog, DialogActions } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { TaskButton } from "./actions";
-import "./tasks.css";
 
 export function TasksDialog({ session, onClose }: { session: string; onClose(): void }) {
   const agent = useListing(session).listed?.agent;
@@ -14,14 +13,16 @@ export function TasksDialog({ session, onClose }: { session: string; onClose(): 
           {agent.tasks.map((task) => (
             <li key={task.id}>
               <Icon name={task.kind === "command" ? "execute" : task.kind} />
-              <div class="task-name">
+              <div>
                 <p>{task.title}</p>
                 <p class="footnote">{t(task.background ? "tasks.inBackground" : "tasks.awaited")}</p>
               </div>
-              {!task.background && agent.capabilities?.backgrounding && (
-                <TaskButton session={session} task={task} verb="background" />
-              )}
-              <TaskButton session={session} task={task} verb="stop" />
+              <div class="task-verbs">
+                {!task.background && agent.capabilities?.backgrounding && (
+                  <TaskButton session={session} task={task} verb="background" />
+                )}
+                <TaskButton session={session} task={task} verb="stop" />
+              </div>
             </li>
           ))}
         </ul>

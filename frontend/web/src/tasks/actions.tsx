@@ -3,6 +3,7 @@ import type { Task } from "../api/types";
 import { t } from "../i18n";
 import { useListing } from "../state/live";
 import { ErrorText, useAction } from "../ui/action";
+import "./tasks.css";
 
 interface Props {
   session: string;
@@ -30,7 +31,7 @@ export function RunInBackground({ session, call }: { session: string; call: numb
   const agent = useListing(session).listed?.agent;
   const task = agent?.capabilities?.backgrounding && agent.tasks.find((task) => task.item === call && !task.background);
   return task ? (
-    <div class="footnote">
+    <div class="footnote task-offer">
       <TaskButton session={session} task={task} verb="background" look="text-button" />
     </div>
   ) : null;

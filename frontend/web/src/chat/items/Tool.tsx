@@ -3,7 +3,6 @@ import { apiUrl } from "../../api/client";
 import type { Item, ItemOf } from "../../api/types";
 import { t } from "../../i18n";
 import { safeHref } from "../../markdown/links";
-import { RunInBackground } from "../../tasks/actions";
 import { Fold } from "../../ui/Fold";
 import { Icon } from "../../ui/Icon";
 import { Diffs, Output } from "../../ui/Output";
@@ -38,7 +37,6 @@ export function Tool({ item, session, nested }: ItemProps<"tool">) {
       >
         {() => <Details call={item} session={session} nested={nested} />}
       </Fold>
-      {item.status === "open" && <RunInBackground session={session} call={item.id} />}
       <Images call={item} session={session} />
     </>
   );

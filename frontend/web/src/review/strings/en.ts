@@ -9,6 +9,7 @@ const en = {
   "review.field.base": "Base branch",
   "review.field.commit": "Commit hash",
   "review.field.text": "Instructions",
+  "review.unasking": "The reviewer runs commands without asking, inside the agent's sandbox.",
   "review.start": "Start review",
 } as const;
 export default en;

@@ -9,5 +9,6 @@ export default {
   "review.field.base": "ベースブランチ",
   "review.field.commit": "コミットハッシュ",
   "review.field.text": "指示",
+  "review.unasking": "レビュアーはエージェントのサンドボックス内で、確認なしにコマンドを実行します。",
   "review.start": "レビューを開始",
 };

@@ -9,5 +9,6 @@ export default {
   "review.field.base": "基准分支",
   "review.field.commit": "提交哈希",
   "review.field.text": "说明",
+  "review.unasking": "审查者会在智能体的沙盒中直接运行命令，不会询问。",
   "review.start": "开始审查",
 };
