@@ -1,6 +1,5 @@
 """The conversation with ``codex app-server``: the handshake, turns, and requests."""
 
-from base64 import b64encode
 from collections.abc import Callable
 from functools import cached_property
 from importlib.metadata import version
@@ -12,21 +11,20 @@ from wrappers.codex.census import QUIET_NOTIFICATIONS, REFUSED_REQUESTS
 from wrappers.codex.errors import cause_of, words_of
 from wrappers.codex.notices import NOTICES
 from wrappers.codex.requests import KINDS
-from wrappers.codex.review import NO_REPORT, as_markdown, target_of
-from wrappers.codex.rules import STEPS, RuleReader
+from wrappers.codex.rules import STEPS
 from wrappers.codex.servers import server_changed
 from wrappers.codex.settings import learn_catalogue, offers, update_for
 from wrappers.codex.state import Asked, CodexState
-from wrappers.codex.tasks import LIST, TERMINATE, Terminals
-from wrappers.codex.threads import Threads, key_of
+from wrappers.codex.tasks import LIST
+from wrappers.codex.threads import key_of
+from wrappers.codex.turns import Turns
 from wrappers.failures import retrying
 from wrappers.jsonrpc import RequestId
-from wrappers.prompt import Prompt, Review
+from wrappers.prompt import Prompt
 from wrappers.timeline.compaction import COMPACT, asks_to_compact
 from wrappers.timeline.items import Answer, Notice, Tool
 from wrappers.timeline.memory import learn_memory
 from wrappers.timeline.settings import Change
-from wrappers.timeline.tasks import Task
 from wrappers.wrapper import Json
 
 CLIENT = {"name": "outrider", "title": "Outrider", "version": version("outrider")}
@@ -42,17 +40,9 @@ DELTAS = frozenset(
 )
 
 
-class CodexWrapper(RuleReader):
+class CodexWrapper(Turns):
     state_type = CodexState
     envelope: ClassVar[Json] = {}
-
-    @cached_property
-    def threads(self) -> Threads:
-        return Threads(self.state, self.timeline)
-
-    @cached_property
-    def terminals(self) -> Terminals:
-        return Terminals(self.state, self.timeline)
 
     # From the session
 
@@ -67,25 +57,6 @@ class CodexWrapper(RuleReader):
             self.call("thread/compact/start", {"threadId": self.state.main})
         else:
             self._start_turn(prompt)
-
-    def _start_turn(self, prompt: Prompt) -> None:
-        parts = [{"type": "text", "text": prompt.text}] if prompt.text else []
-        for image in prompt.images:
-            parts.append({"type": "image", "url": f"data:{image.media_type};base64,{b64encode(image.data).decode()}"})
-        self.call("turn/start", {"threadId": self.state.main, "input": parts, "clientUserMessageId": prompt.id})
-
-    def steer(self, prompt: Prompt) -> None:
-        # On a busy thread turn/start steers. Unlike turn/steer, it does not lose the prompt if the turn has just ended.
-        self._start_turn(prompt)
-        self.state.steer_calls[self.state.last_call] = prompt.id
-        self.steer_sent(prompt.id)
-
-    def review(self, review: Review, text: str) -> None:
-        self.state.stopping = False
-        self.call("review/start", {"threadId": self.state.main, "target": target_of(review, text)})
-
-    def stop_task(self, task: Task) -> None:
-        self.call(TERMINATE, self.terminals.stop(task))
 
     def interrupt(self) -> None:
         # A turn whose id is not known yet is stopped as it starts.
@@ -134,23 +105,6 @@ class CodexWrapper(RuleReader):
         self.call("thread/name/set", {"threadId": self.state.main, "name": title})
 
     # Results
-
-    def receive(self, record: Json) -> None:
-        if "method" in record or not (steer := self.state.steer_calls.pop(record["id"], None)):
-            super().receive(record)
-            return
-        del self.state.calls[record["id"]]
-        if "error" in record:
-            self.steer_failed(steer, f"Codex refused it: {record['error']['message']}")
-        else:
-            self.state.steer_turns[steer] = record["result"]["turn"]["id"]
-            self._fail_stranded_steers()
-
-    def _fail_stranded_steers(self) -> None:
-        for steer, turn in list(self.state.steer_turns.items()):
-            if turn == self.threads[self.state.main].ended:
-                del self.state.steer_turns[steer]
-                self.steer_failed(steer, "The turn ended before Codex read it.")
 
     def on_result(self, method: str, result: Any) -> None:
         match method:
@@ -310,31 +264,6 @@ class CodexWrapper(RuleReader):
             "thread/status/changed": self.threads.status_changed,
             "thread/tokenUsage/updated": self.threads.tokens_counted,
         }
-
-    def _item_started(self, params: Json) -> None:
-        self._list_terminals(params)
-        if steer := params["item"].get("clientId"):
-            self.steer_read(steer)
-        if not self._is_report(params):  # the reviewer's own message starts, and never ends
-            self.threads.item_started(params)
-
-    def _item_completed(self, params: Json) -> None:
-        self.terminals.item_completed(params)
-        if self._is_report(params):
-            if params["item"]["text"].startswith(NO_REPORT):
-                return
-            params["item"]["text"] = as_markdown(params["item"]["text"], self.start.cwd)
-        self.threads.item_completed(params)
-
-    def _is_report(self, params: Json) -> bool:
-        return self._is_review(params) and params["item"]["type"] == "agentMessage"
-
-    def _is_review(self, params: Json) -> bool:
-        return self.timeline.facts.reviewing and self.threads.is_main(params)
-
-    def _list_terminals(self, params: Json) -> None:
-        if self.terminals.may_be_new(params):
-            self.call(LIST, {"threadId": params["threadId"]})
 
     def _turn_started(self, params: Json) -> None:
         thread, turn = self.threads[params["threadId"]], params["turn"]
