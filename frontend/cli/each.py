@@ -49,6 +49,6 @@ def _result(api: Api, row: Json) -> Json:
     except Failure as failure:
         return {**row, "state": "failed", "result": failure.message}
     mark_seen(api, summary)
-    wanted = {"idle": "assistant", "requires_action": "request"}.get(summary["state"], "notice")
-    last = next((item for item in reversed(items) if item["kind"] == wanted and item["parent"] is None), None)
+    wanted = {"idle": ("assistant", "message"), "requires_action": ("request",)}.get(summary["state"], ("notice",))
+    last = next((item for item in reversed(items) if item["kind"] in wanted and item["parent"] is None), None)
     return {**row, "state": summary["state"], "result": describe(last) if last else ""}

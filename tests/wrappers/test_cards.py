@@ -4,16 +4,19 @@ import json
 from pathlib import Path
 
 import httpx
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.waiting import until
 from tests.wrappers.test_claude import tool
 from tests.wrappers.test_codex import NEWEST_MODEL
-from wrappers.timeline.items import Assistant
+from wrappers.forms import filled
+from wrappers.timeline.items import Answer, Assistant
 from wrappers.timeline.operations import Remove
 from wrappers.timeline.retraction import retract, trace
 from wrappers.timeline.timeline import Timeline, TimelineState
+from wrappers.wrapper import InvalidAnswer
 
 SECRET = "correct horse"
 
@@ -39,6 +42,18 @@ def test_claude_addresses_the_person_and_compacts(host, model):
     model.before_summary("[[fail 400]]")
     assert "Compaction failed: API Error: 400" in host.cli("compact", session, status=1).stderr
     assert [item["kind"] for item in host.items(session)[-6:]] == ["user", "compaction", "turn"] * 2
+
+
+def test_claude_compacts_by_itself(host):
+    host.environment["CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"] = "0.01"
+    session = host.restart().run("claude", "[[say one]]")
+    host.send(session, "[[say two]]")
+    host.send(session, "[[say three]]")
+    host.wait(session)
+    outcomes = [(each["trigger"], each["status"], each["text"]) for each in host.items(session, "compaction")]
+    assert outcomes[0] == ("auto", "failed", ""), "one prompt is too little"
+    assert outcomes[-1] == ("auto", "done", "scripted summary")
+    assert host.texts(session) == ["one", "two", "three"]
 
 
 def test_claude_retracts_what_was_saved_before_a_restart(host, model):
@@ -138,3 +153,14 @@ def test_retracting_removes_each_item_of_a_message_once(steps):
             trace(timeline, source, kept[source][-1])
     assert [each.id for each in timeline.take_operations() if isinstance(each, Remove)] == gone
     assert not {item.id for item in timeline.open_items().values()} & set(gone)
+
+
+def test_a_form_checks_lengths_and_names_its_options():
+    fields = {
+        "code": {"type": "string", "minLength": 2, "maxLength": 3},
+        "size": {"type": "string", "enum": ["s"], "enumNames": ["Small"]},
+    }
+    assert filled(fields, Answer(answers={"code": ("ab",), "size": ("Small",)})) == {"code": "ab", "size": "s"}
+    for code, why in (("a", "at least 2"), ("abcd", "at most 3")):
+        with pytest.raises(InvalidAnswer, match=why):
+            filled(fields, Answer(answers={"code": (code,)}))

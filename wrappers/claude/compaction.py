@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from wrappers.claude.state import ClaudeState
+from wrappers.claude.tools import result_text
 from wrappers.timeline.compaction import COMPACTION
 from wrappers.timeline.items import Compaction
 from wrappers.timeline.timeline import Timeline
@@ -14,13 +15,14 @@ ERROR_STARTS = "Error during compaction: "
 
 def status_changed(timeline: Timeline, state: ClaudeState, record: Json) -> None:
     if record.get("status") == "compacting" and COMPACTION not in timeline:  # a long one says so again and again
-        timeline.put(COMPACTION, Compaction(tokens_before=timeline.facts.context_used))
+        state.only_compacts = not state.working  # the command runs before its turn's ``init``
+        used = timeline.facts.context_used
+        timeline.put(COMPACTION, Compaction("manual" if state.only_compacts else "auto", tokens_before=used))
+    elif record.get("compact_result") == "failed" and state.stopping:
+        timeline.update(COMPACTION, status="interrupted")
     elif record.get("compact_result") == "failed":
-        error = state.compaction_error = str(record.get("compact_error") or "")
-        if state.stopping:
-            timeline.update(COMPACTION, status="interrupted")
-        else:
-            timeline.put(COMPACTION, Compaction(error=error.removeprefix(ERROR_STARTS), status="failed"))
+        error = (record.get("compact_error") or "").removeprefix(ERROR_STARTS)
+        timeline.update(COMPACTION, status="failed", error=error)
 
 
 def boundary_reached(timeline: Timeline, state: ClaudeState, record: Json) -> None:
@@ -33,7 +35,8 @@ def boundary_reached(timeline: Timeline, state: ClaudeState, record: Json) -> No
     timeline.learn(context_used=done.tokens_after)
 
 
-def summary_came(timeline: Timeline, compacted: Compaction, text: str) -> None:
-    """Claude wraps the summary in words that are meant for the model."""
-    summary = text.split(SUMMARY_STARTS, 1)[-1].partition(SUMMARY_ENDS)[0]
-    timeline.revise(replace(compacted, text=summary.strip()))
+def take_summary(timeline: Timeline, state: ClaudeState, content: str | list[Json]) -> None:
+    """It comes in the user's role after the boundary, wrapped in words that are meant for the model."""
+    if state.compacted and (summary := result_text(content).partition(SUMMARY_STARTS)[2]):
+        timeline.revise(replace(state.compacted, text=summary.partition(SUMMARY_ENDS)[0].strip()))
+        state.compacted = None

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from wrappers.claude.compaction import summary_came
+from wrappers.claude.compaction import take_summary
 from wrappers.claude.state import ClaudeState
 from wrappers.claude.tools import (
     MESSAGE_TOOLS,
@@ -15,7 +15,6 @@ from wrappers.claude.tools import (
     tool_call,
     update_tasks,
 )
-from wrappers.timeline.compaction import COMPACT
 from wrappers.timeline.fallback import answered_by
 from wrappers.timeline.items import Assistant, Notice, Plan, Reasoning, Tool
 from wrappers.timeline.memory import marked
@@ -85,13 +84,11 @@ class Content:
     def user(self, record: Json) -> None:
         """Apart from these, Claude writes only reminders in the user's role."""
         content = record["message"]["content"]
+        take_summary(self.timeline, self.state, content)
         if isinstance(content, str):
-            if (compacted := self.state.compacted) and not content.startswith(COMMAND_OUTPUT):
-                self.state.compacted = None
-                summary_came(self.timeline, compacted, content)
-            elif (record.get("local_command_run") or {}).get("command") == COMPACT.name:
-                return  # the compaction's item says as much
-            elif content.startswith(COMMAND_OUTPUT) and "set_model" not in self.state.controls.values():
+            if self.state.only_compacts:
+                return
+            if content.startswith(COMMAND_OUTPUT) and "set_model" not in self.state.controls.values():
                 text = content.removeprefix(COMMAND_OUTPUT).removesuffix(COMMAND_OUTPUT.replace("<", "</"))
                 self.timeline.add(Notice("command_output", text))
             return
@@ -123,7 +120,7 @@ class Content:
             item = replace(item, status="interrupted")
         if item.parent is None and key in self.timeline:
             trace(self.timeline, record.get("uuid"), self.timeline.put(key, item))
-        elif item.text and item.text != self.state.compaction_error:
+        elif item.text and (item.parent is not None or not self.state.only_compacts):
             trace(self.timeline, record.get("uuid"), self.timeline.add(item))
 
     def _tool_result(self, block: Json, record: Json) -> None:

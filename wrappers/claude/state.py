@@ -21,9 +21,9 @@ class ClaudeState(Struct):
     heard_uuid: str | None = None  # of the prompt that Claude has taken up, until a message follows it
     working: bool = False  # between a turn's ``init`` and its ``result``
     api_error: str | None = None  # the error code of this turn's synthetic answer
-    stopping: bool = False  # from Stop until the next prompt
+    stopping: bool = False  # from Stop until the turn ends or another prompt comes
     compacted: Compaction | None = None  # until its summary comes
-    compaction_error: str | None = None  # which Claude repeats as an answer
+    only_compacts: bool = False  # the turn is a /compact, whose answers only repeat what its item says
     quota_spent: bool = False
     model: str | None = None  # of the message that is streaming
     callers: dict[str, int] = {}  # the item of each tool call that may have a sub-agent

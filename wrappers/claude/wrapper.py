@@ -198,14 +198,17 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
             return self._refused_to_start(detail)
         self.state.working = False
         usage = _usage(record.get("usage") or {})
-        if str(record.get("terminal_reason")).startswith("aborted"):
+        if str(record.get("terminal_reason")).startswith("aborted") or (
+            self.state.only_compacts and self.state.stopping
+        ):
             timeline.end_turn("interrupted", usage=usage)
         elif record.get("is_error"):
             self.fail_turn(self._cause(record.get("api_error_status")), detail, usage)
         elif usage.output or not (self.state.prompt_waits and "origin" in record):
             # On resuming, it first passes over each task that it has lost, in an empty turn that is not the prompt's.
             timeline.end_turn("completed", usage=usage)
-        self.state.api_error = self.state.compacted = self.state.compaction_error = None
+        self.state.api_error = self.state.compacted = None
+        self.state.only_compacts = self.state.stopping = False
         self._check_servers()
         window = (record.get("modelUsage") or {}).get(timeline.facts.model, {}).get("contextWindow")
         return timeline.learn(cost_usd=record.get("total_cost_usd"), context_size=window or timeline.facts.context_size)

@@ -20,6 +20,7 @@ def expect_outcome(trial: Trial, status: str) -> Compaction:
     trial.model.before_summary("")
     compaction = trial.one(Compaction)
     trial.expect(compaction.status == status, f"a compaction that ends as {status}")
+    trial.expect(not trial.items(Assistant), "neither its summary nor its outcome to pass for an answer")
     return compaction
 
 
@@ -32,7 +33,6 @@ def compacts(trial: Trial) -> None:
     trial.model.open(gate)
     compaction = expect_outcome(trial, "done")
     trial.expect(compaction.trigger == "manual" and compaction.tokens_before, "its trigger, and the tokens before")
-    trial.expect(not trial.items(Assistant), "the summary not to pass for an answer")
     word = unique()
     trial.turn(f"[[say {word}]]")
     trial.expect(trial.model.saw(word, "scripted summary"), "the model to get the summary")
@@ -46,6 +46,7 @@ def closes_a_compaction_on_every_exit(trial: Trial) -> None:
     begin_compaction(trial, f"[[gate {unique()}]]")
     trial.session.stop()
     expect_outcome(trial, "interrupted")
+    trial.finish("interrupted")
     begin_compaction(trial, f"[[gate {unique()}]]")
     trial.session.kill_agent()
     expect_outcome(trial, "interrupted")
