@@ -105,7 +105,7 @@ class Rewinder:
 
     def _require_rest(self) -> None:
         require_chat(self._record)
-        if self._timeline.in_turn or self._timeline.facts.busy or self._timeline.requests():
+        if self._timeline.in_turn or self._timeline.facts.busy or self._timeline.is_blocked():
             raise Refusal("conflict", "The agent is at work. Wait, or stop it first.")
         if self._timeline.facts.tasks:
             raise Refusal("conflict", "Background tasks run, and would end with the agent. Wait, or stop them first.")

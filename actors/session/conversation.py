@@ -85,7 +85,7 @@ class Conversation:
         return self.timeline.in_turn or bool(self.record.steers.pending)
 
     def _state(self) -> State:
-        if any(request.blocking for request in self.timeline.requests().values()):
+        if self.timeline.is_blocked():
             return "requires_action"
         if self.is_busy():
             return "running"

@@ -140,8 +140,14 @@ class Trial:
 
     def expect_tidy(self) -> None:
         """Hold what must be true after every check."""
-        stored = self.session.stored_items
-        view = self.wait("the live timeline to equal the stored one", lambda view: list(view.items) == list(stored()))
+        agreed = False  # once is enough: a turn's changes are counted after its end, and may come between two looks
+
+        def agrees(view: View) -> bool:
+            nonlocal agreed
+            agreed = agreed or list(view.items) == list(self.session.stored_items())
+            return agreed
+
+        view = self.wait("the live timeline to equal the stored one", agrees)
         self.expect(not view.unknown_records, f"no unknown records, not {view.unknown_records}")
         self.expect(all(getattr(item, "status", "") != "open" for item in view.items), "no item to be left open")
 

@@ -188,6 +188,10 @@ class Timeline:
     def requests(self) -> dict[str, Request]:
         return {key: item for key, item in self.state.open.items() if isinstance(item, Request)}
 
+    def is_blocked(self) -> bool:
+        """Whether the agent waits for the person."""
+        return any(request.blocking for request in self.requests().values())
+
     # Turns
 
     @property
