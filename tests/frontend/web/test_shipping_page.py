@@ -9,12 +9,6 @@ from tests.frontend.web.driver import button, rows
 from tests.support.repository import git, make_published_repository
 
 
-def begin(page, action):
-    page.keyboard.press("Control+k")
-    page.keyboard.type(action)
-    page.get_by_role("option", name=action, exact=True).click()
-
-
 def test_work_is_committed_merged_and_pushed(page, host):
     remote = make_published_repository(host.project)
     session = host.run("demo", "Hello", worktree=True)
@@ -22,11 +16,10 @@ def test_work_is_committed_merged_and_pushed(page, host):
     tree = Path(host.summary(session)["cwd"])
     for name in ("<b>kept.txt", "scratch.txt", "src/app.txt"):
         (tree / name).write_text("new")
-    page.goto(f"sessions/{session}")
-    expect(rows(page, "user")).to_have_count(1)
+    page.goto(f"sessions/{session}/changes")
     dialog = page.get_by_role("dialog")
 
-    begin(page, "Commit")
+    button(page, "Commit").click()
     dialog.get_by_role("textbox", name="Commit message").fill("Keep <i>this")
     dialog.get_by_role("checkbox", name="scratch.txt").uncheck()
     (tree / "late.txt").touch()
@@ -36,7 +29,7 @@ def test_work_is_committed_merged_and_pushed(page, host):
     assert git(tree, "show", "--name-only", "--format=") == "<b>kept.txt\nsrc/app.txt"
 
     (host.project / "src/app.txt").write_text("by hand")
-    begin(page, "Merge")
+    button(page, "Merge").click()
     expect(dialog).to_contain_text("2 uncommitted files are not included.")
     button(dialog, "Merge").click()
     expect(dialog.get_by_role("alert")).to_contain_text("uncommitted changes: src/app.txt")
@@ -44,7 +37,7 @@ def test_work_is_committed_merged_and_pushed(page, host):
     button(dialog, "Merge").click()
     expect(dialog).to_have_count(0)
 
-    begin(page, "Push")
+    button(page, "Push").click()
     dialog.get_by_role("checkbox", name="Open a pull request").check()
     assert_accessible(page)
     dialog.get_by_role("checkbox", name="Open a pull request").uncheck()

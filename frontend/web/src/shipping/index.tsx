@@ -2,10 +2,11 @@ import type { ComponentType } from "preact";
 import type { Session } from "../api/types";
 import { registerItem } from "../chat/renderers";
 import { t } from "../i18n";
-import type { IconName } from "../ui/Icon";
+import { Icon, type IconName } from "../ui/Icon";
 import { late } from "../ui/late";
 import { showOverlay } from "../ui/overlays";
 import { registerCommand } from "../workspace/commands";
+import { changesActions } from "../workspace/slots";
 import type { DialogProps } from "./Shell";
 
 const REACHABLE = "session && session.state != 'stale'";
@@ -14,6 +15,15 @@ function offer(name: "commit" | "merge" | "push", icon: IconName, when: string, 
   const title = () => t(`ship.${name}`);
   const show = (session: Session) => showOverlay((close) => <Dialog session={session} onClose={close} />);
   registerCommand(`git.${name}`, { title, icon, when, run: ({ session }) => session && show(session) });
+  changesActions.register(`git.${name}`, {
+    when,
+    component: ({ session }) => (
+      <button type="button" class="button small" onClick={() => show(session)}>
+        <Icon name={icon} />
+        {title()}
+      </button>
+    ),
+  });
 }
 
 const CommitDialog = late(async () => (await import("./CommitDialog")).CommitDialog);
