@@ -71,10 +71,12 @@ export function ChangesPane({ session, turn: named }: { session: string; turn?: 
             </>
           )}
         </p>
-        {listed &&
-          matching(changesActions, { session: listed }).map(([id, action]) => (
-            <action.component key={id} session={listed} />
-          ))}
+        <div class="changes-actions">
+          {listed &&
+            matching(changesActions, { session: listed }).map(([id, action]) => (
+              <action.component key={id} session={listed} />
+            ))}
+        </div>
       </div>
       <div class="changes-body" aria-busy={!changes && !error}>
         {error && <Callout level="warning" text={error} />}

@@ -58,7 +58,7 @@ export function HandoffDialog({ session, onClose }: { session: Session; onClose(
         </span>
         <textarea
           class="input"
-          rows={3}
+          rows={2}
           value={prompt}
           placeholder={t("handoff.placeholder")}
           onInput={(event) => setPrompt(event.currentTarget.value)}

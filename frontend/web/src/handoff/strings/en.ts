@@ -1,6 +1,6 @@
 const en = {
   "handoff.start": "Hand off",
-  "handoff.help": "A new session continues this conversation from a digest of it. This session stays as it is.",
+  "handoff.help": "A new session continues from a digest of this one, which is kept.",
   "handoff.placeholder": "With none, the agent says where the work stands.",
   "handoff.label": "Handoff",
   "handoff.from": "Continues from a digest of a conversation with {agent} on {host}.",
