@@ -7,7 +7,7 @@ import msgspec
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from actors.session.conversation import Conversation
 from actors.session.ending import end_run
@@ -101,6 +101,13 @@ class QueueMachine(RuleBasedStateMachine):
                 Queue(self.conversation).apply(verb, self.agent, lambda prompt: None)
             assert msgspec.json.encode(self.conversation.record) == before
         return allowed
+
+    @initialize(steered=st.lists(picks, max_size=3))
+    def begin_with_steers(self, steered):
+        """Chance alone seldom leaves one unread for long enough."""
+        self.send(5)
+        for number in steered:
+            self.steer(number, can_steer=True)
 
     # The person
 
@@ -255,7 +262,7 @@ class QueueMachine(RuleBasedStateMachine):
 
 
 TestQueue = QueueMachine.TestCase
-TestQueue.settings = settings(max_examples=60, stateful_step_count=40)
+TestQueue.settings = settings(max_examples=150, stateful_step_count=40)
 
 
 def test_a_peers_prompt_cannot_be_edited():

@@ -59,6 +59,7 @@ def holds_a_prompt_until_the_turn_ends(trial: Trial) -> None:
     expect_ran(trial, name)
     first_end, prompt, answer = trial.items(Turn)[0], trial.items(User)[-1], trial.items(Assistant)[-1]
     trial.expect(first_end.id < prompt.id < answer.id and answer.text == word, "it to get a turn of its own")
+    trial.expect(trial.words().count(word) == 1 and name in trial.words(), "nothing of it to leak into the first turn")
 
 
 @checks.add("steer", "approvals", model=True)
