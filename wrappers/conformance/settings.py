@@ -57,12 +57,13 @@ def leaves_plan_mode_when_a_plan_is_approved(trial: Trial) -> None:
         trial.expect(is_planning() == (decision == "deny"), f"plan mode to hold only after a denial, not {decision}")
     trial.expect(trial.view.items[-2].id > request.id, "the agent to carry on after the approval")
 
-    trial.session.restart()
+    if len(trial.items(Turn)) == 1:  # the agent left plan mode by itself, and a new one must not be put back in it
+        trial.session.restart()
     file = trial.subject.folder / unique()
     trial.begin(f"[[write {file} text]]")
     trial.allow()
     trial.finish()
-    trial.expect(file.exists() and not is_planning(), "an edit, asked about as before, after a restart")
+    trial.expect(file.exists() and not is_planning(), "an edit, asked about as before")
     trial.discard_session()
 
 
