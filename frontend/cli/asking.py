@@ -76,5 +76,6 @@ class Asking:
 def _echo_input(shown: bool) -> None:
     if sys.stdin.isatty():
         modes = termios.tcgetattr(sys.stdin)
-        modes[3] = modes[3] | termios.ECHO if shown else modes[3] & ~termios.ECHO
+        modes[3] &= ~(termios.ECHO | termios.ECHONL)
+        modes[3] |= termios.ECHO if shown else termios.ECHONL  # unseen input still ends its line
         termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)

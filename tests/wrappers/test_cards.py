@@ -65,6 +65,7 @@ def test_claude_retracts_what_was_saved_before_a_restart(host, model):
     host.wait(session)
     assert saved["id"] not in [item["id"] for item in host.restart().items(session)]
     assert host.texts(session) == ["oops"], "of its three attempts, it keeps the last"
+    assert "took back" in host.cli("run", "claude", "[[say oops]][[botch]]", status=1).stderr
 
 
 def test_claude_asks_several_questions_across_a_restart(host):
