@@ -13,6 +13,7 @@ MAX_OUTPUT = 128 * 1024 * 1024
 SETTINGS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=", "-c", "core.quotePath=false")
 OF_ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+"""A partial clone fetches what it lacks, through a transport that its configuration names."""
 
 
 @dataclass(frozen=True)

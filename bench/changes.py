@@ -3,16 +3,21 @@
 import statistics
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from os import environ
 from pathlib import Path
 
+from actors.changes.store import Store
 from actors.changes.stores import Stores
 from bench.files import seconds
 
 SIZES = (50, 50_000, 500_000)
 PER_FOLDER = 25
 ROUNDS = 9
+NAP = 0.001
 
 
 def changes() -> Iterator[tuple[str, str]]:
@@ -43,3 +48,12 @@ def _measure(scratch: Path, size: int) -> Iterator[tuple[str, str]]:
         ("none changed", [seconds(store.snapshot) for _ in range(ROUNDS)]),
     ):
         yield f"Snapshot of {size:,} files: {row}, p50", f"{statistics.median(times) * 1000:.0f} ms"
+    yield f"Snapshot of {size:,} files: longest pause of another thread", f"{_longest_pause(store) * 1000:.0f} ms"
+
+
+def _longest_pause(store: Store) -> float:
+    with ThreadPoolExecutor(1) as beside:
+        snapshot, pauses = beside.submit(store.snapshot), [0.0]
+        while not snapshot.done():
+            pauses.append(seconds(partial(time.sleep, NAP)) - NAP)
+    return max(pauses)

@@ -161,8 +161,9 @@ class Store:
 
     def _commit(self, git: Git, fresh: list[bytes], gone: set[bytes], omitted: str) -> str:
         for paths, options in ((gone, ["--force-remove"]), (fresh, ["--add", "--remove", "--replace"])):
-            if paths:
-                git.output(self._folder, "update-index", *options, "-z", "--stdin", stdin=_joined(paths))
+            update = ("update-index", *options, "-z", "--stdin")
+            if paths and git.run(self._folder, *update, stdin=_joined(paths)).returncode:
+                git.output(self._folder, *update, stdin=_joined(paths))  # a file may have shrunk while git read it
         [tree] = git.lines(self._folder, "write-tree", "--missing-ok")
         commit = COMMIT.format(tree=tree, omitted=omitted).encode()
         return git.lines(self._folder, "hash-object", "-t", "commit", "-w", "--stdin", stdin=commit)[0]

@@ -9,14 +9,14 @@ from contextlib import suppress
 from itertools import islice
 from time import monotonic
 
+from actors.git import NO_FETCHING, SETTINGS
+
 MAX_FILES = 200_000
 MAX_BYTES = 16 * 1024 * 1024
 PATIENCE = 3.0
 NOT_WALKED = {".git", ".hg", ".svn", ".cache", ".venv", "__pycache__", "node_modules"}
 
-# A repository's own configuration can name programs: a file monitor, hooks, and the transport of a partial clone.
-GIT = ["git", "--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"]
-NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+GIT = ["git", "--no-pager", "--no-optional-locks", *SETTINGS]
 
 
 def list_files(folder: str, environment: Mapping[str, str]) -> list[str]:

@@ -1,10 +1,14 @@
 """The snapshot store, on real folders and repositories."""
 
 import os
+import shutil
 import subprocess
 import time
+from contextlib import suppress
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from actors.changes import survey
 from actors.changes.stores import Stores
@@ -70,6 +74,31 @@ def test_every_kind_of_change_is_told_and_undone_without_touching_the_repository
     store.restore(preview.present)
     assert contents(folder) == after
     assert not (tmp_path / "person/ran").exists()
+
+
+names = st.lists(st.sampled_from(["a", "b", "-c\t\n*"]), min_size=1, max_size=3).map("/".join)
+trees = st.dictionaries(names, st.sampled_from(["one\n", "two", "\0", None]), max_size=6)
+
+
+@settings(max_examples=25)
+@given(trees, trees)
+def test_any_tree_is_restored_over_any_other(stores, folder, tmp_path, first, second):
+    """None stands for a link to a folder outside."""
+    store, outside = stores.of(str(folder)), tmp_path / "outside"
+    outside.mkdir(exist_ok=True)
+    states = []
+    for tree in (first, second):
+        shutil.rmtree(folder)
+        folder.mkdir()
+        for name, text in sorted(tree.items(), reverse=True):
+            with suppress(IsADirectoryError, FileExistsError):
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).symlink_to(outside) if text is None else (folder / name).write_text(text)
+        states.append((store.snapshot(), contents(folder)))
+    for snapshot, expected in states:
+        store.restore(snapshot)
+        assert (store.snapshot(), contents(folder)) == (snapshot, expected)
+    assert not any(outside.iterdir())
 
 
 def test_a_restore_leaves_alone_what_is_or_was_ignored(stores, folder, sh, tmp_path):

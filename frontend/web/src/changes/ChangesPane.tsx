@@ -86,7 +86,7 @@ export function ChangesPane({ session, turn: named }: { session: string; turn?: 
   );
 }
 
-function Files({ session, changes: { files = [], count = 0 } }: { session: string; changes: Difference }) {
+function Files({ session, changes: { files, count } }: { session: string; changes: Difference }) {
   const [limit, setLimit] = useState(FILES_AT_ONCE);
   if (!count) return <p class="changes-empty muted">{t("changes.none")}</p>;
   return (

@@ -8,7 +8,7 @@ export function changesUrl(session: string, turn?: number): string {
   return paneUrl("changes", { session, turn });
 }
 
-export function Counts({ added = 0, removed = 0 }: { added?: number; removed?: number }) {
+export function Counts({ added, removed }: { added: number; removed: number }) {
   return (
     <span class="line-counts">
       <span>+{added}</span> <span>−{removed}</span>

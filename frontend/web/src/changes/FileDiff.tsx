@@ -29,11 +29,13 @@ export function FileDiff({ session, file, startsOpen }: Props & { startsOpen: bo
         <Icon name="chevron" />
         <span class="changed-path">{file.old_path ? `${file.old_path} → ${file.path}` : file.path}</span>
         {file.status !== "modified" && <span class="tag">{t(`changes.${file.status}`)}</span>}
-        {!file.binary && <Counts {...file} />}
+        {file.added + file.removed > 0 && <Counts {...file} />}
       </summary>
       {open && (
         <>
-          {!file.binary && <Hunks key={`${file.old?.blob} ${file.new?.blob}`} session={session} file={file} />}
+          {file.added + file.removed > 0 && (
+            <Hunks key={`${file.old?.blob} ${file.new?.blob}`} session={session} file={file} />
+          )}
           <p class="changed-notes footnote">
             {file.binary && <span>{t("changes.binary")}</span>}
             {file.new && file.new.kind !== (file.old?.kind ?? "file") && <span>{t(`changes.${file.new.kind}`)}</span>}

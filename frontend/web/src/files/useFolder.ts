@@ -7,6 +7,6 @@ export function useFolder(id: string, refresh: () => unknown, subject?: unknown)
   const { listed } = useListing(id);
   useEffect(() => {
     refresh();
-  }, [id, subject, listed?.state, listed?.turns]);
+  }, [id, subject, listed?.state, listed?.updated]);
   return listed;
 }
