@@ -1,13 +1,17 @@
 """Rewinding through the API and the command line. The conformance suite has what each agent's model is sent."""
 
+import json
 import sqlite3
+import sys
 from contextlib import closing
 
 import httpx
 import pytest
 
 from tests.model.script import PIXEL
+from tests.support.host import Host
 from tests.support.repository import make_repository
+from wrappers.demo import agent
 
 
 def converse(host, session, *prompts):
@@ -140,6 +144,19 @@ def test_a_fork_has_its_own_images_and_does_not_own_the_worktree(host, model):
     assert model.saw("say uncleared", "say forked") and not model.saw("say cleared", "say forked")
     assert host.api.get(f"/sessions/{fork}/prompts/picture/images/0").is_success
     assert (host.summary("Twig")["cwd"], host.summary("Twig")["worktree"]) == (host.summary(session)["cwd"], None)
+
+
+def test_any_acp_agent_that_advertises_it_forks_whole(tmp_path, environment):
+    host = Host(tmp_path, environment)
+    (host.home / "config.toml").write_text(f"[harnesses.own]\ncommand = {json.dumps([sys.executable, agent.__file__])}")
+    with host:
+        session = host.run("own", "[[say one]]")
+        host.wait(session)
+        assert refusal(host, f"{session}/fork", turn=1) == refusal(host, f"{session}/rewind", turn=1) == "unsupported"
+        fork = host.cli("fork", session).stdout.strip()
+        converse(host, fork, "[[say two]]")
+        assert host.texts(fork) == ["one", "two"]
+        assert host.summary(fork)["agent"]["conversation"] != host.summary(session)["agent"]["conversation"]
 
 
 @pytest.mark.parametrize("harness", ["claude", "codex", "opencode"])
