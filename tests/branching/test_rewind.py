@@ -4,8 +4,10 @@ import json
 import sqlite3
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 
 from tests.model.script import PIXEL
@@ -157,6 +159,22 @@ def test_any_acp_agent_that_advertises_it_forks_whole(tmp_path, environment):
         converse(host, fork, "[[say two]]")
         assert host.texts(fork) == ["one", "two"]
         assert host.summary(fork)["agent"]["conversation"] != host.summary(session)["agent"]["conversation"]
+
+
+def test_a_fork_does_without_what_a_killed_claude_had_yet_to_store(host, model, environment):
+    session = host.run("claude", "[[say stored]]")
+    host.wait(session)
+    host.post(f"/sessions/{session}/close")
+    [transcript] = Path(environment["HOME"]).glob(".claude/projects/*/*.jsonl")
+    stored = transcript.read_bytes()
+    host.send(session, "[[say lost ]][[gate never]]")
+    host.until_said(session, "lost")
+    for process in psutil.Process(host.summary(session)["pid"]).children():
+        process.kill()
+    host.wait(session)
+    transcript.write_bytes(stored)
+    converse(host, host.cli("fork", session).stdout.strip(), "[[say forked]]")
+    assert model.saw("say forked", "say stored")
 
 
 @pytest.mark.parametrize("harness", ["claude", "codex", "opencode"])

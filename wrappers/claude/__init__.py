@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from wrappers.claude.anchors import branch_arguments
 from wrappers.claude.options import LAUNCH_OPTIONS
 from wrappers.claude.terminal import TERMINAL
 from wrappers.harness import Harness, Launch, Start
@@ -19,9 +20,8 @@ STREAM_JSON = (
 def _launch(start: Start, environment: Mapping[str, str]) -> Launch:
     chosen = {"model": start.model, "resume": start.conversation}
     arguments = (*STREAM_JSON, *(f"--{name}={value}" for name, value in chosen.items() if value))
-    if branch := start.branch:
-        arguments += (f"--resume={branch.conversation}", "--fork-session")
-        arguments += (f"--resume-session-at={branch.at}",) if branch.at else ()
+    if start.branch:
+        arguments += branch_arguments(start.branch, environment)
     return Launch(arguments, {"CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS": "1"})
 
 

@@ -24,8 +24,12 @@ def _launch(start: Start, environment: Mapping[str, str]) -> Launch:
     return Launch((*options, *(("--", start.opening) if start.opening else ())))
 
 
+def config_folder(environment: Mapping[str, str]) -> Path:
+    return Path(environment.get("CLAUDE_CONFIG_DIR") or Path(environment.get("HOME", ""), ".claude"))
+
+
 def _chose_a_mode(cwd: str, environment: Mapping[str, str]) -> bool:
-    own = Path(environment.get("CLAUDE_CONFIG_DIR") or Path(environment.get("HOME", ""), ".claude"))
+    own = config_folder(environment)
     files = (own / "settings.json", Path(cwd, ".claude/settings.json"), Path(cwd, ".claude/settings.local.json"))
     return any(json_field(read_text(file), "permissions", "defaultMode") for file in files)
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from wrappers.claude import compaction, permissions
+from wrappers.claude import anchors, compaction, permissions
 from wrappers.claude.content import Content
 from wrappers.claude.extensions import Extensions
 from wrappers.claude.notices import QUIET_SYSTEM, QUIET_TYPES, SYSTEM_NOTICES
@@ -154,10 +154,12 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
             last = record.get("uuid")
         else:
             last = self.state.heard_uuid if kind == "stream_event" else None
-        conversation = self.timeline.facts.conversation
+        conversation, tip = self.timeline.facts.conversation, self.timeline.state.tip
         if last and conversation and self.state.working and not record.get("parent_tool_use_id"):
-            self.timeline.reach(conversation, last)
+            self.timeline.reach(conversation, anchors.advanced(tip, last))
             self.state.heard_uuid = None
+        elif kind == "result" and conversation and tip and tip.at and tip.conversation == conversation:
+            self.timeline.reach(conversation, anchors.newest(tip.at))
 
     def _system(self, record: Json) -> None:
         timeline, subtype = self.timeline, record["subtype"]

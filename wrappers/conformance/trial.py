@@ -115,8 +115,14 @@ class Trial:
         self.wait(f"the answer to reach {text!r}", lambda view: text in self.words(view))
 
     def wait(self, what: str, condition: Callable[[View], object]) -> View:
-        view = self.session.watch(condition)
-        self.expect(condition(view), what)
+        met: object = False
+
+        def holds(view: View) -> object:
+            nonlocal met
+            return (met := condition(view))  # kept, since a condition that looks outside the view may not hold twice
+
+        view = self.session.watch(holds)
+        self.expect(met, what)
         return view
 
     def expect(self, condition: object, what: str) -> None:
