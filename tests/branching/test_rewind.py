@@ -7,7 +7,6 @@ from contextlib import closing
 from pathlib import Path
 
 import httpx
-import psutil
 import pytest
 
 from tests.model.script import PIXEL
@@ -169,8 +168,7 @@ def test_a_fork_does_without_what_a_killed_claude_had_yet_to_store(host, model, 
     stored = transcript.read_bytes()
     host.send(session, "[[say lost ]][[gate never]]")
     host.until_said(session, "lost")
-    for process in psutil.Process(host.summary(session)["pid"]).children():
-        process.kill()
+    host.kill_agent(session)
     host.wait(session)
     transcript.write_bytes(stored)
     converse(host, host.cli("fork", session).stdout.strip(), "[[say forked]]")
@@ -181,11 +179,15 @@ def test_a_fork_does_without_what_a_killed_claude_had_yet_to_store(host, model, 
 def test_a_rewind_crosses_a_compaction_and_keeps_turns_that_went_wrong(host, model, harness):
     session = host.run(harness)
     converse(host, session, "[[say alpha]]", "[[fail 401]]")
+    if harness == "claude":  # which stores them a moment later, or as it ends
+        host.post(f"/sessions/{session}/close")
     host.send(session, "[[say beta ]][[gate never]]")
     host.until_said(session, "beta")
-    host.post(f"/sessions/{session}/close")
+    host.kill_agent(session)
+    host.wait(session)
     converse(host, session, "[[say gamma]]", "/compact", "[[say delta]]")
     host.post(f"/sessions/{session}/rewind", turn=4)
     converse(host, session, "[[say omega]]")
-    assert model.saw("say omega", "say alpha", "fail 401", "say beta")
+    assert model.saw("say omega", "say alpha", "fail 401")
+    assert model.saw("say omega", "say beta") == model.saw("say gamma", "say beta")  # if the agent had stored it
     assert not model.saw("say omega", "gamma") and not model.saw("say omega", "delta")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import httpx
+import psutil
 from websockets.sync.client import connect
 
 from tests.support.waiting import PATIENCE, until
@@ -159,6 +160,11 @@ class Host:
         state = self.get(f"/sessions/{session}/wait", timeout=PATIENCE - 5)["state"]
         assert state not in ("running", "stale"), self.items(session)[-5:]
         return state
+
+    def kill_agent(self, session):
+        for process in psutil.Process(self.summary(session)["pid"]).children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
 
     def items(self, session, kind=None):
         items, more = [], True

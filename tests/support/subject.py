@@ -7,7 +7,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
-import psutil
 from msgspec.structs import replace
 
 from actors.session.frames import Cursor, Meta, Snapshot
@@ -159,9 +158,7 @@ class ApiSession:
         return msgspec.convert(response.json()["rules"], list[Rule])
 
     def kill_agent(self):
-        for process in psutil.Process(self.summary.pid).children(recursive=True):
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
+        self.host.kill_agent(self.id)
 
     def stored_items(self):
         return msgspec.convert(self.host.items(self.id), list[Item])

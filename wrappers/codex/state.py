@@ -60,5 +60,6 @@ class CodexState(RpcState):
     rule_paths: list[tuple[str, str]] = field(default_factory=list)  # the layers and paths that it has yet to read
     collaboration: str | None = None  # its mode, once Codex has named it
     asked_to_compact: bool = False  # by the latest prompt
+    later_turn: str | None = None  # of a branch's source, the last one listed that the branch must not have
     stopping: bool = False
     usage: Usage | None = None  # of the open turn

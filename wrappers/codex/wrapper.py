@@ -136,6 +136,8 @@ class CodexWrapper(Turns):
         match method:
             case "thread/name/set":
                 self.renamed()
+            case "thread/turns/list":
+                self._fork_before_next_turn(result)
             case "model/list":
                 learn_catalogue(self.state, result["data"])
                 usual = next((model["model"] for model in result["data"] if model.get("isDefault")), None)
@@ -159,6 +161,8 @@ class CodexWrapper(Turns):
             self._warn("not_resumed", text, "Tell it again what it needs to know.")
             self.timeline.lose_context()
             self.call("thread/start", self.state.choices)
+        elif method == "thread/fork" and message.startswith("lastTurnId") and "in-progress" in message:
+            self._call_on_source("thread/turns/list")
         elif not self.timeline.facts.ready:
             self.give_up("error", message)
         elif (
@@ -188,10 +192,28 @@ class CodexWrapper(Turns):
         if self.start.conversation:
             self.call("thread/resume", {**params, "threadId": self.start.conversation, "excludeTurns": True})
         elif branch := self.start.branch:
-            source = {"threadId": branch.conversation, "lastTurnId": branch.at}
-            self.call("thread/fork", {**params, **source, "excludeTurns": True})
+            self._fork(lastTurnId=branch.at)
         else:
             self.call("thread/start", params)
+
+    def _fork(self, **end: str | None) -> None:
+        self._call_on_source("thread/fork", **self.state.choices, **end, excludeTurns=True)
+
+    def _fork_before_next_turn(self, page: Json) -> None:
+        """A killed turn stays in progress for ever, and cannot be named as the last. Pages list the newest first."""
+        for turn in page["data"]:
+            if self.start.branch and turn["id"] == self.start.branch.at:
+                self._fork(beforeTurnId=self.state.later_turn)
+                return
+            self.state.later_turn = turn["id"]
+        if page["nextCursor"]:
+            self._call_on_source("thread/turns/list", cursor=page["nextCursor"])
+        else:
+            self.give_up("error", "It no longer has the turn at which the conversation was to be copied.")
+
+    def _call_on_source(self, method: str, **params: object) -> None:
+        assert self.start.branch
+        self.call(method, {"threadId": self.start.branch.conversation, **params})
 
     def _learn_settings(self, settings: Json, effort: str | None) -> None:
         policy = settings["approvalPolicy"]
