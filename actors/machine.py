@@ -7,6 +7,7 @@ from pathlib import Path
 
 from actors.attachments.store import AttachmentStore
 from actors.changes.stores import Stores
+from actors.guard.settings import GuardSettings
 from actors.seats import Seats
 from actors.spool_watcher import SpoolWatcher
 from actors.worktrees.setup import Project
@@ -32,6 +33,7 @@ class Machine:
     projects: Mapping[str, Project]
     """By their real paths."""
     snapshots: Stores
+    guard: GuardSettings
 
     def harness(self, harness_id: str) -> Harness:
         if harness := self.harnesses.get(harness_id):

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from actors.fleet.roster import check_name
+from actors.guard.settings import GuardSettings
 from actors.worktrees.setup import Project
 from bus.address import parse_dialled, parse_listen
 from gateway.home import StartupError
@@ -37,6 +38,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     max_sessions: Annotated[int, Meta(ge=0)] = 1_000
     harnesses: dict[str, OwnHarness] = {}
     projects: dict[str, Project] = {}
+    guard: GuardSettings = GuardSettings()
 
     @property
     def serves_tls(self) -> bool:

@@ -27,6 +27,8 @@ from actors.files.messages import FILES
 from actors.fleet.actor import FleetActor, Standing
 from actors.fleet.messages import FLEET, UPLINK
 from actors.git import Git
+from actors.guard.actor import GuardActor
+from actors.guard.messages import GUARD
 from actors.handoff.actor import DIGESTS, DigestsActor
 from actors.host import HOST, HarnessInfo, HostActor, describe_harness
 from actors.installer.actor import InstallerActor
@@ -139,6 +141,7 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     supervisor.start_on_demand(ATTACHMENTS, lambda cell: AttachmentsActor.start(cell, machine.attachments))
     sweep_daily(services.node, home.attachments)
     supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
+    supervisor.start(GUARD, lambda cell: GuardActor.start(cell, machine, machine.guard))
     supervisor.start(HOST, lambda cell: HostActor.start(cell, machine))
 
 
@@ -164,6 +167,7 @@ def _machine(home: Home, config: Config) -> Machine:
         Trees(home.worktrees, environment),
         {absolute_folder(folder): project for folder, project in config.projects.items()},
         Stores(home.changes, environment),
+        config.guard,
     )
 
 

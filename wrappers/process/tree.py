@@ -22,9 +22,14 @@ def run_of(pid: int) -> str | None:
     """Return the folder of the run that a process belongs to. Raises ``psutil.NoSuchProcess`` if it is gone."""
     process = psutil.Process(pid)
     for member in (process, *process.parents()):
-        if folder := _mark(member):
+        if folder := mark_of(member):
             return folder
     return None
+
+
+def members_of(folder: str) -> list[psutil.Process]:
+    """Return the living processes of a run, found afresh."""
+    return list(dict.fromkeys(filter(_is_running, _search(None, folder))))
 
 
 def end_tree(leader_pid: int | None, folder: str) -> None:
@@ -77,14 +82,14 @@ def _search(leader: psutil.Process | None, folder: str) -> list[psutil.Process]:
             if pid != os.getpid():  # an agent may have started this very host
                 process = psutil.Process(pid)
                 children[process.ppid()].append(process)
-                if _mark(process) == folder:
+                if mark_of(process) == folder:
                     found.append(process)
     for process in found:
         found.extend(children.pop(process.pid, ()))
     return found
 
 
-def _mark(process: psutil.Process) -> str | None:
+def mark_of(process: psutil.Process) -> str | None:
     with suppress(psutil.AccessDenied, psutil.ZombieProcess):
         return process.environ().get(RUN_VARIABLE)
     return None

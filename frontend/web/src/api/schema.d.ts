@@ -313,6 +313,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/guard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Give a host's latest sample: the machine, Outrider itself, each session with a process, and each helper. */
+        get: operations["read_guard"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/guard/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the CPU and memory in use on a host's machine at its last 720 samples, the oldest first. */
+        get: operations["read_host_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/guard/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the CPU and memory of a session's processes at their last 720 samples, the oldest first. */
+        get: operations["read_session_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/handoff": {
         parameters: {
             query?: never;
@@ -2299,6 +2350,75 @@ export interface components {
             version: string;
         };
         /**
+         * Readings
+         * @description A host's latest sample. ``outrider`` is the host's own process, with what it runs for itself.
+         */
+        Readings: {
+            host: string;
+            time: number;
+            sample_seconds: number;
+            machine: components["schemas"]["MachineUsage"];
+            outrider: components["schemas"]["TreeUsage"];
+            sessions: components["schemas"]["SessionReading"][];
+            helpers: components["schemas"]["HelperReading"][];
+        };
+        /**
+         * MachineUsage
+         * @description Memory is that of the container, where one sets a lower limit. 100 ``cpu_percent`` are one core.
+         */
+        MachineUsage: {
+            memory_mb: number;
+            memory_free_mb: number;
+            cpus: number;
+            cpu_percent: number;
+            disk_free_mb: number;
+        };
+        /**
+         * TreeUsage
+         * @description Of a whole process tree. ``memory_mb`` is the sum of resident sizes, and 100 ``cpu_percent`` are one core.
+         */
+        TreeUsage: {
+            /** @default 0 */
+            memory_mb: number;
+            /** @default 0 */
+            cpu_percent: number;
+            /** @default 0 */
+            processes: number;
+            /** @default 0 */
+            open_files: number;
+            /** @default 0 */
+            spool_mb: number;
+        };
+        /** SessionReading */
+        SessionReading: {
+            session: string;
+            usage: components["schemas"]["TreeUsage"];
+            /** @default false */
+            suspended: boolean;
+        };
+        /**
+         * HelperReading
+         * @description A helper daemon. It is ``resting`` after the guard stopped it, until ``restarts_at``. ``reason`` says why.
+         */
+        HelperReading: {
+            name: string;
+            /** @enum {unknown} */
+            state: "parked" | "restarting" | "resting" | "running";
+            usage: components["schemas"]["TreeUsage"];
+            /** @default 0 */
+            crashes: number;
+            /** @default null */
+            reason: string | null;
+            /** @default null */
+            restarts_at: number | null;
+        };
+        /** UsagePoint */
+        UsagePoint: {
+            time: number;
+            cpu_percent: number;
+            memory_mb: number;
+        };
+        /**
          * NewHandoff
          * @description ``host`` and ``cwd`` are by default the source's. Sending the same ``id`` again returns the session it made.
          */
@@ -3582,6 +3702,99 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Uploaded"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_guard: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Readings"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_host_history: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsagePoint"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_session_history: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsagePoint"][];
                 };
             };
             /** @description Refused */
