@@ -73,11 +73,16 @@ class Counting(ExitStack):
             self._socket, lambda: (self.copy.summary["state"], self.copy.summary["turns"]) == ("idle", turns)
         )
         assert (self.host.project / "heard").read_text().split() == _numbers(1, turns)
-        assert self.copy.in_order() == self.host.items(self.session)
+        assert _less_changes(self.copy.in_order()) == _less_changes(self.host.items(self.session))
         assert self.hub.wait(self.session) == "idle"
 
     def _tokens(self):
         return "".join(self.copy.texts()).split()
+
+
+def _less_changes(items):
+    """A turn's changes come a moment after its end."""
+    return [{**item, "changes": None} for item in items]
 
 
 def _numbers(start, end):

@@ -29,6 +29,8 @@ def make_fatal(owner, name):
     method = getattr(owner, name)
 
     def fatal(*arguments, **options):
+        if arguments[-1] == []:  # with nothing to publish, as when the snapshot of the last turn's end is saved
+            return method(*arguments, **options)
         die_if(f"before {name}")
         result = method(*arguments, **options)
         die_if(f"after {name}")
