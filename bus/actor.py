@@ -1,8 +1,11 @@
 """The two kinds of actor: on a thread of its own, and on the node's event loop."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
+from threading import Thread, current_thread
 from time import monotonic
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
@@ -10,9 +13,11 @@ import pykka
 
 from bus.address import Address
 from bus.codec import Envelope
+from bus.fence import fence
 from bus.mailbox import Letter, Mailbox
 from bus.messages import Ask, Message, Refusal, Result
 from bus.requests import DEFAULT_TIMEOUT
+from bus.trace import TRACE
 
 if TYPE_CHECKING:
     from bus.supervisor import Cell
@@ -49,7 +54,11 @@ class Actor(pykka.ThreadingActor):
         self.envelope: Envelope | None = None
         """The one in hand, until it is answered."""
         self._failure: BaseException | None = None
+        self.thread: Thread | None = None
+        self._abandoned = False
+        self._has_stopped = False
         super().__init__()
+        cell.actor = self
 
     # Hooks
 
@@ -60,7 +69,10 @@ class Actor(pykka.ThreadingActor):
         """Runs after ``started`` and after each message or callback."""
 
     def stopped(self) -> None:
-        """Runs last, after a stop or a crash, even if ``started`` did not finish."""
+        """Runs last, after a stop or a crash, even if ``started`` did not finish.
+
+        If the actor is restarted while stuck, this runs on another thread, and the stuck one does nothing more.
+        """
 
     # Talking
 
@@ -87,7 +99,8 @@ class Actor(pykka.ThreadingActor):
         timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
         """Ask without waiting. ``then`` runs in this actor, in order with its other messages."""
-        self.node.ask(self.address, to, message, timeout, lambda done: self.soon(lambda: then(done)))
+        trace = TRACE.get()
+        self.node.ask(self.address, to, message, timeout, lambda done: self.soon(partial(then, done), trace))
 
     def call(self, to: Address, message: Ask[Result], timeout: float = DEFAULT_TIMEOUT) -> Result:
         """Ask and wait. Only for an actor that asks nobody itself, so that no cycle can form."""
@@ -99,42 +112,96 @@ class Actor(pykka.ThreadingActor):
         assert envelope
         return envelope
 
-    def soon(self, callback: Callable[[], None]) -> None:
+    def soon(self, callback: Callable[[], None], trace: int = 0) -> None:
         """Run ``callback`` in this actor, unless it has ended by then. Any thread may call this."""
-        self.mailbox.post(Letter(callback, self))
+        self.mailbox.post(Letter(callback, self, trace))
 
     def later(self, seconds: float, callback: Callable[[], None]) -> None:
         self.node.on_loop(self.node.loop.call_later, seconds, self.soon, callback)
+
+    # The supervisor's side, on the loop
+
+    def retire(self) -> None:
+        """Stop before the next message. Unlike with ``stop``, a successor would pass over the order."""
+        self.mailbox.put(Letter(self._stop, self))
+
+    async def abandon(self, patience: float) -> None:
+        """Give up on a stuck instance, and let go of what it holds."""
+        assert self.thread
+        self._abandoned = True
+        self.actor_stopped.set()
+        pykka.ActorRegistry.unregister(self.actor_ref)
+        envelope = self.envelope
+        fence(self.thread)
+        self.mailbox.in_hand = None
+        if envelope:
+            reason = f"{self.address} was stuck and has been restarted, so this may or may not have been done."
+            self.node.refuse(envelope, Refusal("outcome_unknown", reason))
+        cleaner = Thread(target=self._clean_up, name=f"cleaning up {self.address}", daemon=True)
+        cleaner.start()
+        await asyncio.to_thread(cleaner.join, patience)
+        fence(cleaner)
+
+    def _clean_up(self) -> None:
+        try:
+            self._run_stopped()
+        except BaseException as error:
+            log.warning("%s could not clean up after its stuck thread: %r", self.address, error)
+
+    def _run_stopped(self) -> None:
+        if not self._has_stopped:
+            self._has_stopped = True
+            self.stopped()
 
     # pykka's side
 
     def _create_actor_inbox(self) -> Mailbox:  # type: ignore[override]
         return self.mailbox
 
+    def _actor_loop(self) -> None:
+        self.thread = current_thread()
+        super()._actor_loop()
+
     def on_start(self) -> None:
+        self.mailbox.in_hand = letter = Letter(self.started)
         self._guarded(self.started)
+        if self.mailbox.in_hand is letter:
+            self.mailbox.in_hand = None
 
     def on_receive(self, message: Letter) -> None:
-        began = monotonic()
-        content = message.content
+        mailbox, content = self.mailbox, message.content
+        message.taken = began = monotonic()
+        mailbox.in_hand = message
+        outer = TRACE.set(message.trace)
         if isinstance(content, Envelope):
             self._guarded(lambda: self._handle(content, began - message.arrived))
         elif message.owner is self:
             self._guarded(content)
-        self.mailbox.handled += 1
-        self.mailbox.busy_seconds += monotonic() - began
+        TRACE.reset(outer)
+        if mailbox.in_hand is message:  # otherwise this instance has ended, and there may be a successor
+            mailbox.in_hand = None
+            mailbox.meter.note(began, monotonic())
 
     def on_stop(self) -> None:
+        self.mailbox.in_hand = Letter(self.stopped)
         try:
-            self.stopped()
+            self._run_stopped()
         finally:
-            self.node.on_loop(self.cell.ended, self._failure)
+            self.node.on_loop(self._report_end)
+
+    def _report_end(self) -> None:
+        if not self._abandoned:
+            self.mailbox.in_hand = None
+            self.cell.ended(self._failure)
 
     def _guarded(self, work: Callable[[], None]) -> None:
         try:
             work()
-            self.handled()
+            if not self.actor_stopped.is_set():
+                self.handled()
         except BaseException as error:  # left to pykka, SystemExit would stop every actor
+            if self._abandoned:
+                return
             log.exception("%s crashed", self.address)
             self._failure = error
             if self.envelope:
@@ -163,8 +230,8 @@ class LoopActor(Actor):
 
     _pumping = False
 
-    def soon(self, callback: Callable[[], None]) -> None:
-        self.node.on_loop(super().soon, callback)
+    def soon(self, callback: Callable[[], None], trace: int = 0) -> None:
+        self.node.on_loop(super().soon, callback, trace)
 
     def call(self, to: Address, message: Ask[Result], timeout: float = DEFAULT_TIMEOUT) -> Result:
         raise RuntimeError("waiting here would stop the loop that carries the reply")

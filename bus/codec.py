@@ -8,9 +8,13 @@ import msgspec
 
 from bus.address import Address
 from bus.messages import KINDS, Message
+from bus.trace import TRACE
 
 MAX_DEPTH = 32
 _AS_THEY_ARE = (bytes,)
+_TRACE_KEY = "@trace"
+"""It travels among the message's fields, where a host that knows of no traces passes over it."""
+_Trace = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
 _Fields = tuple[Address, Address, int, Annotated[float, msgspec.Meta(ge=0, le=1e6)], str, dict[str, Any]]
 
 
@@ -22,6 +26,7 @@ class Envelope(msgspec.Struct, frozen=True, gc=False):
     message: Message
     request: int = 0
     timeout: float = 0.0
+    trace: int = 0
 
 
 class BadFrame(ValueError):
@@ -31,13 +36,16 @@ class BadFrame(ValueError):
 def encode(envelope: Envelope) -> bytes:
     message = envelope.message
     body = msgspec.to_builtins(message, builtin_types=_AS_THEY_ARE)
+    if trace := envelope.trace or TRACE.get():
+        body[_TRACE_KEY] = trace
     return pack((envelope.to, envelope.sender, envelope.request, envelope.timeout, type(message).__name__, body))
 
 
 def decode(frame: bytes) -> Envelope:
     to, sender, request, timeout, kind, body = unpack(frame, _Fields)
     try:
-        return Envelope(to, sender, typed(body, KINDS[kind]), request, timeout)
+        trace = typed(body.pop(_TRACE_KEY), _Trace) if _TRACE_KEY in body else 0
+        return Envelope(to, sender, typed(body, KINDS[kind]), request, timeout, trace)
     except (msgspec.ValidationError, KeyError) as error:
         raise BadFrame(f"{type(error).__name__}: {error}"[:200]) from None
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from queue import SimpleQueue
 from time import monotonic
 from typing import Any
@@ -9,18 +10,31 @@ from typing import Any
 from pykka._envelope import Envelope as PykkaEnvelope
 
 from bus.codec import Envelope
+from bus.meter import Meter
 
 
 class Letter:
     """An envelope, or a callback that an actor left for itself. It has the two fields that pykka reads."""
 
-    __slots__ = ("arrived", "content", "owner")
+    __slots__ = ("arrived", "content", "owner", "taken", "trace")
     reply_to = None
 
-    def __init__(self, content: Envelope | Callable[[], None], owner: object = None) -> None:
+    def __init__(self, content: Envelope | Callable[[], None], owner: object = None, trace: int = 0) -> None:
         self.content = content
         self.owner = owner
-        self.arrived = monotonic()
+        self.trace = trace
+        self.arrived = self.taken = monotonic()
+
+    @property
+    def name(self) -> str:
+        """The kind of a message, or where a callback was written, as in ``Driver._read``."""
+        content = self.content
+        if isinstance(content, Envelope):
+            return type(content.message).__name__
+        while isinstance(content, partial):
+            content = content.func
+        name: str = getattr(content, "__qualname__", type(content).__name__)
+        return name.replace(".<locals>", "").replace(".<lambda>", "")
 
     @property
     def message(self) -> "Letter":
@@ -30,9 +44,9 @@ class Letter:
 class Mailbox:
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
-        self.handled = 0
         self.refused = 0
-        self.busy_seconds = 0.0
+        self.meter = Meter()
+        self.in_hand: Letter | None = None
         self.on_arrival: Callable[[], None] | None = None
         self._waiting: deque[Any] = deque()
         self._count: SimpleQueue[None] = SimpleQueue()  # a semaphore, but in C
@@ -45,7 +59,7 @@ class Mailbox:
         if len(self._waiting) >= self.capacity:
             self.refused += 1
             return False
-        self.post(Letter(envelope))
+        self.post(Letter(envelope, None, envelope.trace))
         return True
 
     def post(self, letter: Letter) -> None:
@@ -53,10 +67,12 @@ class Mailbox:
         self._waiting.append(letter)
         self._announce()
 
+    def letters(self) -> list[Letter]:
+        """Return what waits, and leave it there."""
+        return [letter for letter in self._waiting.copy() if isinstance(letter, Letter)]
+
     def envelopes(self) -> list[Envelope]:
-        """Return the waiting envelopes, and leave them there."""
-        contents = (getattr(letter, "content", None) for letter in self._waiting.copy())
-        return [content for content in contents if isinstance(content, Envelope)]
+        return [letter.content for letter in self.letters() if isinstance(letter.content, Envelope)]
 
     def clear(self) -> list[Envelope]:
         """Empty the mailbox of an actor that is not running, and return its envelopes."""
@@ -67,12 +83,12 @@ class Mailbox:
 
     def oldest_age(self) -> float:
         now = monotonic()
-        return now - min((getattr(letter, "arrived", now) for letter in self._waiting.copy()), default=now)
+        return now - min((letter.arrived for letter in self.letters()), default=now)
 
     # What pykka expects of an inbox
 
-    def put(self, envelope: PykkaEnvelope[Any], /) -> None:
-        """Only ``stop`` comes this way. It passes the bound and the queue."""
+    def put(self, envelope: PykkaEnvelope[Any] | Letter, /) -> None:
+        """Only an order to stop comes this way. It passes the bound and the queue."""
         self._waiting.appendleft(envelope)
         self._announce()
 

@@ -1,11 +1,16 @@
 """The base types of all messages."""
 
 from functools import cache
-from typing import Any, ClassVar, Generic, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, Generic, TypeVar, get_args
 
 from msgspec import Struct
 
 Result = TypeVar("Result")
+Value = TypeVar("Value")
+
+SECRET = "secret"
+Secret = Annotated[Value, SECRET]
+"""Marks a field that no tap, peek or bundle may show, as in ``code: Secret[str]``."""
 
 KINDS: dict[str, type["Message"]] = {}
 """Every message type by its name, which is its kind on the wire."""
@@ -30,7 +35,7 @@ class Ask(Message, Generic[Result], frozen=True):
 
 
 class Reply(Message, frozen=True):
-    result: Any
+    result: Secret[Any]  # its type, which would say what is secret in it, is known to the asker alone
 
 
 class RefusedReply(Message, frozen=True):

@@ -9,12 +9,15 @@ from typing import Any, Protocol
 
 from bus.address import Address, host_of
 from bus.codec import BadFrame, Envelope, decode, encode
+from bus.fence import FENCED, check_fence
 from bus.messages import Ask, LinkChanged, Message, Refusal, RefusedReply, Reply, Result
 from bus.office import OFFICE, Office
 from bus.requests import DEFAULT_TIMEOUT, Requests
 from bus.sockets import new_context
 from bus.supervisor import Supervisor
 from bus.switch import Switch
+from bus.taps import Taps
+from bus.trace import TRACE
 
 log = logging.getLogger(__name__)
 STOP_PATIENCE = 3.0
@@ -41,6 +44,7 @@ class Node:
         self.subscribers: dict[Address, frozenset[Address]] = {}
         self.dead_letters: Counter[tuple[str, str]] = Counter()
         """How many messages of each kind were not delivered, for each reason."""
+        self.taps = Taps()
         self.network: Network | None = None
         self._requests = Requests(
             self.loop, lambda host: host != name and bool(self.network and self.network.is_busy(host))
@@ -52,6 +56,8 @@ class Node:
         return f"{self.name}/{path}"
 
     def send(self, envelope: Envelope) -> None:
+        if FENCED:
+            check_fence()
         self._switch.send(encode(envelope))
 
     def ask(
@@ -63,7 +69,7 @@ class Node:
         when_done: Callable[[Future[Result]], None] | None = None,
     ) -> Future[Result]:
         """The future always ends: with the result, or with a ``Refusal``, at the latest after ``timeout``."""
-        envelope = Envelope(to, sender, message, self._requests.next_id(), timeout)
+        envelope = Envelope(to, sender, message, self._requests.next_id(), timeout, TRACE.get())
         future: Future[Result] = Future()
         future.set_running_or_notify_cancel()  # an ask that has left cannot be called back
         if when_done:
@@ -75,13 +81,12 @@ class Node:
 
     def reply(self, ask: Envelope, result: Any) -> None:
         if ask.request:
-            self.send(Envelope(ask.sender, ask.to, Reply(result), ask.request))
+            self.send(Envelope(ask.sender, ask.to, Reply(result), ask.request, trace=ask.trace))
 
     def refuse(self, envelope: Envelope, refusal: Refusal) -> None:
         if envelope.request:
-            self.send(
-                Envelope(envelope.sender, envelope.to, RefusedReply(refusal.code, refusal.reason), envelope.request)
-            )
+            reply = RefusedReply(refusal.code, refusal.reason)
+            self.send(Envelope(envelope.sender, envelope.to, reply, envelope.request, trace=envelope.trace))
         else:
             log.warning("%s refused %s: %s", envelope.to, type(envelope.message).__name__, refusal.reason)
 
@@ -120,7 +125,10 @@ class Node:
                 self.network.forward(envelope, frame)
             else:
                 self.bounce(envelope, Refusal("no_host", f"There is no host called {host_of(envelope.to)!r}."))
-        elif not isinstance(message, Reply | RefusedReply):
+            return
+        if self.taps:
+            self.taps.offer(envelope, len(frame))
+        if not isinstance(message, Reply | RefusedReply):
             self.supervisor.deliver(envelope)
         elif not self._requests.settle(envelope, message):
             self.bounce(envelope, Refusal("late", "nobody waits for this reply"))
@@ -136,6 +144,7 @@ class Node:
                 self.send(envelope)
         else:
             self._requests.link_lost(host)
+            self.taps.end_those_of(host)
             others = (
                 (topic, frozenset(each for each in some if host_of(each) != host))
                 for topic, some in self.subscribers.items()

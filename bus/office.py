@@ -1,11 +1,11 @@
 """The actor that speaks for the bus itself: it takes subscriptions, and reports on mailboxes."""
 
-from msgspec import Struct
-
 from bus.actor import LoopActor, handler
 from bus.address import Address, host_of
-from bus.messages import Ask, Message
-from bus.supervisor import Cell, CellState
+from bus.messages import Ask, Message, Refusal
+from bus.reports import ActorDetail, ActorReport, DeadLetters, detail, report
+from bus.supervisor import Cell
+from bus.taps import TapBatch
 
 OFFICE = "bus"
 
@@ -18,33 +18,31 @@ class Unsubscribe(Message, frozen=True):
     topic: Address
 
 
-class ActorReport(Struct, frozen=True):
-    """``mailbox`` is the number of messages that wait, and ``refused`` how many found it full."""
-
-    address: Address
-    kind: str
-    state: CellState
-    mailbox: int
-    capacity: int
-    oldest_ms: float
-    handled: int
-    refused: int
-    busy_ms: float
-    restarts: int
-    last_failure: str | None
-
-
-class DeadLetters(Struct, frozen=True):
-    kind: str
-    reason: str
-    count: int
-
-
 class ListActors(Ask[list[ActorReport]], frozen=True):
     pass
 
 
 class ListDeadLetters(Ask[list[DeadLetters]], frozen=True):
+    pass
+
+
+class ShowActor(Ask[ActorDetail], frozen=True):
+    address: Address
+    contents: bool = False
+
+
+class RestartActor(Ask[ActorReport], frozen=True):
+    address: Address
+
+
+class ReadTap(Ask[TapBatch], frozen=True):
+    """Take what the sender's tap has copied. The first read puts it in place."""
+
+    pattern: str
+    contents: bool
+
+
+class EndTap(Message, frozen=True):
     pass
 
 
@@ -70,25 +68,34 @@ class Office(LoopActor):
 
     @handler
     def list_actors(self, message: ListActors) -> list[ActorReport]:
-        return [_report(cell) for cell in self.node.supervisor.cells.values()]
+        return [report(cell) for cell in self.node.supervisor.cells.values()]
 
     @handler
     def list_dead_letters(self, message: ListDeadLetters) -> list[DeadLetters]:
         return [DeadLetters(kind, reason, count) for (kind, reason), count in self.node.dead_letters.items()]
 
+    @handler
+    def show_actor(self, message: ShowActor) -> ActorDetail:
+        return detail(self._cell(message.address), contents=message.contents)
 
-def _report(cell: Cell) -> ActorReport:
-    mailbox = cell.mailbox
-    return ActorReport(
-        address=cell.address,
-        kind=cell.address.split("/")[1],
-        state=cell.state,
-        mailbox=len(mailbox),
-        capacity=mailbox.capacity,
-        oldest_ms=round(mailbox.oldest_age() * 1000, 1),
-        handled=mailbox.handled,
-        refused=mailbox.refused,
-        busy_ms=round(mailbox.busy_seconds * 1000, 1),
-        restarts=cell.restarts,
-        last_failure=cell.last_failure,
-    )
+    @handler
+    def restart_actor(self, message: RestartActor) -> None:
+        cell = self._cell(message.address)
+        ask = self.defer()
+        if cell.restart_request == ask.request:  # sent again on a new link
+            return self.node.reply(ask, report(cell))
+        cell.restart_request = ask.request
+        return cell.restart().add_done_callback(lambda _: self.node.reply(ask, report(cell)))
+
+    @handler
+    def read_tap(self, message: ReadTap) -> TapBatch:
+        return self.node.taps.read(self.sender, message.pattern, message.contents)
+
+    @handler
+    def end_tap(self, message: EndTap) -> None:
+        self.node.taps.end(self.sender)
+
+    def _cell(self, address: Address) -> Cell:
+        if cell := self.node.supervisor.cells.get(address):
+            return cell
+        raise Refusal("not_found", f"There is no actor {address[:200]!r}. A session has one only while it is in use.")

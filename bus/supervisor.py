@@ -1,9 +1,13 @@
 """Starts actors, and restarts them when they crash."""
 
 import asyncio
+import logging
+import sys
+import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from time import monotonic
+from time import monotonic, time
 from typing import TYPE_CHECKING, Any, Literal
 
 import pykka
@@ -14,7 +18,13 @@ from bus.mailbox import Mailbox
 from bus.messages import Refusal
 
 if TYPE_CHECKING:
+    from bus.actor import Actor
     from bus.node import Node
+
+log = logging.getLogger(__name__)
+RESTART_PATIENCE = 1.0
+"""Seconds for an actor to finish the message in hand, before a restart abandons it."""
+MAX_FRAMES, MAX_TRACEBACK = 100, 16_000
 
 Factory = Callable[["Cell"], pykka.ActorRef[Any]]
 """Starts an instance, as ``SomeActor.start(cell, ...)`` does."""
@@ -47,13 +57,19 @@ class Cell:
         self.mailbox = Mailbox(policy.capacity)
         self.state: CellState = "restarting"
         self.restarts = 0
+        self.restart_request = 0
         self.last_failure: str | None = None
-        self.instance: pykka.ActorRef[Any] | None = None
+        self.failed_at: int | None = None
+        self.traceback: str | None = None
+        self.actor: Actor | None = None
+        """The current instance, which enters itself here."""
         self._factory = factory
         self._policy = policy
         self._crashes = 0
         self._born = 0.0
         self._gone = asyncio.Event()
+        self._respawn: asyncio.TimerHandle | None = None
+        self._replacing: asyncio.Task[None] | None = None
 
     def deliver(self, envelope: Envelope) -> None:
         if self.state in ("parked", "stopped"):
@@ -66,13 +82,13 @@ class Cell:
             return
         self.state, self._born = "running", monotonic()
         try:
-            self.instance = self._factory(self)
+            self._factory(self)
         except Exception as error:  # for one, no thread could be had
             self.ended(error)
 
     def ended(self, failure: BaseException | None) -> None:
-        self.instance = None
-        if self.state == "stopped":
+        self.actor = None
+        if self.state == "stopped" or self._replacing:
             self._gone.set()
         elif failure:
             self._crashed(failure)
@@ -83,21 +99,53 @@ class Cell:
 
     async def stop(self) -> None:
         self.state = "stopped"
-        if self.instance:
-            self.instance.stop(block=False)
+        if self.actor:
+            self.actor.stop()
             await self._gone.wait()
+
+    def restart(self) -> asyncio.Task[None]:
+        """Replace the instance, whatever its state. Mail waits meanwhile."""
+        self._replacing = self._replacing or asyncio.create_task(self._replace())
+        return self._replacing
+
+    def stack(self) -> list[str]:
+        """The frames of the instance's thread, without their variables."""
+        thread = self.actor.thread if self.actor else None
+        frame = sys._current_frames().get(thread.ident or 0) if thread else None
+        return traceback.format_stack(frame, MAX_FRAMES) if frame else []
+
+    async def _replace(self) -> None:
+        if self._respawn:
+            self._respawn.cancel()
+        if self.actor:
+            self.actor.retire()
+        while self.actor:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._gone.wait(), RESTART_PATIENCE)
+            if self.actor and (letter := self.mailbox.in_hand):
+                self._note_failure(f"Restarted while stuck in {letter.name}", "".join(self.stack()))
+                log.warning("%s is abandoned, stuck at:\n%s", self.address, self.traceback)
+                await self.actor.abandon(RESTART_PATIENCE)
+                self.ended(None)
+        self._gone.clear()
+        self._replacing, self._crashes = None, 0
+        self.restarts += 1
+        self.spawn()
+
+    def _note_failure(self, summary: str, frames: str) -> None:
+        self.last_failure, self.traceback, self.failed_at = summary, frames[-MAX_TRACEBACK:], round(time() * 1000)
 
     def _crashed(self, failure: BaseException) -> None:
         policy = self._policy
-        self.last_failure = f"{type(failure).__name__}: {failure}"
+        self._note_failure(f"{type(failure).__name__}: {failure}", "".join(traceback.format_exception(failure)))
         self.restarts += 1
         self._crashes = 1 if monotonic() - self._born > policy.stable_after else self._crashes + 1
         if self._crashes <= policy.budget:
             self.state = "restarting"
-            self.node.loop.call_later(policy.first_backoff * 2 ** (self._crashes - 1), self.spawn)
+            self._respawn = self.node.loop.call_later(policy.first_backoff * 2 ** (self._crashes - 1), self.spawn)
             return
         self.state = "parked"
-        self.node.loop.call_later(policy.parked_for, self.spawn)
+        self._respawn = self.node.loop.call_later(policy.parked_for, self.spawn)
         for envelope in self.mailbox.clear():
             self.deliver(envelope)
 

@@ -11,6 +11,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from bus.messages import Refusal
+from bus.trace import begin_trace
 from gateway.access import Caller
 from gateway.services import Services
 from gateway.shapes import Problem
@@ -57,6 +58,7 @@ class Endpoint:
         return re.findall(r"\{(\w+)", self.path)
 
     async def serve(self, services: Services, request: Request) -> Response:
+        begin_trace()
         caller = Caller() if self.access == "public" else services.gatekeeper.identify(request)
         given: dict[str, Any] = {"services": services, "caller": caller, "request": request, **request.path_params}
         if self.access != "public":

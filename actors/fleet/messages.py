@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from actors.session.messages import GATEWAY
 from actors.session.summary import Session
 from actors.vitals import Vitals
-from bus.messages import Ask, Message
+from bus.messages import Ask, Message, Secret
 
 FLEET, UPLINK = "fleet", "uplink"
 
@@ -49,7 +49,7 @@ class Host(Struct, frozen=True, kw_only=True):
 class Invitation(Struct, frozen=True):
     """``code`` enrols one host, which dials ``address``, until ``expires``."""
 
-    code: str
+    code: Secret[str]
     address: str
     expires: int
 

@@ -8,7 +8,7 @@ from actors.session.frames import Cursor
 from actors.session.summary import Session
 from actors.worktrees.shapes import WorktreeStatus
 from bus.address import Address
-from bus.messages import Ask, Message
+from bus.messages import Ask, Message, Secret
 from wrappers.harness import Mode
 from wrappers.prompt import Image, Prompt
 from wrappers.timeline.commands import SlashCommand
@@ -74,7 +74,7 @@ class Resend(Ask[Session], frozen=True):
 
 class Respond(Ask[Request], frozen=True):
     request: int
-    answer: Answer
+    answer: Secret[Answer]
 
 
 class Interrupt(Ask[Session], frozen=True):

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from bus.messages import Ask, Message
+from bus.messages import Ask, Message, Secret
 from gateway.shapes import Body, Name
 
 PUSH = "push"
@@ -51,7 +51,7 @@ class StartPush(Ask[PushStatus], frozen=True):
     """``inbox`` is what is there already, and so is not news."""
 
     login: str
-    subscription: Subscription
+    subscription: Secret[Subscription]
     inbox: list[Note]
 
 

@@ -1,6 +1,7 @@
 """The HTTP API. Importing this package registers every route."""
 
 from gateway.routes import (
+    actors,
     attachments,
     branching,
     changes,
@@ -28,6 +29,7 @@ from gateway.routes import (
 )
 
 __all__ = [
+    "actors",
     "attachments",
     "branching",
     "changes",

@@ -9,7 +9,6 @@ from actors.fleet.messages import FLEET, ChangeHost, Host, Invitation, Invite, L
 from actors.host import HOST, CompleteFolder, HarnessInfo, ListHarnesses
 from bus.address import parse_dialled
 from bus.messages import Refusal
-from bus.office import OFFICE, ActorReport, DeadLetters, ListActors, ListDeadLetters
 from gateway.routing import route
 from gateway.services import Services
 from gateway.shapes import Body, OnHost
@@ -77,15 +76,3 @@ async def list_harnesses(services: Services, query: HarnessQuery) -> list[Harnes
 async def complete_folder(services: Services, query: FolderQuery) -> list[str]:
     """Complete the path of a folder."""
     return await services.ask_host(query.host, HOST, CompleteFolder(query.prefix))
-
-
-@route("GET", "/actors")
-async def list_actors(services: Services, query: OnHost) -> list[ActorReport]:
-    """List a host's actors with their mailboxes."""
-    return await services.ask_host(query.host, OFFICE, ListActors())
-
-
-@route("GET", "/dead-letters")
-async def list_dead_letters(services: Services, query: OnHost) -> list[DeadLetters]:
-    """Count the messages that a host could not deliver."""
-    return await services.ask_host(query.host, OFFICE, ListDeadLetters())

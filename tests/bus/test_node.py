@@ -89,7 +89,7 @@ class Rig:
 
     async def block(self, cell):
         blocked = self.ask(cell.address.partition("/")[2], Do("block"))
-        await self.until(lambda: cell.instance._actor_weakref().envelope)
+        await self.until(lambda: cell.actor.envelope)
         return blocked
 
 

@@ -2,19 +2,25 @@
 
 Asking for an image of the prompt ``crash`` crashes that session's actor. While the file ``die-at`` in the
 home names a method, the host kills itself just before or just after its next call.
+
+Asking for an image of the prompt ``wedge`` blocks that session's actor until the file ``unwedge`` is in the home.
+It then tries to prompt its agent. Completing the folder ``wedge-loop`` blocks the host's event loop in the same way.
 """
 
 import os
 import signal
+import time
 from pathlib import Path
 
 from actors.changes.store import Store
+from actors.host import CompleteFolder, HostActor
 from actors.session.actor import SessionActor
 from actors.session.chronicle import Chronicle
-from actors.session.messages import ReadImage
+from actors.session.messages import ReadImage, Send
 from frontend.cli.main import main
 from wrappers.process.agent import AgentProcess
 from wrappers.process.courier import Courier
+from wrappers.prompt import Prompt
 
 TRIGGER = Path(os.environ["OUTRIDER_HOME"], "die-at")
 
@@ -39,14 +45,29 @@ def make_fatal(owner, name):
     setattr(owner, name, fatal)
 
 
+def wedged():
+    while not TRIGGER.with_name("unwedge").exists():
+        time.sleep(0.02)
+
+
+def complete_folder_or_wedge(actor, message):
+    if message.prefix == "wedge-loop":
+        actor.node.on_loop(wedged)
+    return actor.complete_folder(message)
+
+
 def read_image_or_crash(actor, message):
     if message.prompt == "crash":
         raise RuntimeError("a planted fault")
+    if message.prompt == "wedge":
+        wedged()
+        actor.send(Send(Prompt("ghost", "from the stuck thread")))
     return actor.read_image(message)
 
 
 if __name__ == "__main__":
     SessionActor.handlers[ReadImage] = read_image_or_crash
+    HostActor.handlers[CompleteFolder] = complete_folder_or_wedge
     for place in [(Courier, "stage"), (Courier, "dispatch"), (Chronicle, "_publish"), (Store, "restore")]:
         make_fatal(*place)
     for name in ("start", "end", "discard"):

@@ -4,6 +4,91 @@
  */
 
 export interface paths {
+    "/api/v1/actors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a host's actors with their mailboxes. */
+        get: operations["list_actors"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dead-letters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count the messages that a host could not deliver. */
+        get: operations["list_dead_letters"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/actors/tree": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List every host, or one, with its actors, dead letters and unknown agent records. */
+        get: operations["read_actor_tree"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/actors/detail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Peek at an actor's messages and its stack, also if it is stuck. `contents` never includes secrets. */
+        get: operations["show_actor"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/actors/restart": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Replace an actor, also a parked or a stuck one. The new one gets the messages that wait. */
+        post: operations["restart_actor"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/attachments": {
         parameters: {
             query?: never;
@@ -459,40 +544,6 @@ export interface paths {
         };
         /** Complete the path of a folder. */
         get: operations["complete_folder"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/actors": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** List a host's actors with their mailboxes. */
-        get: operations["list_actors"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/dead-letters": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Count the messages that a host could not deliver. */
-        get: operations["list_dead_letters"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2178,6 +2229,98 @@ export interface components {
             session: string | null;
         };
         /**
+         * ActorReport
+         * @description ``mailbox`` is the number of messages that wait, and ``refused`` how many found it full.
+         *
+         *     ``rate`` (messages a second) and the handling times ``p50_ms`` and ``p99_ms`` cover the last 30 to 60 seconds.
+         *     ``in_hand`` names the message being handled. ``failed_at`` is the time of ``last_failure``, in epoch milliseconds.
+         */
+        ActorReport: {
+            address: string;
+            kind: string;
+            /** @enum {unknown} */
+            state: "parked" | "restarting" | "running" | "stopped";
+            mailbox: number;
+            capacity: number;
+            oldest_ms: number;
+            handled: number;
+            refused: number;
+            busy_ms: number;
+            restarts: number;
+            last_failure: string | null;
+            /** @default 0 */
+            rate: number;
+            /** @default null */
+            p50_ms: number | null;
+            /** @default null */
+            p99_ms: number | null;
+            /** @default null */
+            in_hand: string | null;
+            /** @default null */
+            in_hand_ms: number | null;
+            /** @default null */
+            failed_at: number | null;
+            /** @default null */
+            trouble: ("backed_up" | "parked" | "restarting" | "stuck") | null;
+        };
+        /** DeadLetters */
+        DeadLetters: {
+            kind: string;
+            reason: string;
+            count: number;
+        };
+        /**
+         * HostActors
+         * @description One host's branch of the supervision tree. ``problem`` says why it did not answer.
+         */
+        HostActors: {
+            host: string;
+            problem: string | null;
+            actors: components["schemas"]["ActorReport"][];
+            dead_letters: components["schemas"]["DeadLetters"][];
+            unknown_records: components["schemas"]["UnknownRecords"][];
+        };
+        /**
+         * UnknownRecords
+         * @description Records that a kind of agent wrote and Outrider does not know, summed over ``sessions`` sessions.
+         */
+        UnknownRecords: {
+            harness: string;
+            name: string;
+            count: number;
+            sessions: number;
+        };
+        /**
+         * ActorDetail
+         * @description ``waiting`` has the first 100 messages. ``stack`` has the thread's frames, the innermost last.
+         *
+         *     It is empty for an actor that has no thread: one that is not running, or one ``on_loop``, the host's event loop.
+         *     ``traceback`` is that of the last failure.
+         */
+        ActorDetail: {
+            actor: components["schemas"]["ActorReport"];
+            in_hand: components["schemas"]["LetterReport"] | null;
+            waiting: components["schemas"]["LetterReport"][];
+            on_loop: boolean;
+            stack: string[];
+            traceback: string | null;
+        };
+        /**
+         * LetterReport
+         * @description A message or, with no ``sender``, a callback that the actor left for itself. ``age_ms`` is since it arrived.
+         */
+        LetterReport: {
+            kind: string;
+            sender: string | null;
+            age_ms: number;
+            trace: string | null;
+            contents: Record<string, never> | null;
+        };
+        /** OneActor */
+        OneActor: {
+            address: string;
+        };
+        /**
          * RewindPoint
          * @description A turn that has ended, with the start of its prompt. A refusal says why only files can be rewound there.
          */
@@ -2543,30 +2686,6 @@ export interface components {
              *     ]
              */
             modes: ("chat" | "terminal")[];
-        };
-        /**
-         * ActorReport
-         * @description ``mailbox`` is the number of messages that wait, and ``refused`` how many found it full.
-         */
-        ActorReport: {
-            address: string;
-            kind: string;
-            /** @enum {unknown} */
-            state: "parked" | "restarting" | "running" | "stopped";
-            mailbox: number;
-            capacity: number;
-            oldest_ms: number;
-            handled: number;
-            refused: number;
-            busy_ms: number;
-            restarts: number;
-            last_failure: string | null;
-        };
-        /** DeadLetters */
-        DeadLetters: {
-            kind: string;
-            reason: string;
-            count: number;
         };
         /**
          * NewSession
@@ -3021,6 +3140,164 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    list_actors: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ActorReport"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_dead_letters: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeadLetters"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_actor_tree: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HostActors"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    show_actor: {
+        parameters: {
+            query: {
+                address: string;
+                contents?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ActorDetail"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restart_actor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OneActor"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ActorReport"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     upload_attachment: {
         parameters: {
             query: {
@@ -4022,68 +4299,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": string[];
-                };
-            };
-            /** @description Refused */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    list_actors: {
-        parameters: {
-            query?: {
-                host?: string | null;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ActorReport"][];
-                };
-            };
-            /** @description Refused */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    list_dead_letters: {
-        parameters: {
-            query?: {
-                host?: string | null;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["DeadLetters"][];
                 };
             };
             /** @description Refused */

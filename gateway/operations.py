@@ -1,0 +1,71 @@
+"""Gathers the state of the fleet's actors."""
+
+import asyncio
+from collections import Counter
+
+from msgspec import Struct
+
+from actors.fleet.messages import FLEET, ListHosts
+from bus.address import Address
+from bus.messages import Refusal
+from bus.office import OFFICE, ListActors, ListDeadLetters
+from bus.reports import ActorReport, DeadLetters
+from gateway.services import Services
+
+PATIENCE = 2.0
+"""Seconds for a host to answer, so that one which hangs does not hide the others."""
+
+
+class UnknownRecords(Struct, frozen=True):
+    """Records that a kind of agent wrote and Outrider does not know, summed over ``sessions`` sessions."""
+
+    harness: str
+    name: str
+    count: int
+    sessions: int
+
+
+class HostActors(Struct, frozen=True):
+    """One host's branch of the supervision tree. ``problem`` says why it did not answer."""
+
+    host: str
+    problem: str | None
+    actors: list[ActorReport]
+    dead_letters: list[DeadLetters]
+    unknown_records: list[UnknownRecords]
+
+
+async def host_names(services: Services, asker: Address) -> list[str]:
+    asked = services.node.ask(asker, services.node.address(FLEET), ListHosts(), PATIENCE)
+    try:
+        return [host.name for host in await asyncio.wrap_future(asked)]
+    except Refusal:  # the fleet actor may be the very one to look into
+        return [services.node.name]
+
+
+async def survey_fleet(services: Services, host: str | None = None) -> list[HostActors]:
+    names = await host_names(services, services.address)
+    if host and host not in names:
+        raise Refusal("no_host", f"There is no host called {host!r}.")
+    return await asyncio.gather(*(_survey(services, name) for name in ([host] if host else names)))
+
+
+async def _survey(services: Services, host: str) -> HostActors:
+    office, unknown = f"{host}/{OFFICE}", _unknown_records(services, host)
+    try:
+        actors, dead_letters = await asyncio.gather(
+            services.ask(office, ListActors(), PATIENCE), services.ask(office, ListDeadLetters(), PATIENCE)
+        )
+    except Refusal as refusal:
+        return HostActors(host, refusal.reason, [], [], unknown)
+    return HostActors(host, None, actors, dead_letters, unknown)
+
+
+def _unknown_records(services: Services, host: str) -> list[UnknownRecords]:
+    counts: Counter[tuple[str, str]] = Counter()
+    sessions: Counter[tuple[str, str]] = Counter()
+    for session in services.directory.of_host(host):
+        for name, count in session.unknown_records.items():
+            counts[session.harness, name] += count
+            sessions[session.harness, name] += 1
+    return [UnknownRecords(*key, count, sessions[key]) for key, count in counts.most_common()]
