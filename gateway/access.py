@@ -4,11 +4,13 @@ import os
 from dataclasses import dataclass
 from ipaddress import ip_address
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
 
 from bus.messages import Refusal
+from gateway.browsers import browser_name
 from gateway.logins import Logins
 from gateway.shapes import Login
 from gateway.site import Site, is_loopback, network_addresses
@@ -24,6 +26,16 @@ class Caller:
 
     login: Login | None = None
     agent: str | None = None
+
+    @property
+    def kind(self) -> Literal["browser", "token", "local", "agent"]:
+        return self.login.kind if self.login else "agent" if self.agent else "local"
+
+    @property
+    def name(self) -> str:
+        if self.login:
+            return browser_name(self.login.name) if self.login.kind == "browser" else self.login.name
+        return self.agent or "local"
 
 
 class Gatekeeper:

@@ -9,7 +9,6 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 from starlette.routing import compile_path
 from starlette.types import Receive, Scope, Send
-from starlette.websockets import WebSocket
 
 import gateway.routes
 import gateway.websocket  # noqa: F401
@@ -71,7 +70,7 @@ class App:
             self._services.gatekeeper.site.strip_prefix(HTTPConnection(scope))
             if scope["type"] == "websocket":
                 if endpoint := next(self._socket_routes.matching(scope), None):
-                    return await endpoint.serve(self._services, WebSocket(scope, receive, send))
+                    return await endpoint.serve(self._services, scope, receive, send)
                 raise Refusal("not_found", f"There is no WebSocket here. The main one is at {PREFIX}/ws.")
             response = await self._respond(Request(scope, receive))
         except Exception as error:
@@ -91,7 +90,7 @@ class App:
             if not allowed:
                 raise Refusal("not_found", f"There is no such route. {PREFIX}/openapi.json lists them.")
         elif request.method == "GET" and path == "/login":
-            return log_in(self._services.gatekeeper, request)
+            return log_in(self._services, request)
         elif request.method in ("GET", "HEAD"):
             return self._page(request)
         raise Refusal("wrong_method", f"This path takes {' or '.join(allowed) or 'GET'}.")

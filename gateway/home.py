@@ -26,6 +26,7 @@ class Home:
         self.remembered = path / "remembered"
         self.drafts = path / "drafts"
         self.attachments = path / "attachments"
+        self.logs = path / "logs"
         self.runs = path / "runs"
         self.terminals = path / "terminals"
         self.uploads = path / "uploads"

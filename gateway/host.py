@@ -1,6 +1,7 @@
 """Puts a host together, and runs it."""
 
 import gc
+import logging
 import os
 import re
 import resource
@@ -59,6 +60,9 @@ from gateway.ending import Ending, reap_inherited_children
 from gateway.home import HOME_VARIABLE, TOKEN_VARIABLE, Home, StartupError
 from gateway.logins import Logins
 from gateway.membership import load_membership, open_bus
+from gateway.monitoring.actor import MonitorActor
+from gateway.monitoring.logs import LogFile
+from gateway.monitoring.messages import MONITOR
 from gateway.push.actor import PushActor
 from gateway.push.announcer import announce_inbox
 from gateway.push.messages import PUSH
@@ -70,6 +74,8 @@ from gateway.version import VERSION
 from wrappers.harness import Harness
 from wrappers.registry import harnesses
 
+log = logging.getLogger(__name__)
+
 SHARED = Policy(capacity=20_000)
 """For actors that every session or host may write to at once."""
 OPEN_FILES = 16_384
@@ -80,6 +86,7 @@ def run_host(home: Home, config: Config, page: Path, announce: Callable[[str, st
 
     ``announce`` gets the host's name and a login link.
     """
+    logging.getLogger().addHandler(LogFile(home))
     reap_inherited_children()
     migrate(home.journal)
     _raise_file_limit()
@@ -97,7 +104,7 @@ async def _serve(
     if membership and config.name not in (None, membership.name):
         raise StartupError(f"This host joined its fleet as {membership.name}, and cannot serve as {config.name}.")
     node = Node(membership.name if membership else config.name or default_name())
-    services = Services(node, gatekeeper)
+    services = Services(node, gatekeeper, home)
     _start_actors(services, home, _machine(home, config), open_bus(node, home, config, membership))
 
     ending = Ending()
@@ -105,12 +112,14 @@ async def _serve(
         node.supervisor.start(INSTALLER, lambda cell: InstallerActor.start(cell, VERSION, ending.restart))
     for number in (signal.SIGINT, signal.SIGTERM):
         node.loop.add_signal_handler(number, ending.stop)
+    log.info("Outrider %s serves as %s at %s, with pid %d.", VERSION, node.name, gatekeeper.site, os.getpid())
     announce(node.name, gatekeeper.login_link())
     gc.freeze()  # a full collection would otherwise walk every imported module, while tokens wait
     try:
         await Server(App(services, page), ending, tls).serve(listeners)
     finally:
         await node.close()
+    log.info("The host has stopped.")
     return ending.restarts
 
 
@@ -134,6 +143,7 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     supervisor.start(DRAFTS, lambda cell: DraftsActor.start(cell, home.drafts))
     supervisor.start(CHANGES, lambda cell: ChangesActor.start(cell, machine.snapshots))
     supervisor.start(MENTIONS, lambda cell: MentionsActor.start(cell, machine))
+    supervisor.start_on_demand(MONITOR, lambda cell: MonitorActor.start(cell, home))
     supervisor.start_on_demand(DIGESTS, DigestsActor.start)
     git = Git.of_person(machine.environment)
     supervisor.start(REFLOGS, lambda cell: ReflogsActor.start(cell, git), SHARED)

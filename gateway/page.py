@@ -9,7 +9,9 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
 from bus.messages import Refusal
-from gateway.access import Gatekeeper
+from gateway.access import Caller
+from gateway.monitoring.audit import Deed
+from gateway.services import Services
 from gateway.site import Site
 
 COOKIE_SECONDS = 400 * 86400  # the most that browsers allow
@@ -18,11 +20,15 @@ NO_STORE = {"cache-control": "no-store"}
 PREFETCH_HEADERS = ("sec-purpose", "purpose", "x-purpose", "x-moz")
 
 
-def log_in(gatekeeper: Gatekeeper, request: Request) -> Response:
+def log_in(services: Services, request: Request) -> Response:
+    gatekeeper = services.gatekeeper
     if any(header in request.headers for header in PREFETCH_HEADERS):
         return PlainTextResponse("This link works once, so it is not for previews.\n", 403, NO_STORE)
     browser = request.headers.get("user-agent", "")[:200]
     token = gatekeeper.logins.redeem(request.query_params.get("code", ""), browser)
+    deed = Deed("log_in", {})
+    deed.caller = Caller(token.login) if token else None
+    services.audit.record(deed, None if token else Refusal("unauthorized", "The link is not valid."))
     if token is None:
         return PlainTextResponse("This link was already used, or has expired. `outrider url` prints a new one.\n", 403)
     response = RedirectResponse("./", 303, NO_STORE)

@@ -13,6 +13,7 @@ from starlette.responses import Response
 from bus.messages import Refusal
 from bus.trace import begin_trace
 from gateway.access import Caller
+from gateway.monitoring.audit import Deed
 from gateway.services import Services
 from gateway.shapes import Problem
 from gateway.version import MAX_BODY, PREFIX
@@ -36,6 +37,9 @@ STATUS_OF = {
 Access = Literal["public", "own_agent", "person"]
 """``own_agent`` admits, besides the person, the agent of the session that the path names."""
 
+Audited = Callable[[Any], bool]
+"""Says by its body, which is None if it was not read, whether a request other than GET goes into the audit log."""
+
 Function = TypeVar("Function", bound=Callable[..., Awaitable[Any]])
 
 
@@ -48,6 +52,7 @@ class Endpoint:
     path: str
     access: Access
     function: Callable[..., Awaitable[Any]]
+    audited: Audited
 
     @property
     def types(self) -> dict[str, Any]:
@@ -59,8 +64,21 @@ class Endpoint:
 
     async def serve(self, services: Services, request: Request) -> Response:
         begin_trace()
-        caller = Caller() if self.access == "public" else services.gatekeeper.identify(request)
-        given: dict[str, Any] = {"services": services, "caller": caller, "request": request, **request.path_params}
+        deed, failure = Deed(self.function.__name__, request.path_params), None
+        try:
+            result = deed.result = await self._call(services, request, deed)
+        except BaseException as error:
+            failure = error
+            raise
+        finally:
+            if self.method != "GET" and self.audited(deed.given.get("body")):
+                services.audit.record(deed, failure)
+        return result if isinstance(result, Response) else json_response(result)
+
+    async def _call(self, services: Services, request: Request, deed: Deed) -> object:
+        caller = deed.caller = Caller() if self.access == "public" else services.gatekeeper.identify(request)
+        given = deed.given
+        given |= {"services": services, "caller": caller, "request": request}
         if self.access != "public":
             await services.directory.filled.wait()
         if caller.agent and (self.access != "own_agent" or given["session"] != caller.agent):
@@ -76,16 +94,25 @@ class Endpoint:
                 given["body"] = msgspec.json.decode(await _read_body(request) or b"{}", type=self.types["body"])
         except (ValueError, RecursionError) as error:
             raise Refusal("bad_request", f"The request is malformed: {str(error)[:300]}") from None
-        result = await self.function(**{name: given[name] for name in self.types if name != "return"})
-        return result if isinstance(result, Response) else json_response(result)
+        return await self.function(**{name: given[name] for name in self.types if name != "return"})
 
 
 ENDPOINTS: list[Endpoint] = []
 
 
-def route(method: str, path: str, access: Access = "person") -> Callable[[Function], Function]:
+def always(body: object) -> bool:
+    return True
+
+
+def never(body: object) -> bool:
+    return False
+
+
+def route(
+    method: str, path: str, access: Access = "person", audited: Audited = always
+) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
-        ENDPOINTS.append(Endpoint(method, PREFIX + path, access, function))
+        ENDPOINTS.append(Endpoint(method, PREFIX + path, access, function, audited))
         return function
 
     return register

@@ -10,15 +10,18 @@ from bus.requests import DEFAULT_TIMEOUT
 from gateway.access import Caller, Gatekeeper
 from gateway.directory import Directory
 from gateway.drafts import Drafts
+from gateway.home import Home
+from gateway.monitoring.audit import Audit
 from gateway.placement import Placement
 from gateway.watches import Watches
 
 
 class Services:
-    def __init__(self, node: Node, gatekeeper: Gatekeeper) -> None:
+    def __init__(self, node: Node, gatekeeper: Gatekeeper, home: Home) -> None:
         self.node = node
         self.address = node.address(GATEWAY)
         self.gatekeeper = gatekeeper
+        self.audit = Audit(home, node.name)
         self.directory = Directory()
         self.watches = Watches(node, self.address)
         self.drafts = Drafts(self)

@@ -20,7 +20,7 @@ MAX_WATCHES = 5_000
 _decode = msgspec.json.Decoder(ClientFrame).decode
 
 
-@socket_route("/ws", access="anyone_known")
+@socket_route("/ws", access="anyone_known", audited=False)
 async def serve_socket(services: Services, caller: Caller, socket: WebSocket) -> None:
     client = Client(caller)
     await socket.accept()

@@ -35,6 +35,7 @@ MODULE_OF = {
     "token": "tokens",
     "actors": "actors",
     "doctor": "doctor",
+    **dict.fromkeys(["logs", "audit"], "logs"),
 }
 
 

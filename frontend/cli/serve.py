@@ -99,7 +99,7 @@ def _claimed_home(options: dict[str, str | None]) -> Iterator[tuple[Home, "Confi
     from gateway.config import load_config
 
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    for talkative in ("bus.net", "gateway.tls"):
+    for talkative in ("bus.net", "gateway.host", "gateway.tls"):
         logging.getLogger(talkative).setLevel(logging.INFO)
     home = Home.find()
     try:

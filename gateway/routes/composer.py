@@ -7,7 +7,7 @@ from msgspec import Meta
 from actors.drafts.messages import NEW_SESSION, Draft, DraftEdit
 from actors.journal.messages import JOURNAL, RecentPrompts
 from actors.mentions.actor import MENTIONS, MatchFiles
-from gateway.routing import route
+from gateway.routing import never, route
 from gateway.services import Services
 from gateway.shapes import OnHost
 
@@ -27,7 +27,7 @@ async def read_draft(services: Services, key: str) -> Draft:
     return await services.drafts.read(_resolve(services, key))
 
 
-@route("PATCH", "/drafts/{key}")
+@route("PATCH", "/drafts/{key}", audited=never)
 async def edit_draft(services: Services, key: str, body: DraftEdit) -> Draft:
     """Merge an edit into a draft. This works while the session's host is unreachable."""
     return await services.drafts.edit(_resolve(services, key), body)

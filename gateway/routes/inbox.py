@@ -22,7 +22,7 @@ class Marks(Body, frozen=True):
     seen: Count | None = None
 
 
-@route("PATCH", "/sessions/{session}")
+@route("PATCH", "/sessions/{session}", audited=lambda marks: not marks or marks != Marks(seen=marks.seen))
 async def mark_session(services: Services, session: Session, body: Marks) -> Session:
     """Rename, star or archive a session, or mark it as seen. Its agent goes on."""
     mark = Mark(body.title, body.starred, body.archived, body.seen)

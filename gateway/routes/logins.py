@@ -5,7 +5,6 @@ from starlette.responses import Response
 
 from actors.clock import now
 from gateway.access import Caller
-from gateway.browsers import browser_name
 from gateway.logins import LINK_SECONDS
 from gateway.push.announcer import tell_push
 from gateway.push.messages import StopPush
@@ -46,7 +45,7 @@ async def list_logins(services: Services, caller: Caller) -> list[ListedLogin]:
         ListedLogin(
             login.id,
             login.kind,
-            browser_name(login.name) if login.kind == "browser" else login.name,
+            Caller(login).name,
             login.created,
             now() if login.id in connected else login.used,
             current=caller.login is not None and caller.login.id == login.id,

@@ -27,7 +27,7 @@ from actors.session.summary import Session
 from bus.messages import Refusal
 from gateway.attachments import bring_to
 from gateway.placement import Candidate
-from gateway.routing import route
+from gateway.routing import never, route
 from gateway.services import Services
 from gateway.shapes import AnswerBody, Body, Needs, NewSession, PromptBody
 from wrappers.prompt import Image, Prompt
@@ -86,7 +86,7 @@ async def create_session(services: Services, body: NewSession) -> Session:
     return session
 
 
-@route("POST", "/placements")
+@route("POST", "/placements", audited=never)
 async def rate_hosts(services: Services, body: Needs) -> list[Candidate]:
     """Say which hosts could start such a session, the best first. Nothing starts."""
     return await services.placement.candidates(body)

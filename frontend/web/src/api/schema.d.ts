@@ -929,6 +929,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/logs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a host's log: forwards from the id `after`, or else backwards from `before` or the end. */
+        get: operations["read_log"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read who did what through this host, or through the host `kept_by`. It is paged as the log is. */
+        get: operations["read_audit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/push": {
         parameters: {
             query?: never;
@@ -2888,6 +2922,59 @@ export interface components {
         /** Health */
         Health: {
             version: string;
+        };
+        /**
+         * LogPage
+         * @description The oldest first. ``more`` says that there are others in the direction of reading.
+         */
+        LogPage: {
+            entries: components["schemas"]["LogEntry"][];
+            more: boolean;
+        };
+        /**
+         * LogEntry
+         * @description ``time`` is in epoch milliseconds, and ``error`` is a traceback.
+         */
+        LogEntry: {
+            /** @default 0 */
+            id: number;
+            time: number;
+            /** @enum {unknown} */
+            level: "critical" | "debug" | "error" | "info" | "warning";
+            logger: string;
+            message: string;
+            /** @default null */
+            error: string | null;
+        };
+        /**
+         * AuditPage
+         * @description The oldest first. ``more`` says that there are others in the direction of reading.
+         */
+        AuditPage: {
+            entries: components["schemas"]["AuditEntry"][];
+            more: boolean;
+        };
+        /**
+         * AuditEntry
+         * @description ``who`` names a login, or the session of an agent. ``outcome`` is ``ok`` or the code of a refusal.
+         *
+         *     ``action`` is the route's operation id. An approval's ``details`` have its ``decision`` and ``command``.
+         */
+        AuditEntry: {
+            /** @default 0 */
+            id: number;
+            time: number;
+            who: string;
+            /** @enum {unknown} */
+            kind: "agent" | "browser" | "local" | "stranger" | "token";
+            login: string | null;
+            action: string;
+            host: string;
+            session: string | null;
+            outcome: string;
+            details: {
+                [key: string]: string;
+            };
         };
         /**
          * PushStatus
@@ -5090,6 +5177,82 @@ export interface operations {
                 };
                 content: {
                     "application/json": Record<string, never>;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_log: {
+        parameters: {
+            query?: {
+                before?: number | null;
+                after?: number | null;
+                since?: number;
+                limit?: number;
+                level?: "critical" | "debug" | "error" | "info" | "warning";
+                host?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LogPage"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_audit: {
+        parameters: {
+            query?: {
+                before?: number | null;
+                after?: number | null;
+                since?: number;
+                limit?: number;
+                who?: string | null;
+                action?: string | null;
+                session?: string | null;
+                host?: string | null;
+                refused?: boolean;
+                kept_by?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditPage"];
                 };
             };
             /** @description Refused */
