@@ -1,6 +1,6 @@
 """The version of Outrider and of its API, and what clients must know of that API beforehand."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 PREFIX = "/api/v1"
 MAX_BODY = 64 * 1024 * 1024
 MAX_FRAME = 64 * 1024

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct, to_builtins
 
 from bus.codec import pack, unpack
 
-BUS_VERSION = 1
+BUS_VERSION = 2
 """Of the envelopes inside. Raised whenever a message between hosts changes so that the other side would misread it."""
 
 MAX_FRAME = 64 * 1024

@@ -26,6 +26,9 @@ def rewind(api: Api, session: str, turn: int, files: bool, files_only: bool, yes
     """Take the conversation back to just before a turn, and print that turn's prompt. `redo` takes that back."""
     api.timeout = FILE_SECONDS
     path = f"{api.session_path(session)}/rewind"
+    for point in api.get(path) if files and not files_only else ():  # before the person is asked about files
+        if point["turn"] == turn and point["conversation_refusal"]:
+            raise Failure(point["conversation_refusal"])
     expected = _agree(api.get(f"{path}/files", turn=turn), yes, as_json) if files or files_only else None
     rewound = api.post(path, turn=turn, conversation=not files_only, files=bool(expected), expected=expected)
     show(rewound, as_json, rewound["text"])

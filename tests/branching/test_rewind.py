@@ -122,7 +122,9 @@ def test_an_agent_that_cannot_rewind_offers_files_only(host):
     session = host.run("gemini", "[[say one]]")
     host.wait(session)
     (host.project / "hand.txt").touch()
-    assert "only the files" in host.cli("rewind", session, "--turn", 1, "--files", "--yes", status=1).stderr
+    assert "only the files" in host.cli("rewind", session, "--turn", 1, "--files", status=1).stderr
+    expected = host.get(f"/sessions/{session}/rewind/files", turn=1)["present"]
+    assert refusal(host, f"{session}/rewind", turn=1, files=True, expected=expected) == "unsupported"
     assert files(host.project)
     host.cli("rewind", session, "--turn", 1, "--files-only", "--yes")
     assert not files(host.project) and host.texts(session) == ["one"]
