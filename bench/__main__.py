@@ -2,7 +2,7 @@
 
 import sys
 
-from bench import changes, composer, files, fleet, footprint, forward, page, queue, relay, sidebar, terminal
+from bench import changes, composer, files, fleet, footprint, forward, guard, page, queue, relay, sidebar, terminal
 from tests.support.isolation import isolate_network
 
 ALL = (
@@ -12,6 +12,7 @@ ALL = (
     footprint.memory,
     footprint.start,
     footprint.commands,
+    guard.guard,
     fleet.link,
     fleet.fleet,
     forward.forward,

@@ -4,6 +4,7 @@ from concurrent.futures import Future
 
 from actors.clock import now
 from actors.fleet.messages import FLEET, Host, HostRevoked, ListHosts, ReportSessions
+from actors.guard.messages import ReportParked
 from actors.journal.messages import JOURNAL, ListSessions, SessionSaved
 from actors.session.messages import Batch
 from actors.session.summary import Session
@@ -12,6 +13,7 @@ from bus.address import host_of
 from bus.messages import LinkChanged
 from bus.office import OFFICE, Subscribe
 from bus.supervisor import Cell
+from gateway.push.announcer import announce_parked
 from gateway.remembered import Remembered
 from gateway.services import Services
 
@@ -21,6 +23,7 @@ class GatewayActor(LoopActor):
 
     def __init__(self, cell: Cell, services: Services, remembered: Remembered) -> None:
         super().__init__(cell)
+        self._services = services
         self._directory = services.directory
         self._watches = services.watches
         self._remembered = remembered
@@ -58,7 +61,15 @@ class GatewayActor(LoopActor):
         self._remembered.note_change(host)
 
     @handler
+    def report_parked(self, message: ReportParked) -> None:
+        host = host_of(self.sender)
+        if message.helpers != self._services.parked.get(host):
+            self._services.parked[host] = message.helpers
+            announce_parked(self._services, host, message.helpers)
+
+    @handler
     def link_changed(self, message: LinkChanged) -> None:
+        self._services.parked.pop(message.host, None)
         if message.up:
             self._directory.mark_present(message.host)
         else:

@@ -29,6 +29,7 @@ class Home:
         self.logs = path / "logs"
         self.runs = path / "runs"
         self.terminals = path / "terminals"
+        self.guard = path / "guard"
         self.uploads = path / "uploads"
         self.worktrees = path / "worktrees"
         self.changes = path / "changes"

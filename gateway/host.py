@@ -29,6 +29,7 @@ from actors.fleet.actor import FleetActor, Standing
 from actors.fleet.messages import FLEET, UPLINK
 from actors.git import Git
 from actors.guard.actor import GuardActor
+from actors.guard.history import History
 from actors.guard.messages import GUARD
 from actors.handoff.actor import DIGESTS, DigestsActor
 from actors.host import HOST, HarnessInfo, HostActor, describe_harness
@@ -151,7 +152,8 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     supervisor.start_on_demand(ATTACHMENTS, lambda cell: AttachmentsActor.start(cell, machine.attachments))
     sweep_daily(services.node, home.attachments)
     supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
-    supervisor.start(GUARD, lambda cell: GuardActor.start(cell, machine, machine.guard))
+    history, joined = History(), bool(standing.spoke)  # the history outlasts a crash of the guard
+    supervisor.start(GUARD, lambda cell: GuardActor.start(cell, machine, home.guard, history, joined=joined))
     supervisor.start(HOST, lambda cell: HostActor.start(cell, machine))
 
 

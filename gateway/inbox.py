@@ -17,7 +17,7 @@ from wrappers.timeline.items import Request
 PATIENCE = 3.0
 ASKS_PER_HOST = 8
 
-Kind = Literal["approval", "question", "failure", "finished"]
+Kind = Literal["approval", "question", "failure", "finished", "guard"]
 
 
 class InboxEntry(Struct, frozen=True):
@@ -40,7 +40,7 @@ def entries_of(session: Session) -> list[InboxEntry]:
         item: "question" if item in session.questions else "approval" for item in session.requests
     }
     if session.unread is not None:
-        kinds[session.unread] = "failure" if session.unread_failed else "finished"
+        kinds[session.unread] = "guard" if session.unread_guard else "failure" if session.unread_failed else "finished"
     return [InboxEntry(kind, session, item, session.updated) for item, kind in kinds.items()]
 
 
@@ -74,4 +74,4 @@ def _urgency(entry: InboxEntry) -> tuple[int, int]:
     """An agent waits on each request, so the oldest comes first. Of the news, the latest does."""
     if entry.kind in ("approval", "question"):
         return 0, entry.time
-    return 1 if entry.kind == "failure" else 2, -entry.time
+    return 2 if entry.kind == "finished" else 1, -entry.time

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from actors.guard.shapes import HelperReading
 from actors.session.messages import GATEWAY, session_address
 from actors.session.summary import Session
 from bus.messages import Ask, Result
@@ -26,6 +27,8 @@ class Services:
         self.watches = Watches(node, self.address)
         self.drafts = Drafts(self)
         self.placement = Placement(self)
+        self.parked: dict[str, tuple[HelperReading, ...]] = {}
+        """Each host's parked helpers, as it last reported them."""
         self.sockets: dict[asyncio.Task[None], Caller] = {}
         """The task that serves each WebSocket, and for whom."""
 

@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
+from actors.guard.shapes import HelperReading
 from actors.session.messages import GATEWAY
 from actors.session.summary import Session
 from actors.vitals import Vitals
@@ -44,6 +45,7 @@ class Host(Struct, frozen=True, kw_only=True):
     running: int = 0
     bus: str | None = None  # where a hub listens for hosts
     hub: Uplink | None = None
+    parked_helpers: tuple[HelperReading, ...] = ()
 
 
 class Invitation(Struct, frozen=True):

@@ -3,6 +3,7 @@
 from concurrent.futures import Future
 
 from actors.fleet.messages import FLEET, ReportSessions, ReportVitals
+from actors.guard.messages import ReportParked
 from actors.journal.messages import JOURNAL, ListSessions, SessionSaved
 from actors.machine import Machine
 from actors.session.messages import GATEWAY
@@ -49,6 +50,11 @@ class UplinkActor(LoopActor):
     def session_saved(self, message: SessionSaved) -> None:
         self._changed[message.session.id] = message.session
         self._report()
+
+    @handler
+    def report_parked(self, message: ReportParked) -> None:
+        if self._hub:
+            self.tell(f"{self._hub}/{GATEWAY}", message)
 
     def _report(self) -> None:
         if self._busy or not self._hub:

@@ -1,32 +1,84 @@
-"""The guard actor: takes a sample every few seconds."""
+"""The guard actor: takes a sample every few seconds, and has the policy carried out on it."""
 
 import os
+from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from actors.clock import now
+from actors.fleet.messages import UPLINK
+from actors.guard.helpers import Helper, Kept
 from actors.guard.history import History
-from actors.guard.messages import ReadGuard, ReadUsageHistory
-from actors.guard.settings import GuardSettings
-from actors.guard.shapes import Readings, SessionReading, UsagePoint
+from actors.guard.messages import (
+    DropHelper,
+    KeepHelper,
+    OverrideLimits,
+    ReadGuard,
+    ReadLimits,
+    ReadUsageHistory,
+    ReportParked,
+    UnparkHelper,
+)
+from actors.guard.overrides import Overrides
+from actors.guard.shapes import HelperReading, Readings, SessionLimits, TreeUsage, UsagePoint
 from actors.machine import Machine
+from actors.session.messages import GATEWAY
 from bus.actor import Actor, handler
+from bus.messages import Refusal
 from bus.supervisor import Cell
 
 if TYPE_CHECKING:
     from actors.guard.census import Census
+    from actors.guard.sessions import SessionGuard
 
 
 class GuardActor(Actor):
-    def __init__(self, cell: Cell, machine: Machine, settings: GuardSettings) -> None:
+    """What needs psutil is made at the first sample, so that a host starts without it."""
+
+    def __init__(self, cell: Cell, machine: Machine, folder: Path, history: History, *, joined: bool) -> None:
         super().__init__(cell)
-        self._machine = machine
-        self._settings = settings
-        self._history = History()
-        self._census: Census | None = None
+        self._listeners = (GATEWAY, UPLINK) if joined else (GATEWAY,)
+        self._runs = machine.runs
+        self._settings = machine.guard
+        self._helpers_folder = folder / "helpers"
+        self._history = history
+        self._overrides = Overrides(folder / "limits.json", self._settings)
+        self._helpers: dict[str, Helper] = {}
         self._latest: Readings | None = None
+        self._parked: tuple[HelperReading, ...] = ()
+
+    @cached_property
+    def _census(self) -> "Census":
+        from actors.guard.census import Census
+
+        return Census()
+
+    @cached_property
+    def _sessions(self) -> "SessionGuard":
+        from actors.guard.sessions import SessionGuard
+
+        return SessionGuard(self, self._census, self._settings, self._overrides)
 
     def started(self) -> None:
+        for folder in self._helpers_folder.glob("*/"):
+            if helper := Helper.recall(self, folder, self._settings):
+                self._helpers[folder.name] = helper
+                helper.advance()
         self.later(self._settings.sample_seconds, self._keep_sampling)
+
+    def handled(self) -> None:
+        """A list that is not empty is told again and again, so a hub that has lost it gets it back."""
+        parked = tuple(each.status for each in self._helpers.values() if each.status.state == "parked")
+        if parked or self._parked:
+            self._parked = parked
+            for listener in self._listeners:
+                self.tell(self.node.address(listener), ReportParked(parked))
+
+    def stopped(self) -> None:
+        if "_sessions" in vars(self):
+            self._sessions.release()
+
+    # Readings
 
     @handler
     def read_guard(self, message: ReadGuard) -> Readings:
@@ -42,15 +94,53 @@ class GuardActor(Actor):
 
     def _sample(self) -> Readings:
         from actors.guard.capacity import measure_machine
-        from actors.guard.census import OUTRIDER, Census
+        from actors.guard.census import OUTRIDER
 
-        self._census = self._census or Census()
-        runs = {entry.path: entry.name.rpartition(".")[0] for entry in os.scandir(self._machine.runs)}
-        usages = self._census.take(runs)
-        sessions = [SessionReading(session, usages[run]) for run, session in runs.items() if run in usages]
-        machine = measure_machine(self._machine.runs)
+        runs = [entry.path for entry in os.scandir(self._runs)]
+        helper_runs = {str(helper.run): helper for helper in self._helpers.values()}
+        usages, machine = self._census.take({*runs, *helper_runs}), measure_machine(self._runs)
         self._latest = Readings(
-            self.node.name, now(), self._settings.sample_seconds, machine, usages[OUTRIDER], sessions, []
+            host=self.node.name,
+            time=now(),
+            sample_seconds=self._settings.sample_seconds,
+            machine=machine,
+            outrider=usages[OUTRIDER],
+            sessions=self._sessions.enforce({run: usages[run] for run in runs if run in usages}, machine),
+            helpers=[helper.enforce(usages.get(run, TreeUsage()), self._census) for run, helper in helper_runs.items()],
         )
         self._history.add(self._latest)
         return self._latest
+
+    # Limits
+
+    @handler
+    def read_limits(self, message: ReadLimits) -> SessionLimits:
+        return self._overrides.describe(message.session)
+
+    @handler
+    def override_limits(self, message: OverrideLimits) -> SessionLimits:
+        self._overrides.choose(message.session, message.overrides)
+        return self._overrides.describe(message.session)
+
+    # Helpers
+
+    @handler
+    def keep_helper(self, message: KeepHelper) -> HelperReading:
+        name = message.name
+        if name not in self._helpers:
+            kept = Kept(message.daemon, HelperReading(name, "running", TreeUsage(), since=now()))
+            self._helpers[name] = Helper(self, self._helpers_folder / name, self._settings, kept)
+        self._helpers[name].keep(message.daemon)
+        return self._helpers[name].status
+
+    @handler
+    def drop_helper(self, message: DropHelper) -> None:
+        if helper := self._helpers.pop(message.name, None):
+            helper.drop()
+
+    @handler
+    def unpark_helper(self, message: UnparkHelper) -> HelperReading:
+        if (helper := self._helpers.get(message.name)) is None:
+            raise Refusal("not_found", f"{self.node.name} has no helper {message.name[:200]!r}.")
+        helper.unpark()
+        return helper.status

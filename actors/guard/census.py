@@ -8,9 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import psutil
+from msgspec.structs import replace
 
+from actors.guard.policy import is_near
 from actors.guard.shapes import TreeUsage
-from wrappers.process.tree import mark_of, members_of
+from wrappers.process.tree import mark_of
 
 OUTRIDER = "outrider"
 """Stands for the host's own tree, among the folders of the others."""
@@ -58,19 +60,27 @@ class Census:
             except psutil.Error:  # it is ending, or runs as another user
                 member.resident = member.open_files = 0
             trees[member.tree].append(member)
-        before, self._cpu_seconds = self._cpu_seconds, {}
-        elapsed = -self._taken + (taken := time.monotonic())
-        self._taken, usages = taken, {}
+        before, self._cpu_seconds, usages = self._cpu_seconds, {}, {}
+        began, self._taken = self._taken, time.monotonic()
         for tree, members in trees.items():
             used = self._cpu_seconds[tree] = sum(member.cpu_seconds for member in members)
             usages[tree] = TreeUsage(
                 round(sum(member.resident for member in members) / MB, 1),
-                round(max(0, used - before.get(tree, used)) / elapsed * 100, 1),
+                round(max(0, used - before.get(tree, used)) / (self._taken - began) * 100, 1),
                 len(members),
                 sum(member.open_files for member in members),
                 0 if tree == OUTRIDER else round(_spooled(tree) / MB, 1),
             )
         return usages
+
+    def proportional_mb(self, folder: str) -> float:
+        """A tree's memory with each shared page counted once. This walks page tables, so it is only for deciding."""
+        processes = (each.process for each in self._members.values() if each.tree == folder)
+        return round(sum(_proportional(process) for process in processes if process.is_running()) / MB, 1)
+
+    def exactly(self, folder: str, usage: TreeUsage, limit_mb: int | None) -> TreeUsage:
+        """Resident sizes overstate, so only those near the limit need a closer look."""
+        return replace(usage, memory_mb=self.proportional_mb(folder)) if is_near(usage.memory_mb, limit_mb) else usage
 
     def _enrol(self, folders: Collection[str]) -> None:
         host = os.getpid()
@@ -105,14 +115,11 @@ class Census:
             self._strangers.add(process.pid)
 
 
-def proportional_mb(folder: str) -> float:
-    """A tree's memory with each shared page counted once. This walks page tables, so it is only for deciding."""
-    total = 0
-    for process in members_of(folder):
-        with suppress(psutil.Error):
-            sizes = process.memory_full_info()
-            total += getattr(sizes, "pss", sizes.uss)
-    return round(total / MB, 1)
+def _proportional(process: psutil.Process) -> int:
+    with suppress(psutil.Error):
+        sizes = process.memory_full_info()
+        return int(getattr(sizes, "pss", sizes.uss))
+    return 0
 
 
 def _spooled(folder: str) -> int:

@@ -1,9 +1,18 @@
-"""What the guard is asked."""
+"""What the guard is asked, and what it tells sessions and its subscribers."""
 
-from actors.guard.shapes import Readings, UsagePoint
-from bus.messages import Ask
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta, Struct
+
+from actors.guard.settings import Limits
+from actors.guard.shapes import HelperReading, Readings, SessionLimits, UsagePoint
+from actors.session.messages import GATEWAY
+from actors.session.summary import Session
+from bus.messages import Ask, Message
 
 GUARD = "guard"
+
+HelperName = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9._-]{0,62}$(?!\n)")]
 
 
 class ReadGuard(Ask[Readings], frozen=True):
@@ -14,3 +23,61 @@ class ReadUsageHistory(Ask[list[UsagePoint]], frozen=True):
     """Of a session, or else of the machine."""
 
     session: str | None = None
+
+
+class ReadLimits(Ask[SessionLimits], frozen=True):
+    session: str
+
+
+class OverrideLimits(Ask[SessionLimits], frozen=True):
+    session: str
+    overrides: Limits
+
+
+class Intervene(Message, frozen=True):
+    """Tells a session what the guard does about its run of this number. To ``stop`` is left to the session."""
+
+    run: int
+    verb: Literal["warn", "suspend", "stop"]
+    cause: str
+    figures: str
+
+
+class UnparkSession(Ask[Session], frozen=True):
+    pass
+
+
+class Daemon(Struct, frozen=True):
+    """A program that stays in the foreground. ``environment`` is all that it gets."""
+
+    command: tuple[str, ...]
+    cwd: str
+    environment: dict[str, str]
+
+
+class KeepHelper(Ask[HelperReading], frozen=True):
+    """Keeps a daemon running, across restarts of the host, until it is dropped. A repeat starts no second one."""
+
+    name: HelperName
+    daemon: Daemon
+
+
+class DropHelper(Ask[None], frozen=True):
+    name: str
+
+
+class UnparkHelper(Ask[HelperReading], frozen=True):
+    name: str
+
+
+class HelperChanged(Message, frozen=True):
+    """Published by the guard, for the actor that owns the helper."""
+
+    helper: HelperReading
+
+
+class ReportParked(Message, frozen=True):
+    """All the parked helpers of the sender's host, for the inbox."""
+
+    from_hosts: ClassVar[str] = GATEWAY
+    helpers: tuple[HelperReading, ...]

@@ -14,9 +14,9 @@ class GuardSettings(Struct, frozen=True, forbid_unknown_fields=True):
     sample_seconds: Annotated[float, Meta(ge=0.05, le=3600)] = 5.0
     session_memory_mb: Limit = 0
     session_processes: Limit = 4096
-    session_open_files: Limit = 0
+    session_open_files: Limit = 100_000
     session_cpu_percent: Limit = 90
-    session_cpu_seconds: Limit = 1800
+    session_cpu_seconds: Limit = 600
     session_spool_mb: Limit = 256
     host_memory_free_percent: Annotated[float, Meta(ge=0, le=100)] = 5.0
     host_disk_free_mb: Limit = 1024

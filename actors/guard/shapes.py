@@ -4,7 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-HelperState = Literal["running", "restarting", "resting", "parked"]
+from actors.guard.settings import Limits
+
+HelperState = Literal["running", "restarting", "parked"]
 
 
 class TreeUsage(Struct, frozen=True):
@@ -34,7 +36,7 @@ class SessionReading(Struct, frozen=True):
 
 
 class HelperReading(Struct, frozen=True):
-    """A helper daemon. It is ``resting`` after the guard stopped it, until ``restarts_at``. ``reason`` says why."""
+    """A helper daemon. ``reason`` says why it does not run. Without ``restarts_at``, it waits to be unparked."""
 
     name: str
     state: HelperState
@@ -42,6 +44,7 @@ class HelperReading(Struct, frozen=True):
     crashes: int = 0
     reason: str | None = None
     restarts_at: int | None = None
+    since: int = 0
 
 
 class Readings(Struct, frozen=True):
@@ -60,3 +63,11 @@ class UsagePoint(Struct, frozen=True):
     time: int
     cpu_percent: float
     memory_mb: float
+
+
+class SessionLimits(Struct, frozen=True):
+    """``effective`` are the host's ``defaults`` with the session's ``overrides`` on top."""
+
+    defaults: Limits
+    overrides: Limits
+    effective: Limits

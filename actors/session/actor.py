@@ -6,11 +6,13 @@ from actors.branching.fork import begin_fork, record_of_fork
 from actors.branching.messages import BeginFork, Branched, Redo, Rewind
 from actors.branching.rewind import Rewinder
 from actors.clock import now
+from actors.guard.messages import Intervene, UnparkSession
 from actors.journal.messages import WasUsed
 from actors.machine import absolute_folder
 from actors.session.chronicle import from_journal
 from actors.session.driver import Driver
 from actors.session.git_events import note_git_events
+from actors.session.guarding import note_intervention
 from actors.session.messages import (
     Close,
     Compact,
@@ -213,6 +215,19 @@ class SessionActor(SessionReader):
         self._note_done(driver)
         driver.conversation.hand_back_queue()
         return driver.end_agent("closed")
+
+    @handler
+    def intervene(self, message: Intervene) -> None:
+        driver = self._existing()
+        note_intervention(driver.conversation, message)
+        driver.settle(save=True)
+
+    @handler
+    def unpark(self, message: UnparkSession) -> Session:
+        driver = self._existing()
+        record = driver.conversation.record
+        record.parked, record.guard_stops = False, []
+        return driver.settle(save=True)
 
     @handler
     def configure(self, message: Configure) -> SessionSettings:

@@ -204,6 +204,7 @@ def _marks(summary: Session) -> tuple[object, ...]:
         summary.starred,
         summary.archived,
         summary.unread,
+        summary.parked,
         summary.worktree,
         summary.agent.faults,
         summary.agent.tasks,

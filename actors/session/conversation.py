@@ -74,6 +74,8 @@ class Conversation:
             archived=record.archived,
             unread=unread.item if unread else None,
             unread_failed=bool(unread and unread.failed),
+            unread_guard=bool(unread and unread.by_guard),
+            parked=record.parked,
         )
 
     def is_busy(self) -> bool:
@@ -161,7 +163,10 @@ class Conversation:
     def pause_after_failure(self) -> None:
         """What was queued counted on the failed turn. The pause outlasts the failure, which the next turn clears."""
         if self.timeline.state.failure:
-            self.record.queue[:] = [replace(entry, paused=True) for entry in self.record.queue]
+            self.pause_queue()
+
+    def pause_queue(self) -> None:
+        self.record.queue[:] = [replace(entry, paused=True) for entry in self.record.queue]
 
     def next_up(self) -> Queued | None:
         if self.timeline.state.failure:

@@ -8,6 +8,7 @@ from actors.machine import Machine
 from actors.session.agent import Agent, UnreadableState
 from actors.session.chronicle import Chronicle
 from actors.session.git_events import report_turn
+from actors.session.guarding import check_not_parked
 from actors.session.modes import learn_conversation
 from actors.session.record import Ending, Run
 from actors.session.settings import apply_next, prepare_run
@@ -100,6 +101,7 @@ class Driver:
 
     def make_room(self) -> None:
         """Refuse unless an agent can start."""
+        check_not_parked(self._record)
         self._machine.check_can_start(self._record.harness, self._record.cwd)
         self._machine.seats.take(self._session)
 

@@ -5,6 +5,7 @@ import signal
 import psutil
 
 from actors.session.conversation import Conversation
+from actors.session.guarding import conclude_runaway
 from actors.session.record import Ending
 from wrappers.failures import explain
 from wrappers.harness import Harness
@@ -40,7 +41,9 @@ def end_run(conversation: Conversation, process: AgentProcess, stderr: str, watc
     for line, item in sorted(run.handed.items(), reverse=True):
         rebooted = psutil.boot_time() * 1000 > item.time  # receipts are not flushed to disk
         conversation.account_for(item, "claimed" if rebooted else process.courier.receipt(line), may_retry=lost)
-    if record.mode == "terminal":
+    if run.ending == "runaway":
+        conclude_runaway(conversation, run.runaway)
+    elif record.mode == "terminal":
         timeline.add(
             Notice("terminal_ended", "The terminal was closed." if run.ending else f"The terminal ended. {report}")
         )

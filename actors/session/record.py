@@ -14,7 +14,7 @@ from wrappers.harness import Mode, Start
 from wrappers.timeline.items import User
 from wrappers.timeline.timeline import TimelineState
 
-Ending = Literal["closed", "gave_up", "ignored_stop", "torn_line", "unreadable"]
+Ending = Literal["closed", "gave_up", "ignored_stop", "runaway", "torn_line", "unreadable"]
 
 
 class Run(Struct):
@@ -32,6 +32,8 @@ class Run(Struct):
     listen: HttpListen | None = None
     ending: Ending | None = None  # why we end the agent, saved before we do
     preparation: Preparation | None = None
+    guard_told: list[str] = []  # the guard's responses that are on the timeline
+    runaway: str = ""  # the figures at which the guard stopped it
     options: dict[str, str] = {}  # the launch options that it was started with
 
     def is_unprepared(self) -> bool:
@@ -65,4 +67,6 @@ class Record(Struct):
     seen: int = 0  # the person has seen the items up to this id
     second_try: str | None = None  # the last prompt that was given a new agent because the first was lost
     reported_turn: int | None = None  # the start of the turn whose commits and pushes are yet to be looked for
+    guard_stops: list[int] = []  # when the guard stopped it, in the last hour
+    parked: bool = False
     git_events: list[str] = []  # the last that were marked

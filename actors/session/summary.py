@@ -61,6 +61,8 @@ class Session(Struct, frozen=True, kw_only=True):
     archived: bool = False
     unread: int | None = None  # the id of the latest turn's end or failure, unless the person has seen it
     unread_failed: bool = False
+    unread_guard: bool = False  # what is unread is a warning or a stop by the guard
+    parked: bool = False  # by the guard, so it takes no prompt
     queue_paused: bool = False  # since a turn failed
 
     def as_stale(self, last_seen: int | None) -> "Session":

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from actors.machine import Machine
 from actors.session.chronicle import Chronicle
 from actors.session.conversation import Conversation
+from actors.session.guarding import conclude_runaway
 from actors.session.record import Record, Run
 from actors.worktrees.setup import Preparation, plan_preparation
 from actors.worktrees.shapes import Worktree
@@ -36,7 +37,9 @@ def end_unprepared(chronicle: Chronicle, run: Run, stderr: str) -> None:
             timeline.revise(replace(item, delivery="not_sent"))
     conversation.hand_back_queue()
     hint = "Send the prompt again to run the set-up again."
-    if run.ending:
+    if run.ending == "runaway":
+        conclude_runaway(conversation, run.runaway)
+    elif run.ending:
         timeline.add(Notice("setup_stopped", "The worktree's set-up was stopped.", hint, "warning"))
         timeline.end_turn("interrupted", final=True)
     else:

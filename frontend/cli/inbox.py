@@ -18,10 +18,10 @@ undo_option = click.option("--undo", is_flag=True, help="Take the mark off.")
 def inbox(api: Api, dismiss: bool, as_json: bool) -> None:
     """List what needs you: approvals, questions, failures and finished turns."""
     entries = api.get("/inbox")
-    rows = entries if as_json else [_row(entry) for entry in entries]
+    rows = entries if as_json else [*_parked_helpers(api), *map(_row, entries)]
     show_table(rows, as_json, ["session", "item", "kind", "host", "title", "what"])
     for entry in entries if dismiss else ():
-        if entry["kind"] in ("failure", "finished") and entry["session"]["state"] != "stale":
+        if entry["kind"] in ("failure", "finished", "guard") and entry["session"]["state"] != "stale":
             api.patch(f"/sessions/{entry['session']['id']}", seen=entry["item"])
 
 
@@ -55,6 +55,15 @@ def star(api: Api, session: str, undo: bool, as_json: bool) -> None:
 def archive(api: Api, session: str, undo: bool, as_json: bool) -> None:
     """Hide a session from the page's sidebar until its next prompt. Its agent goes on."""
     show(api.patch(api.session_path(session), archived=not undo), as_json, "")
+
+
+def _parked_helpers(api: Api) -> list[Json]:
+    row = {"session": None, "item": None, "kind": "guard"}
+    return [
+        {**row, "host": host["name"], "title": f"helper {helper['name']}", "what": f"Parked. {helper['reason']}"}
+        for host in api.get("/hosts")
+        for helper in host["parked_helpers"]
+    ]
 
 
 def _row(entry: Json) -> Json:

@@ -34,6 +34,7 @@ MODULE_OF = {
     "forward": "forward",
     "token": "tokens",
     "actors": "actors",
+    "guard": "guard",
     "doctor": "doctor",
     **dict.fromkeys(["logs", "audit"], "logs"),
 }

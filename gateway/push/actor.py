@@ -180,6 +180,6 @@ def _payload(note: Note, subscription: Subscription) -> bytes:
             "title": note.title[:200] or "Outrider",
             "body": f"{subscription.labels.get(note.kind, note.kind)} · {note.host}",
             "tag": f"{note.session}/{note.item}",
-            "path": f"sessions/{note.session}" if note.session else "./",
+            "path": note.path or (f"sessions/{note.session}" if note.session else "./"),
         }
     )

@@ -1,5 +1,6 @@
 """Passes the inbox's entries from the directory to the push actor."""
 
+from actors.guard.shapes import HelperReading
 from actors.session.summary import Session
 from bus.codec import Envelope
 from bus.messages import Message
@@ -23,6 +24,16 @@ def tell_push(services: Services, message: Message) -> None:
     services.node.send(Envelope(services.node.address(PUSH), services.address, message))
 
 
+def _announce(services: Services, notes: list[Note]) -> None:
+    tell_push(services, Announce(notes, [login.id for login in services.gatekeeper.logins]))
+
+
+def announce_parked(services: Services, host: str, helpers: tuple[HelperReading, ...]) -> None:
+    _announce(
+        services, [Note(f"{host}/{each.name}", each.since, "guard", each.name, host, "inbox") for each in helpers]
+    )
+
+
 def announce_inbox(services: Services) -> None:
     def changed(sessions: list[Session], _: bool) -> None:
         if notes := notes_of(sessions):
@@ -32,6 +43,6 @@ def announce_inbox(services: Services) -> None:
         sessions = filter(None, map(services.directory.get, {note.session for note in notes}))
         earlier = {(note.session, note.item) for note in notes}
         if lasting := [note for note in notes_of(list(sessions)) if (note.session, note.item) in earlier]:
-            tell_push(services, Announce(lasting, [login.id for login in services.gatekeeper.logins]))
+            _announce(services, lasting)
 
     services.directory.listeners.add(changed)

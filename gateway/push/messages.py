@@ -9,7 +9,7 @@ from gateway.shapes import Body, Name
 
 PUSH = "push"
 
-NoteKind = Literal["approval", "question", "failure", "finished", "test"]
+NoteKind = Literal["approval", "question", "failure", "finished", "guard", "test"]
 
 
 class SubscriptionKeys(Body, frozen=True):
@@ -41,6 +41,7 @@ class Note(Struct, frozen=True):
     kind: NoteKind
     title: str
     host: str
+    path: str | None = None  # of the page, if it is not the session's
 
 
 class ReadPush(Ask[PushStatus], frozen=True):

@@ -1,7 +1,16 @@
 """Routes for the runaway guard."""
 
-from actors.guard.messages import GUARD, ReadGuard, ReadUsageHistory
-from actors.guard.shapes import Readings, UsagePoint
+from actors.guard.messages import (
+    GUARD,
+    OverrideLimits,
+    ReadGuard,
+    ReadLimits,
+    ReadUsageHistory,
+    UnparkHelper,
+    UnparkSession,
+)
+from actors.guard.settings import Limits
+from actors.guard.shapes import HelperReading, Readings, SessionLimits, UsagePoint
 from actors.session.summary import Session
 from gateway.routing import route
 from gateway.services import Services
@@ -24,3 +33,30 @@ async def read_host_history(services: Services, query: OnHost) -> list[UsagePoin
 async def read_session_history(services: Services, session: Session) -> list[UsagePoint]:
     """List the CPU and memory of a session's processes at their last 720 samples, the oldest first."""
     return await services.ask_host(session.host, GUARD, ReadUsageHistory(session.id))
+
+
+@route("GET", "/sessions/{session}/guard")
+async def read_limits(services: Services, session: Session) -> SessionLimits:
+    """Give a session's limits."""
+    return await services.ask_host(session.host, GUARD, ReadLimits(session.id))
+
+
+@route("PUT", "/sessions/{session}/guard")
+async def override_limits(services: Services, session: Session, body: Limits) -> SessionLimits:
+    """Replace a session's overrides. They apply from the next sample."""
+    return await services.ask_host(session.host, GUARD, OverrideLimits(session.id, body))
+
+
+@route("POST", "/sessions/{session}/unpark")
+async def unpark_session(services: Services, session: Session) -> Session:
+    """Let a session that the guard has parked take prompts again."""
+    return await services.update_session(session.host, session.id, UnparkSession())
+
+
+@route("POST", "/helpers/{helper}/unpark")
+async def unpark_helper(services: Services, helper: str, query: OnHost) -> HelperReading:
+    """Start a parked helper daemon again, and forget its crashes."""
+    reading = await services.ask_host(query.host, GUARD, UnparkHelper(helper))
+    host = query.host or services.node.name
+    services.parked[host] = tuple(each for each in services.parked.get(host, ()) if each.name != helper)
+    return reading

@@ -41,7 +41,15 @@ async def list_hosts(services: Services) -> list[Host]:
     """List the hosts, the one that answers first."""
     hosts = await services.ask_host(None, FLEET, ListHosts())
     sessions, running = services.directory.counts()
-    return [replace(host, sessions=sessions[host.name], running=running[host.name]) for host in hosts]
+    return [
+        replace(
+            host,
+            sessions=sessions[host.name],
+            running=running[host.name],
+            parked_helpers=services.parked.get(host.name, ()),
+        )
+        for host in hosts
+    ]
 
 
 @route("POST", "/invitations")

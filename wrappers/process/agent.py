@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wrappers.process.courier import Courier
 from wrappers.process.held_lock import HeldLock
-from wrappers.process.spool import Spool, free_start
+from wrappers.process.spool import Spool, free_all_but_tail, free_start
 
 RUN_VARIABLE = "OUTRIDER_RUN"
 """Names the run's folder in the environment of every process of its tree."""
@@ -84,7 +84,7 @@ class AgentProcess:
         if offset - self._freed >= FREED_AT_ONCE:
             self._freed = offset
             free_start(self.spool.path, offset)
-        free_start(self._stderr, self._stderr.stat().st_size - FREED_AT_ONCE)
+        free_all_but_tail(self._stderr)
 
     def end(self) -> None:
         """End the agent, if it lives, and all that it started."""

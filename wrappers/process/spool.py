@@ -1,5 +1,6 @@
 """Reads the file that an agent's output goes to."""
 
+import contextlib
 import os
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 MAX_LINE = 64 * 1024 * 1024
 READ_SIZE = 120 * 1024  # under the size from which malloc maps fresh pages for each buffer
 BLOCK = 64 * 1024
+KEPT_TAIL = 2 * 1024 * 1024
 
 
 class Spool:
@@ -49,6 +51,12 @@ class Spool:
         os.close(self._descriptor)
 
 
+def free_all_but_tail(path: Path) -> None:
+    """For output of which only the end is ever read."""
+    with contextlib.suppress(FileNotFoundError):
+        free_start(path, path.stat().st_size - KEPT_TAIL)
+
+
 def free_start(path: Path, length: int) -> None:
     """Punch a hole, which keeps every offset. Where the file system cannot, the space is freed when the run ends."""
     length -= length % BLOCK
@@ -61,7 +69,6 @@ def free_start(path: Path, length: int) -> None:
             keep_size_and_punch = 0x01 | 0x02
             ctypes.CDLL(None).fallocate(file.fileno(), keep_size_and_punch, ctypes.c_int64(0), ctypes.c_int64(length))
         else:
-            import contextlib
             import fcntl
             import struct
 

@@ -36,18 +36,18 @@ def end_tree(leader_pid: int | None, folder: str) -> None:
     """Ask every process of a run to end, then kill those that have not."""
     leader = _process(leader_pid)
     if leader:  # kept until last, as it adopts whatever is orphaned meanwhile
-        _signal([leader], signal.SIGSTOP)
+        signal_all([leader], signal.SIGSTOP)
     members = _members(leader, folder)
-    _signal(members, signal.SIGTERM)
+    signal_all(members, signal.SIGTERM)
     deadline = time.monotonic() + GRACE_SECONDS
     while any(map(_is_running, members)) and time.monotonic() < deadline:
         time.sleep(POLL_SECONDS)
     deadline = time.monotonic() + KILL_SECONDS
     while members and time.monotonic() < deadline:
-        _signal(members, signal.SIGKILL)
+        signal_all(members, signal.SIGKILL)
         members = _members(leader, folder)
     if leader:
-        _signal([leader], signal.SIGKILL)
+        signal_all([leader], signal.SIGKILL)
         while _is_running(leader) and time.monotonic() < deadline:
             time.sleep(POLL_SECONDS / 10)
 
@@ -101,7 +101,7 @@ def _is_running(process: psutil.Process) -> bool:
     return False
 
 
-def _signal(processes: list[psutil.Process], number: int) -> None:
+def signal_all(processes: list[psutil.Process], number: int) -> None:
     for process in processes:
         with suppress(psutil.Error):
             process.send_signal(number)

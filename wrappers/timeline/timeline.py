@@ -40,6 +40,7 @@ class End(Struct, frozen=True):
 
     item: int
     failed: bool
+    by_guard: bool = False
 
 
 class TimelineState(Struct):

@@ -7,6 +7,7 @@ import "./composer";
 import "./context";
 import "./files";
 import "./fleet";
+import "./guard";
 import "./handoff";
 import "./phone";
 import "./inbox";

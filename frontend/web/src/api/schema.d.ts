@@ -449,6 +449,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session}/guard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Give a session's limits. */
+        get: operations["read_limits"];
+        /** Replace a session's overrides. They apply from the next sample. */
+        put: operations["override_limits"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/unpark": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Let a session that the guard has parked take prompts again. */
+        post: operations["unpark_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/helpers/{helper}/unpark": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start a parked helper daemon again, and forget its crashes. */
+        post: operations["unpark_helper"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/handoff": {
         parameters: {
             query?: never;
@@ -2016,6 +2068,10 @@ export interface components {
             /** @default false */
             unread_failed: boolean;
             /** @default false */
+            unread_guard: boolean;
+            /** @default false */
+            parked: boolean;
+            /** @default false */
             queue_paused: boolean;
         };
         /**
@@ -2575,12 +2631,12 @@ export interface components {
         };
         /**
          * HelperReading
-         * @description A helper daemon. It is ``resting`` after the guard stopped it, until ``restarts_at``. ``reason`` says why.
+         * @description A helper daemon. ``reason`` says why it does not run. Without ``restarts_at``, it waits to be unparked.
          */
         HelperReading: {
             name: string;
             /** @enum {unknown} */
-            state: "parked" | "restarting" | "resting" | "running";
+            state: "parked" | "restarting" | "running";
             usage: components["schemas"]["TreeUsage"];
             /** @default 0 */
             crashes: number;
@@ -2588,12 +2644,41 @@ export interface components {
             reason: string | null;
             /** @default null */
             restarts_at: number | null;
+            /** @default 0 */
+            since: number;
         };
         /** UsagePoint */
         UsagePoint: {
             time: number;
             cpu_percent: number;
             memory_mb: number;
+        };
+        /**
+         * SessionLimits
+         * @description ``effective`` are the host's ``defaults`` with the session's ``overrides`` on top.
+         */
+        SessionLimits: {
+            defaults: components["schemas"]["Limits"];
+            overrides: components["schemas"]["Limits"];
+            effective: components["schemas"]["Limits"];
+        };
+        /**
+         * Limits
+         * @description What one process tree may use. 0 is no limit. As a session's overrides, null means the host's setting.
+         */
+        Limits: {
+            /** @default null */
+            memory_mb: number | null;
+            /** @default null */
+            processes: number | null;
+            /** @default null */
+            open_files: number | null;
+            /** @default null */
+            cpu_percent: number | null;
+            /** @default null */
+            cpu_seconds: number | null;
+            /** @default null */
+            spool_mb: number | null;
         };
         /**
          * NewHandoff
@@ -2646,6 +2731,8 @@ export interface components {
             bus: string | null;
             /** @default null */
             hub: components["schemas"]["Uplink"] | null;
+            /** @default [] */
+            parked_helpers: components["schemas"]["HelperReading"][];
         };
         /**
          * Vitals
@@ -2854,7 +2941,7 @@ export interface components {
          */
         InboxEntry: {
             /** @enum {unknown} */
-            kind: "approval" | "failure" | "finished" | "question";
+            kind: "approval" | "failure" | "finished" | "guard" | "question";
             session: components["schemas"]["Session"];
             item: number;
             time: number;
@@ -4159,6 +4246,136 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["UsagePoint"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_limits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionLimits"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    override_limits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Limits"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionLimits"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unpark_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unpark_helper: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                helper: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HelperReading"];
                 };
             };
             /** @description Refused */

@@ -1,17 +1,20 @@
 import { useLayoutEffect } from "preact/hooks";
+import { ParkedHelper } from "../guard/ParkedHelper";
 import { t } from "../i18n";
 import { Keys } from "../palette/Keys";
 import { activeUrl } from "../router";
+import { useFreshHosts } from "../state/hosts";
 import { ErrorText, useAction } from "../ui/action";
 import { Icon } from "../ui/Icon";
 import { Splash } from "../ui/Splash";
 import { Pane } from "../views/Pane";
-import { INBOX_URL, inboxCount } from "./count";
+import { INBOX_URL, inboxCount, parkedHelpers } from "./count";
 import { Entry } from "./Entry";
 import { dismissAll, dismissible, keyOf, useEntries } from "./entries";
 import { useInboxKeys } from "./keys";
 import "./inbox.css";
 
+const HELPERS_MS = 5_000;
 const HINTS = [
   ["j k", "move"],
   ["y", "allow"],
@@ -27,8 +30,9 @@ export function Inbox() {
   const keys = useInboxKeys();
   const dismissing = useAction();
   const count = inboxCount.value;
-  const unlisted = entries ? count - entries.length : 0;
+  const unlisted = entries ? count - entries.length - parkedHelpers.value.length : 0;
 
+  useFreshHosts(HELPERS_MS);
   useLayoutEffect(() => {
     // This loads late, so the focus may have come to its view before there was anything in it.
     if (activeUrl.peek() === INBOX_URL && document.activeElement?.matches("body, .view")) keys.ref.current?.focus();
@@ -49,6 +53,9 @@ export function Inbox() {
           </Splash>
         )}
         <div class="inbox-entries column" hidden={count === 0}>
+          {parkedHelpers.value.map((parked) => (
+            <ParkedHelper key={`${parked.host}/${parked.helper.name}`} {...parked} />
+          ))}
           {entries?.map((entry) => (
             <Entry key={keyOf(entry)} entry={entry} />
           ))}

@@ -1,5 +1,6 @@
 import { computed } from "@preact/signals";
 import type { Session } from "../api/types";
+import { hosts } from "../state/hosts";
 import { sessions } from "../state/live";
 
 export const INBOX_URL = "inbox";
@@ -9,4 +10,8 @@ export function needsOf(some: readonly Session[]): number {
   return some.reduce((sum, { requests, unread }) => sum + requests.length + Number(unread !== null), 0);
 }
 
-export const inboxCount = computed(() => needsOf(sessions.value ?? []));
+export const parkedHelpers = computed(() =>
+  hosts.value.flatMap(({ name, parked_helpers }) => parked_helpers.map((helper) => ({ host: name, helper }))),
+);
+
+export const inboxCount = computed(() => needsOf(sessions.value ?? []) + parkedHelpers.value.length);

@@ -1,0 +1,17 @@
+export default {
+  "guard.command": "资源限制…",
+  "guard.title": "此会话的资源限制",
+  "guard.limit.memory_mb": "内存超过即停止 (MB)",
+  "guard.limit.processes": "进程数超过即停止",
+  "guard.limit.open_files": "打开文件数超过即停止",
+  "guard.limit.spool_mb": "未读输出超过即挂起 (MB)",
+  "guard.limit.cpu_percent": "CPU 超过即警告 (%)",
+  "guard.limit.cpu_seconds": "高 CPU 持续多久后警告（秒）",
+  "guard.help": "留空则使用主机的设置，限制为 0 表示不限制。危及主机的会话仍会被停止。",
+  "guard.save": "保存",
+  "guard.saveAndUnpark": "保存并解除搁置",
+  "guard.parked": "已搁置",
+  "guard.parkedHelp": "守护程序在一小时内三次停止了此会话。解除搁置前，它不接受提示词。",
+  "guard.helperParked": "辅助进程 {name} 已搁置",
+  "guard.unpark": "解除搁置",
+};
