@@ -2,13 +2,14 @@
 
 import sys
 
-from bench import changes, composer, files, fleet, footprint, forward, guard, page, queue, relay, sidebar, terminal
+from bench import changes, composer, files, fleet, footprint, forward, guard, ops, page, queue, relay, sidebar, terminal
 from tests.support.isolation import isolate_network
 
 ALL = (
     relay.relay,
     relay.deltas,
     relay.delay,
+    ops.ops,
     footprint.memory,
     footprint.start,
     footprint.commands,

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from threading import Thread, current_thread
 from time import monotonic
@@ -13,7 +14,7 @@ import pykka
 
 from bus.address import Address
 from bus.codec import Envelope
-from bus.fence import fence
+from bus.fence import Abandoned, fence
 from bus.mailbox import Letter, Mailbox
 from bus.messages import Ask, Message, Refusal, Result
 from bus.requests import DEFAULT_TIMEOUT
@@ -159,8 +160,12 @@ class Actor(pykka.ThreadingActor):
         return self.mailbox
 
     def _actor_loop(self) -> None:
+        """pykka's own would answer ``Abandoned`` by stopping every actor."""
         self.thread = current_thread()
-        super()._actor_loop()
+        with suppress(Abandoned):
+            self.on_start()
+            while not self.actor_stopped.is_set():
+                self._handle_receive(self.mailbox.get().message)
 
     def on_start(self) -> None:
         self.mailbox.in_hand = letter = Letter(self.started)

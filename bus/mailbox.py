@@ -14,10 +14,9 @@ from bus.meter import Meter
 
 
 class Letter:
-    """An envelope, or a callback that an actor left for itself. It has the two fields that pykka reads."""
+    """An envelope, or a callback that an actor left for itself. Like pykka's envelopes, it has a ``message``."""
 
     __slots__ = ("arrived", "content", "owner", "taken", "trace")
-    reply_to = None
 
     def __init__(self, content: Envelope | Callable[[], None], owner: object = None, trace: int = 0) -> None:
         self.content = content
@@ -95,10 +94,6 @@ class Mailbox:
     def get(self) -> Any:
         self._count.get()
         return self._waiting.popleft()
-
-    def empty(self) -> bool:
-        """pykka asks only in order to discard what a stopped actor left, which is kept for its successor."""
-        return True
 
     def _announce(self) -> None:
         self._count.put(None)

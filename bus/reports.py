@@ -37,7 +37,6 @@ class ActorReport(Struct, frozen=True):
     busy_ms: float
     restarts: int
     last_failure: str | None
-    # A host of an earlier version sends none of these.
     rate: float = 0.0
     p50_ms: float | None = None
     p99_ms: float | None = None

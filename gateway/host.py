@@ -1,5 +1,6 @@
 """Puts a host together, and runs it."""
 
+import faulthandler
 import gc
 import logging
 import os
@@ -91,6 +92,8 @@ def run_host(home: Home, config: Config, page: Path, announce: Callable[[str, st
     reap_inherited_children()
     migrate(home.journal)
     _raise_file_limit()
+    # Written from the signal's handler, so also when the loop is blocked. Any other program ignores this signal.
+    faulthandler.register(signal.SIGURG, home.loop_stack.open("a"), all_threads=False)
     chosen = parse_listen(config.listen) if config.listen else None
     with listen_tcp(chosen) as tcp, listen_locally(home.socket) as local:
         return uvloop.run(_serve(home, config, page, [tcp, local], announce))

@@ -34,6 +34,8 @@ MODULE_OF = {
     "forward": "forward",
     "token": "tokens",
     "actors": "actors",
+    "top": "top",
+    "tap": "tap",
     "guard": "guard",
     "doctor": "doctor",
     **dict.fromkeys(["logs", "audit"], "logs"),
