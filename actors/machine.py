@@ -7,6 +7,7 @@ from pathlib import Path
 
 from actors.attachments.store import AttachmentStore
 from actors.changes.stores import Stores
+from actors.disk import Disk
 from actors.guard.settings import GuardSettings
 from actors.seats import Seats
 from actors.spool_watcher import SpoolWatcher
@@ -33,6 +34,9 @@ class Machine:
     projects: Mapping[str, Project]
     """By their real paths."""
     snapshots: Stores
+    disk: Disk
+    idle_minutes: float
+    """After which an agent with nothing to do is ended. 0 means never."""
     guard: GuardSettings
 
     def harness(self, harness_id: str) -> Harness:
@@ -51,6 +55,7 @@ class Machine:
 
     def check_can_start(self, harness_id: str, cwd: str) -> None:
         harness = self.harness(harness_id)
+        self.disk.admit()
         if not os.path.isdir(cwd):
             problem = "is not a folder" if os.path.exists(cwd) else "does not exist"
             raise Refusal("no_folder", f"The folder {cwd} {problem}.")

@@ -1,6 +1,7 @@
 """Starts actors, and restarts them when they crash."""
 
 import asyncio
+import errno
 import logging
 import sys
 import traceback
@@ -43,6 +44,8 @@ class Policy:
     """An instance that lived this long gets the whole budget back."""
     parked_for: float = 60.0
     """A parked actor refuses everything for this long, and then has one more try."""
+    parked_for_space: float = 2.0
+    """The same after a full disk, which is no fault of the actor's and may be mended at any moment."""
 
 
 DEFAULT_POLICY = Policy()
@@ -145,7 +148,9 @@ class Cell:
             self._respawn = self.node.loop.call_later(policy.first_backoff * 2 ** (self._crashes - 1), self.spawn)
             return
         self.state = "parked"
-        self._respawn = self.node.loop.call_later(policy.parked_for, self.spawn)
+        lacks_space = isinstance(failure, OSError) and failure.errno == errno.ENOSPC
+        wait = policy.parked_for_space if lacks_space else policy.parked_for
+        self._respawn = self.node.loop.call_later(wait, self.spawn)
         for envelope in self.mailbox.clear():
             self.deliver(envelope)
 

@@ -36,6 +36,8 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     bus: str | None = None
     hub: str | None = None
     max_sessions: Annotated[int, Meta(ge=0)] = 1_000
+    idle_minutes: Annotated[float, Meta(ge=0, le=525_600)] = 60
+    disk_reserve_mb: Annotated[int, Meta(ge=0)] = 256
     harnesses: dict[str, OwnHarness] = {}
     projects: dict[str, Project] = {}
     guard: GuardSettings = GuardSettings()

@@ -34,6 +34,8 @@ class Home:
         self.uploads = path / "uploads"
         self.worktrees = path / "worktrees"
         self.changes = path / "changes"
+        self.backups = path / "backups"
+        self.ballast = path / "ballast"
 
     @classmethod
     def find(cls) -> "Home":

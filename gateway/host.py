@@ -6,6 +6,7 @@ import logging
 import os
 import re
 import resource
+import shutil
 import signal
 import socket
 from collections.abc import Callable
@@ -22,6 +23,7 @@ from actors.attachments.store import AttachmentStore
 from actors.changes.actor import ChangesActor
 from actors.changes.messages import CHANGES
 from actors.changes.stores import Stores
+from actors.disk import Disk
 from actors.drafts.actor import DraftsActor
 from actors.drafts.messages import DRAFTS
 from actors.files.actor import FilesActor, sweep_uploads
@@ -57,6 +59,7 @@ from bus.supervisor import Policy
 from gateway.access import Gatekeeper
 from gateway.actor import GatewayActor
 from gateway.app import App
+from gateway.backup.actor import BACKUP, BackupActor
 from gateway.config import Config
 from gateway.ending import Ending, reap_inherited_children
 from gateway.home import HOME_VARIABLE, TOKEN_VARIABLE, Home, StartupError
@@ -90,6 +93,7 @@ def run_host(home: Home, config: Config, page: Path, announce: Callable[[str, st
     """
     logging.getLogger().addHandler(LogFile(home))
     reap_inherited_children()
+    Disk(home.ballast, config.disk_reserve_mb).make_headroom()
     migrate(home.journal)
     _raise_file_limit()
     # Written from the signal's handler, so also when the loop is blocked. Any other program ignores this signal.
@@ -142,7 +146,7 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     announce_inbox(services)
     supervisor.start(PORTS, PortsActor.start)
     supervisor.start(TERMINALS, lambda cell: TerminalsActor.start(cell, machine))
-    supervisor.start_on_demand(FILES, lambda cell: FilesActor.start(cell, home.uploads))
+    supervisor.start_on_demand(FILES, lambda cell: FilesActor.start(cell, home.uploads, machine.disk))
     sweep_uploads(services.node, home.uploads)
     supervisor.start(DRAFTS, lambda cell: DraftsActor.start(cell, home.drafts))
     supervisor.start(CHANGES, lambda cell: ChangesActor.start(cell, machine.snapshots))
@@ -152,8 +156,12 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     git = Git.of_person(machine.environment)
     supervisor.start(REFLOGS, lambda cell: ReflogsActor.start(cell, git), SHARED)
     supervisor.start_on_demand(SHIPPING, lambda cell: ShippingActor.start(cell, git))
-    supervisor.start_on_demand(ATTACHMENTS, lambda cell: AttachmentsActor.start(cell, machine.attachments))
+    supervisor.start_on_demand(
+        ATTACHMENTS, lambda cell: AttachmentsActor.start(cell, machine.attachments, machine.disk)
+    )
     sweep_daily(services.node, home.attachments)
+    shutil.rmtree(home.backups, ignore_errors=True)  # those that a crash cut short
+    supervisor.start_on_demand(BACKUP, lambda cell: BackupActor.start(cell, home, machine.disk))
     supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
     history, joined = History(), bool(standing.spoke)  # the history outlasts a crash of the guard
     supervisor.start(GUARD, lambda cell: GuardActor.start(cell, machine, home.guard, history, joined=joined))
@@ -171,6 +179,7 @@ def _harnesses(config: Config) -> dict[str, Harness]:
 
 def _machine(home: Home, config: Config) -> Machine:
     environment = {name: value for name, value in os.environ.items() if name != TOKEN_VARIABLE}
+    disk = Disk(home.ballast, config.disk_reserve_mb)
     return Machine(
         home.runs,
         home.terminals,
@@ -181,7 +190,9 @@ def _machine(home: Home, config: Config) -> Machine:
         AttachmentStore(home.attachments),
         Trees(home.worktrees, environment),
         {absolute_folder(folder): project for folder, project in config.projects.items()},
-        Stores(home.changes, environment),
+        Stores(home.changes, environment, disk.admit),
+        disk,
+        config.idle_minutes,
         config.guard,
     )
 

@@ -29,6 +29,7 @@ STATUS_OF = {
     "too_large": 413,
     **dict.fromkeys(["internal", "crashed", "bad_reply"], 500),
     **dict.fromkeys(["busy", "unavailable", "unreachable"], 503),
+    "disk_full": 507,
     "timeout": 504,
     "outcome_unknown": 504,
 }

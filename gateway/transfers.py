@@ -80,10 +80,10 @@ async def download(services: Services, actor: Address, place: Place, version: st
         "cache-control": "no-store",
         "etag": f'"{info.version}"',
     }
-    return _Download(chunks(), 200, headers, IMAGE_TYPES.get(path.suffix.lower(), "application/octet-stream"))
+    return Download(chunks(), 200, headers, IMAGE_TYPES.get(path.suffix.lower(), "application/octet-stream"))
 
 
-class _Download(StreamingResponse):
+class Download(StreamingResponse):
     async def stream_response(self, send: Send) -> None:
         try:
             await super().stream_response(send)

@@ -108,6 +108,10 @@ class Wrapper(ABC, Generic[State]):
         """Ask for the permission rules, and end by setting ``rules``. Called only under that capability."""
         raise NotImplementedError
 
+    def has_schedule(self) -> bool:
+        """Whether the agent holds jobs for later, which would end with its process."""
+        return False
+
     # From the agent
 
     def feed(self, lines: Iterable[bytes]) -> None:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from actors.attachments.messages import STORE, BeginAttachment, DescribeAttachment
 from actors.attachments.store import AttachmentStore
+from actors.disk import Disk
 from actors.files.actor import FilesActor
 from actors.files.messages import SweepUploads
 from actors.files.paths import refusing
@@ -24,8 +25,8 @@ def sweep_daily(node: Node, folder: Path) -> None:
 
 
 class AttachmentsActor(FilesActor):
-    def __init__(self, cell: Cell, store: AttachmentStore) -> None:
-        super().__init__(cell, store.folder / ".uploads")
+    def __init__(self, cell: Cell, store: AttachmentStore, disk: Disk) -> None:
+        super().__init__(cell, store.folder / ".uploads", disk)
         self._store = store
 
     def started(self) -> None:
@@ -34,6 +35,7 @@ class AttachmentsActor(FilesActor):
 
     @handler
     def begin_attachment(self, message: BeginAttachment) -> None:
+        self._disk.admit()
         with refusing(message.name):
             path = self._store.reserve(message.id, message.name)
             self.begin_upload(message.upload, Destination(path, overwrite=True, limit=message.limit))

@@ -115,7 +115,7 @@ class Rewinder:
     def _move(self, context: Context, items: Rearrangement) -> Context:
         """Give the session another context, and return the one that it had."""
         driver, state = self._driver, self._timeline.state
-        was_running = driver.agent is not None
+        was_running = driver.agent is not None or self._record.asleep
         driver.end_agent("closed")
         left = Context(state.facts.conversation, state.tip, state.turns, state.facts.context_used)
         if left.conversation:

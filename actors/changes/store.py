@@ -7,7 +7,7 @@ import fcntl
 import json
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
@@ -40,8 +40,8 @@ COMMIT = "tree {tree}\nauthor Outrider <> 0 +0000\ncommitter Outrider <> 0 +0000
 class Store:
     """Every method blocks, may be called from any thread, and fails with a ``Refusal``."""
 
-    def __init__(self, folder: str, git_dir: Path, home: Path, git: Git) -> None:
-        self._folder, self._git_dir, self._home = folder, git_dir, home
+    def __init__(self, folder: str, git_dir: Path, home: Path, git: Git, admit: Callable[[], None]) -> None:
+        self._folder, self._git_dir, self._home, self._admit = folder, git_dir, home, admit
         self._persons_git = git.with_variables(**NO_FETCHING)
         self._git = Git({"PATH": git.environment.get("PATH", os.defpath), "GIT_DIR": str(git_dir), **ISOLATED})
         self._latest: tuple[int, str] | None = None
@@ -123,6 +123,7 @@ class Store:
             raise Refusal("io_error", f"{error}.") from None
 
     def _create(self) -> None:
+        self._admit()
         self._latest = None
         self._git.output(self._git_dir.parent, "init", "--quiet", "--bare", "--template=", "--object-format=sha1")
         with (self._git_dir / "config").open("a") as config:
@@ -143,6 +144,7 @@ class Store:
         gone = known - survey.files
         omitted = json.dumps(sorted(map(os.fsdecode, survey.omitted)))
         if fresh or gone or not self._latest or self._latest[0] != hash(omitted):
+            self._admit()
             self._latest = None
             self._latest = hash(omitted), self._commit(git, fresh, gone, omitted)
         snapshot = self._latest[1]

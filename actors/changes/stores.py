@@ -4,7 +4,7 @@ import hashlib
 import logging
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from actors.changes.store import Store
@@ -16,8 +16,9 @@ KEPT_DAYS = 30
 
 
 class Stores:
-    def __init__(self, path: Path, environment: Mapping[str, str]) -> None:
-        """``path`` lies directly in Outrider's home, which no snapshot includes."""
+    def __init__(self, path: Path, environment: Mapping[str, str], admit: Callable[[], None] = lambda: None) -> None:
+        """``path`` lies directly in Outrider's home, which no snapshot includes. ``admit`` may refuse a snapshot."""
+        self._admit = admit
         self._path = path
         self._git = Git.of_person(environment)
         self._persons_home = Path(environment.get("HOME", "/")).resolve()
@@ -29,7 +30,7 @@ class Stores:
         if self._persons_home.is_relative_to(folder) or Path(folder) in (self._path, self._path.parent):
             raise Refusal("too_large", "No snapshots are taken of a home folder, or of one above it.")
         git_dir = self._path / hashlib.sha256(os.fsencode(folder)).hexdigest()[:24]
-        return self._stores.setdefault(folder, Store(folder, git_dir, self._path.parent, self._git))
+        return self._stores.setdefault(folder, Store(folder, git_dir, self._path.parent, self._git, self._admit))
 
     def note_turn(self, session: str, folder: str | None) -> None:
         """Say in which folder a session has a turn open, if in any."""
@@ -49,6 +50,8 @@ class Stores:
     def expire(self) -> None:
         for git_dir in self._path.glob("*/"):
             try:
-                Store("", git_dir, self._path.parent, self._git).expire(time.time() - KEPT_DAYS * 24 * 3600)
+                Store("", git_dir, self._path.parent, self._git, self._admit).expire(
+                    time.time() - KEPT_DAYS * 24 * 3600
+                )
             except Refusal as refusal:
                 log.warning("Old snapshots in %s stay: %s", git_dir, refusal.reason)

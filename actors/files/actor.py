@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
+from actors.disk import Disk
 from actors.files.messages import (
     BeginSave,
     DescribeFile,
@@ -44,8 +45,9 @@ def sweep_uploads(node: Node, notes: Path) -> None:
 
 
 class FilesActor(Actor):
-    def __init__(self, cell: Cell, notes: Path) -> None:
+    def __init__(self, cell: Cell, notes: Path, disk: Disk) -> None:
         super().__init__(cell)
+        self._disk = disk
         self.session_id = self.address.rpartition("/")[2]
         self._notes = notes / self.session_id
         self._uploads: dict[str, Upload] = {}
@@ -83,11 +85,13 @@ class FilesActor(Actor):
 
     def begin_upload(self, name: str, destination: Destination) -> None:
         if name not in self._uploads:
+            self._disk.admit()
             self._uploads[name] = Upload(destination, self._notes / name)
 
     @handler
     def write_chunk(self, message: WriteChunk) -> None:
         upload = self._existing(message.upload)
+        self._disk.admit()
         with refusing(upload.destination.name):
             upload.write(message.offset, message.data)
 

@@ -21,6 +21,7 @@ _CODE_OF: dict[int | None, str] = {
     errno.ENOTDIR: "not_found",
     errno.EACCES: "forbidden",
     errno.EPERM: "forbidden",
+    errno.ENOSPC: "disk_full",
     errno.ENAMETOOLONG: "bad_request",
 }
 

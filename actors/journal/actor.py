@@ -61,7 +61,8 @@ class Journal(Actor):
                 images = [(number, name, image.media_type, image.data) for name, image in message.images.items()]
                 self._database.executemany("INSERT OR IGNORE INTO images VALUES (?, ?, ?, ?)", images)
         except sqlite3.OperationalError as error:
-            raise Refusal("storage", f"The journal could not be written: {error}.") from None
+            code = "disk_full" if error.sqlite_errorcode == sqlite3.SQLITE_FULL else "storage"
+            raise Refusal(code, f"The journal could not be written: {error}.") from None
         if summary != summary_before:
             self.node.publish(self.address, SessionSaved(message.summary))
 

@@ -267,7 +267,7 @@ class SessionActor(SessionReader):
         driver = self._existing()
         driver.notice_end()
         record = driver.conversation.record
-        if driver.agent and record.worktree:
+        if (driver.agent or record.asleep) and record.worktree:
             raise Refusal("agent_runs", "The agent still runs in this worktree. Close the session first.")
         if not (tree := worktree_of(record)).removed:
             record.worktree = self._machine.trees.remove(tree, force=message.force)
@@ -306,6 +306,7 @@ class SessionActor(SessionReader):
 
     def _prepare_for(self, driver: Driver, prompt: Prompt) -> Mode:
         """Refuse unless an agent can take the prompt, and return the mode in which it would."""
+        self._machine.disk.admit()
         driver.notice_end()
         record = driver.conversation.record
         mode = mode_for_prompt(record, self._machine, prompt)

@@ -92,6 +92,7 @@ class Agent:
     def conceal(self, answers: list[str]) -> None:
         """Redact secret answers from the rest of the run's output, since a model may repeat what it is told."""
         if added := [answer for answer in answers if len(answer) >= MIN_CONCEALED]:
+            self.run.knows_secret = True
             self._launch = replace(self._launch, secrets=(*self._launch.secrets, *added))
             staged = self.process.folder / f"{LAUNCH_FILE}.new"
             staged.write_bytes(msgspec.json.encode(self._launch))
@@ -111,6 +112,9 @@ class Agent:
             self.wrapper.feed(self.redact(lines).split(b"\n"))
             self._read_image_files()
         self.run.offset = spool.offset
+        if spool.starved:
+            self.run.ending = self.run.ending or "disk_full"
+            self.wrapper.timeline.changed = True
         if spool.dropped:
             spool.dropped = 0
             text = f"The agent wrote a record of over {MAX_LINE >> 20} MiB, which was passed over."

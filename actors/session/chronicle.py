@@ -4,6 +4,7 @@ Whatever an effect or a reply will depend on is saved first. The agent's output 
 already holds it, so it is published at once and saved in bulk.
 """
 
+import errno
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import cast
@@ -40,10 +41,14 @@ _encoder = msgspec.json.Encoder()
 
 
 def from_journal(actor: Actor, message: Ask[Result]) -> Result:
+    return _or_crash(lambda: actor.call(actor.node.address(JOURNAL), message))
+
+
+def _or_crash(answer: Callable[[], Result]) -> Result:
     try:
-        return actor.call(actor.node.address(JOURNAL), message)
+        return answer()
     except Refusal as refusal:  # memory may now be ahead of the disk, so crash and start over from the disk
-        raise OSError(refusal.reason) from None
+        raise OSError(errno.ENOSPC if refusal.code == "disk_full" else errno.EIO, refusal.reason) from None
 
 
 class Chronicle:
@@ -86,7 +91,7 @@ class Chronicle:
         summary = self.summary()
         if self._shown is None:
             save = True
-        elif _essentials(summary) != _essentials(self._shown):
+        elif _essentials(summary) != _essentials(self._shown) and summary.asleep <= self._shown.asleep:
             save, record.updated, record.revision = True, timeline.now, record.revision + 1
             summary = self.summary()
         elif _marks(summary) != _marks(self._shown):
@@ -115,7 +120,7 @@ class Chronicle:
         offset = agent.run.offset
 
         def saved(done: Future[None]) -> None:
-            done.result()
+            _or_crash(done.result)
             self._checkpoints_out -= 1
             if agent is self.agent:
                 agent.process.free_up_to(offset)
@@ -201,6 +206,7 @@ def _marks(summary: Session) -> tuple[object, ...]:
     return (
         summary.agent.settings_revision,
         summary.title,
+        summary.asleep,
         summary.starred,
         summary.archived,
         summary.unread,

@@ -70,6 +70,7 @@ class Conversation:
             redo=record.rewinds.redoable(state.turns),
             forked_from=record.forked_from,
             needs_restart=needs_restart(record),
+            asleep=record.asleep,
             starred=record.starred,
             archived=record.archived,
             unread=unread.item if unread else None,
@@ -93,7 +94,7 @@ class Conversation:
             return "running"
         if self.timeline.state.failure:
             return "failed"
-        return "idle" if self.record.run else "stopped"
+        return "idle" if self.record.run or self.record.asleep else "stopped"
 
     # Marks
 
@@ -249,6 +250,7 @@ class Conversation:
         elif text := as_prompt(requests[key], answer):
             self._send_soonest(agent, Prompt(secrets.token_hex(8), text))
         agent.conceal(secrets_in(requests[key], answer))
+        agent.run.approved_always |= answer.decision == "always"
         request = settled(requests[key], answer)
         self.timeline.put(key, request)
         self.see()

@@ -9,6 +9,7 @@ from actors.session.agent import Agent, UnreadableState
 from actors.session.chronicle import Chronicle
 from actors.session.git_events import report_turn
 from actors.session.guarding import check_not_parked
+from actors.session.idle import IdleTimer
 from actors.session.modes import learn_conversation
 from actors.session.record import Ending, Run
 from actors.session.settings import apply_next, prepare_run
@@ -37,6 +38,7 @@ class Driver:
         self._record = self.conversation.record
         self._timeline = self.conversation.timeline
         self._read_is_due = False
+        self._idle = IdleTimer(actor, chronicle, machine.idle_minutes, self._fall_asleep)
         self.snapshots = TurnSnapshots(
             actor, session, machine.snapshots, self.conversation, lambda save: self.settle(save=save)
         )
@@ -53,12 +55,14 @@ class Driver:
                 save = True
                 self._resume()
             agent = self.agent
+            self._idle.note_own_processes()
             configuring = agent and apply_next(self._record, agent)
             while agent and not configuring and not agent.is_ending and self.conversation.next_is_due():
                 save = True
                 self.conversation.run_next(agent)
             self.conversation.pause_after_failure()
             self.snapshots.advance()
+            self._idle.advance()
             report_turn(self._actor, self._record)
             self.chronicle.commit(save=save)
             if agent:
@@ -108,7 +112,7 @@ class Driver:
     def begin_run(self) -> None:
         """The process itself starts only once this is saved."""
         record, harness = self._record, self._harness()
-        record.runs += 1
+        record.runs, record.asleep = record.runs + 1, False
         preparation = begin_preparation(self.conversation, self._machine)
         by_argument = record.mode == "terminal" and harness.terminal and not harness.terminal.typed_prompts
         opening = self.conversation.take_opening() if by_argument else None
@@ -122,6 +126,7 @@ class Driver:
             self._timeline.due_branch,
         )
         run = record.run = Run(record.runs, start, harness.wrapper_class().state_version, preparation=preparation)
+        run.own_processes = None
         run.options = dict(record.timeline.settings.at_launch) if record.mode == "chat" else {}
         self._timeline.learn(capabilities=harness.capabilities, faults=())
         self.chronicle.agent = Agent(self, self._machine, harness, run, self._process(run), self._timeline)
@@ -129,6 +134,10 @@ class Driver:
 
     def reattach(self, run: Run) -> None:
         process = self._process(run)
+        if run.ending == "restored":  # its agent belongs to another home
+            process.detach()
+            self._conclude(process, "", watched=False)
+            return
         self._machine.seats.take(self._session, regardless=True)
         try:
             harness = self._harness()
@@ -197,9 +206,15 @@ class Driver:
 
     def end_agent(self, why: Ending) -> Session:
         self.conversation.tick()
+        self._record.asleep = False
         if self.agent:
             self.agent.run.ending = why
         return self.settle(save=True)
+
+    def _fall_asleep(self) -> None:
+        self._read()
+        if self._idle.is_due():
+            self.end_agent("idle")
 
     def notice_end(self) -> None:
         """Nothing is handed to an agent that has ended, even if word of that is still on its way."""

@@ -22,7 +22,12 @@ WHY_WE_ENDED_IT: dict[Ending, str] = {
     "ignored_stop": "The agent did not react to Stop, so it was ended.",
     "torn_line": "A message to the agent was cut short, so the agent was ended.",
     "unreadable": "This version or configuration of Outrider cannot carry on with the running agent, so it was ended.",
+    "disk_full": "The disk was full and the agent's output could not be stored, so it was ended.",
+    "restored": "This session was restored from a backup, without its agent.",
 }
+APPROVALS_ENDED = (
+    'The agent was idle, and was put to sleep to free memory. It will ask again for what you allowed "always".'
+)
 
 
 def end_run(conversation: Conversation, process: AgentProcess, stderr: str, watched: Harness | None) -> None:
@@ -40,7 +45,8 @@ def end_run(conversation: Conversation, process: AgentProcess, stderr: str, watc
     record.steers.abandon(timeline, conversation.text_of)
     for line, item in sorted(run.handed.items(), reverse=True):
         rebooted = psutil.boot_time() * 1000 > item.time  # receipts are not flushed to disk
-        conversation.account_for(item, "claimed" if rebooted else process.courier.receipt(line), may_retry=lost)
+        no_receipt = rebooted or run.ending == "restored"
+        conversation.account_for(item, "claimed" if no_receipt else process.courier.receipt(line), may_retry=lost)
     if run.ending == "runaway":
         conclude_runaway(conversation, run.runaway)
     elif record.mode == "terminal":
@@ -56,6 +62,11 @@ def end_run(conversation: Conversation, process: AgentProcess, stderr: str, watc
         timeline.end_turn("interrupted", final=True)
         if cut_short:  # and not by the person, who needs to hear of it
             timeline.state.last_end = End(timeline.state.last_id, failed=True)
+    record.asleep = run.ending == "idle"
+    if record.asleep and run.approved_always:
+        timeline.add(Notice("asleep", APPROVALS_ENDED))
+    if run.ending == "restored":  # the original may have run them since
+        conversation.hand_back_queue()
     if run.ending == "closed":
         timeline.state.failure = None
     if record.queue and not was_ready and not (lost and conversation.grant_second_try(record.queue[0].id)):

@@ -52,6 +52,7 @@ class SessionReader(Actor):
         self._driver: Driver | None = None
 
     def started(self) -> None:
+        self._machine.disk.make_headroom()
         if stored := from_journal(self, LoadSession(self.id)):
             record = msgspec.json.decode(stored.record, type=Record)
             self._driver = self._new_driver(record, stored.revision)
@@ -78,6 +79,7 @@ class SessionReader(Actor):
     def _existing(self) -> Driver:
         if self._driver is None:
             raise Refusal("not_found", f"There is no session {self.id}.")
+        self._machine.disk.make_headroom()
         self._driver.conversation.tick()
         return self._driver
 

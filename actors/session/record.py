@@ -14,7 +14,9 @@ from wrappers.harness import Mode, Start
 from wrappers.timeline.items import User
 from wrappers.timeline.timeline import TimelineState
 
-Ending = Literal["closed", "gave_up", "ignored_stop", "runaway", "torn_line", "unreadable"]
+Ending = Literal[
+    "closed", "gave_up", "ignored_stop", "runaway", "torn_line", "unreadable", "idle", "disk_full", "restored"
+]
 
 
 class Run(Struct):
@@ -35,6 +37,10 @@ class Run(Struct):
     guard_told: list[str] = []  # the guard's responses that are on the timeline
     runaway: str = ""  # the figures at which the guard stopped it
     options: dict[str, str] = {}  # the launch options that it was started with
+    own_processes: set[int] | None = set()  # its tree when it became ready; None until then
+    resting_since: int | None = None
+    approved_always: bool = False
+    knows_secret: bool = False  # an answer that only this run can redact
 
     def is_unprepared(self) -> bool:
         """Whether the agent has yet to start, because its worktree is not set up."""
@@ -62,6 +68,7 @@ class Record(Struct):
     title_is_chosen: bool = False  # by the person, and not made from the first prompt
     starred: bool = False
     archived: bool = False
+    asleep: bool = False  # its agent was ended for being idle
     rewinds: Rewinds = field(default_factory=Rewinds)
     forked_from: ForkOrigin | None = None
     seen: int = 0  # the person has seen the items up to this id

@@ -64,6 +64,7 @@ class Session(Struct, frozen=True, kw_only=True):
     unread_guard: bool = False  # what is unread is a warning or a stop by the guard
     parked: bool = False  # by the guard, so it takes no prompt
     queue_paused: bool = False  # since a turn failed
+    asleep: bool = False  # its agent was ended to free memory, and the next prompt resumes it
 
     def as_stale(self, last_seen: int | None) -> "Session":
         return replace(self, state="stale", last_seen=last_seen)

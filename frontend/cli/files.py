@@ -67,23 +67,23 @@ def _get(api: Api, route: str, path: str, target: str | None, overwrite: bool) -
     local = local / PurePosixPath(path).name if local.is_dir() else local
     with api.respond("GET", f"{route}?{urlencode({'path': path}, errors='replace')}") as response:
         if target == "-":
-            _copy_whole(response, sys.stdout.buffer)
+            copy_whole(response, sys.stdout.buffer)
             return None
         if os.path.lexists(local) and not overwrite:
             raise Failure(f"{local} already exists. {HINT}", "exists")
-        with _replacing(local.resolve()) as file:
-            _copy_whole(response, file)
+        with replacing(local.resolve()) as file:
+            copy_whole(response, file)
     return {"path": str(local), "size": local.stat().st_size}
 
 
-def _copy_whole(response: HTTPResponse, file: BinaryIO) -> None:
+def copy_whole(response: HTTPResponse, file: BinaryIO) -> None:
     shutil.copyfileobj(response, file)
     if response.length:
         raise Failure("The download was cut short: the file changed meanwhile, or its host was lost.", "cut")
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path) -> Iterator[BinaryIO]:
     if path.exists() and not path.is_file():
         raise Failure(f"{path} is not a file.")
     with TemporaryDirectory(prefix=".outrider-", dir=path.parent) as scratch:

@@ -33,6 +33,7 @@ MODULE_OF = {
     **dict.fromkeys(["commit", "merge", "push"], "shipping"),
     "forward": "forward",
     "token": "tokens",
+    **dict.fromkeys(["backup", "restore"], "backup"),
     "actors": "actors",
     "top": "top",
     "tap": "tap",

@@ -107,6 +107,8 @@ def ls(api: Api, limit: int | None, as_json: bool) -> None:
     for session in () if as_json else sessions:
         if session["last_seen"]:
             session["state"] += f" (last seen {moment(session['last_seen'])})"
+        elif session.get("asleep"):
+            session["state"] += " (asleep)"
     show_table(sessions, as_json, ["id", "harness", "host", "cwd", "title", "state"])
 
 

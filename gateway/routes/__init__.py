@@ -3,6 +3,7 @@
 from gateway.routes import (
     actors,
     attachments,
+    backups,
     branching,
     changes,
     commands,
@@ -32,6 +33,7 @@ from gateway.routes import (
 __all__ = [
     "actors",
     "attachments",
+    "backups",
     "branching",
     "changes",
     "commands",

@@ -1,8 +1,9 @@
 """Routes for an agent's settings. Catalogues can be large, so a session's summary holds none."""
 
 import asyncio
+from contextlib import suppress
 
-from actors.session.messages import Restart
+from actors.session.messages import Restart, Resume
 from actors.session.rules import ReadRules, Rules
 from actors.session.settings import Configure, ReadSettings, SessionSettings
 from actors.session.summary import Session
@@ -12,6 +13,7 @@ from gateway.services import Services
 from gateway.shapes import Body, Word
 
 PAUSES = (0.02, 0.05, 0.1, *[0.25] * 40)
+WAKING_SECONDS = 30
 
 
 class SettingBody(Body, frozen=True):
@@ -49,6 +51,10 @@ async def restart_agent(services: Services, session: Session) -> Session:
 @route("GET", "/sessions/{session}/rules")
 async def read_rules(services: Services, session: Session) -> Rules:
     """Ask the running agent for its permission rules, each with its layer. Credentials in them are redacted."""
+    if session.asleep:
+        await services.update_session(session.host, session.id, Resume("chat"))
+        with suppress(TimeoutError):
+            await asyncio.wait_for(services.directory.wait_until_settled(session.id), WAKING_SECONDS)
     for attempt, pause in enumerate(PAUSES):
         if found := await services.ask_session(session, ReadRules(afresh=attempt == 0)):
             return found

@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from actors.disk import Disk
 from actors.files import actor
 from actors.files.messages import FILES, BeginSave, DescribeFile, FinishUpload, ListFolder, Place, files_address
 from bus.messages import Refusal
@@ -15,7 +16,9 @@ from tests.support.waiting import until
 def run(notes, scenario):
     async def main():
         node = Node("here")
-        node.supervisor.start_on_demand(FILES, lambda cell: actor.FilesActor.start(cell, notes))
+        node.supervisor.start_on_demand(
+            FILES, lambda cell: actor.FilesActor.start(cell, notes, Disk(notes.with_name("ballast"), 0))
+        )
 
         def ask(session, message):
             return node.ask(node.address("test"), files_address("here", session), message)
@@ -49,7 +52,7 @@ def test_an_upload_whose_sender_vanished_is_dropped_and_the_actor_retires(tmp_pa
     def scenario(node, ask):
         ask("one", BeginSave("lost", Place(str(tmp_path), "file"), None, False)).result()
         until(lambda: files_address("here", "one") not in node.supervisor.cells)
-        assert list(tmp_path.rglob("*")) == [tmp_path / "notes"]
+        assert set(tmp_path.rglob("*")) == {tmp_path / "notes", tmp_path / "ballast"}
         with pytest.raises(Refusal, match="Send it again"):
             ask("one", FinishUpload("lost")).result()
 

@@ -138,6 +138,10 @@ class Content:
             elif call.category == "sleep" and isinstance(result, dict):  # it schedules the next turn, or cancels it
                 call = replace(call, wakes_at=int(result.get("scheduledFor") or 0) or None)
                 self.timeline.learn(wakes_at=call.wakes_at)
+            elif call.name == "CronCreate" and isinstance(result, dict):
+                self.state.cron_jobs.add(str(result.get("id")))
+            elif call.name == "CronDelete" and isinstance(result, dict):
+                self.state.cron_jobs.discard(str(result.get("id")))
             self.timeline.put(key, self.timeline.images.attach(call, *result_images(block.get("content", ""))))
             if call.parent is None and update_tasks(self.state.tasks, call, result):
                 self.timeline.add(Plan(steps=tuple(self.state.tasks.values())))

@@ -28,6 +28,7 @@ class ClaudeState(Struct):
     model: str | None = None  # of the message that is streaming
     callers: dict[str, int] = {}  # the item of each tool call that may have a sub-agent
     denied: set[str] = set()
+    cron_jobs: set[str] = set()
     tasks: dict[str, Step] = {}
     terminal_commands: tuple[str, ...] = ("color", "doctor", "focus", "reload-plugins")  # until a turn names them
     servers_in_doubt: bool = False  # whether to ask how its MCP servers are

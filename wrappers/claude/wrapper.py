@@ -105,6 +105,9 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
     def rename(self, title: str) -> None:
         self._control("rename_session", title=title)
 
+    def has_schedule(self) -> bool:
+        return bool(self.state.cron_jobs)
+
     def read_rules(self) -> None:
         self._control("list_permission_rules")
 

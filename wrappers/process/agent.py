@@ -86,6 +86,12 @@ class AgentProcess:
             free_start(self.spool.path, offset)
         free_all_but_tail(self._stderr)
 
+    def members(self) -> set[int]:
+        """The pids of the agent and of all that it has started."""
+        from wrappers.process.tree import pids_of_tree
+
+        return pids_of_tree(self.pid() if self.is_alive() else None, str(self.folder))
+
     def end(self) -> None:
         """End the agent, if it lives, and all that it started."""
         from wrappers.process.tree import end_tree

@@ -1,14 +1,20 @@
 """Reads the file that an agent's output goes to."""
 
 import contextlib
+import errno
 import os
 import sys
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 MAX_LINE = 64 * 1024 * 1024
 READ_SIZE = 120 * 1024  # under the size from which malloc maps fresh pages for each buffer
 BLOCK = 64 * 1024
 KEPT_TAIL = 2 * 1024 * 1024
+HELD_AHEAD = 512 * 1024
+"""Disk space that is taken ahead of the output, so that an agent can finish its turn on a full disk."""
+KEEP_SIZE, PUNCH_HOLE = 0x01, 0x02
 
 
 class Spool:
@@ -20,7 +26,11 @@ class Spool:
         """Whether the last read left more to read."""
         self.dropped = 0
         """Lines passed over for their length, until the owner resets this."""
-        self._descriptor = os.open(path, os.O_RDONLY | os.O_CREAT, 0o600)
+        self._starved_mark = path.with_suffix(".starved")  # empty, so there is room for it
+        self.starved = self._starved_mark.exists()
+        """Whether the disk has had no room for the next byte, so that output may be lost."""
+        self._descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+        self._held = 0
         self._position = offset
         self._unfinished: list[bytes] = []
 
@@ -29,6 +39,8 @@ class Spool:
         chunk = os.pread(self._descriptor, READ_SIZE, self._position)
         start, self._position = self._position, self._position + len(chunk)
         self.behind = len(chunk) == READ_SIZE
+        if sys.platform == "linux" and not self.behind and self._held - self._position < HELD_AHEAD // 2:
+            self._hold_space()
         end = chunk.rfind(b"\n")
         if end < 0:
             if self._position - self.offset > MAX_LINE:
@@ -50,6 +62,31 @@ class Spool:
     def close(self) -> None:
         os.close(self._descriptor)
 
+    def _hold_space(self) -> None:
+        if _fallocate(self._descriptor, KEEP_SIZE, self._position, HELD_AHEAD) != errno.ENOSPC:
+            self._held = self._position + HELD_AHEAD
+        else:  # a write that is cut short ends where the last block does
+            status = os.fstat(self._descriptor)
+            at_block_end = status.st_size > 0 and status.st_size % status.st_blksize == 0
+            if at_block_end and _fallocate(self._descriptor, KEEP_SIZE, status.st_size, 1) == errno.ENOSPC:
+                self.starved = True
+                self._starved_mark.touch()
+
+
+@cache
+def _libc() -> Any:
+    import ctypes
+
+    return ctypes.CDLL(None, use_errno=True)
+
+
+def _fallocate(descriptor: int, mode: int, offset: int, length: int) -> int:
+    """Return the error's number, or 0."""
+    import ctypes
+
+    failed = _libc().fallocate(descriptor, mode, ctypes.c_int64(offset), ctypes.c_int64(length))
+    return ctypes.get_errno() if failed else 0
+
 
 def free_all_but_tail(path: Path) -> None:
     """For output of which only the end is ever read."""
@@ -64,10 +101,7 @@ def free_start(path: Path, length: int) -> None:
         return
     with path.open("r+b", 0) as file:
         if sys.platform == "linux":
-            import ctypes
-
-            keep_size_and_punch = 0x01 | 0x02
-            ctypes.CDLL(None).fallocate(file.fileno(), keep_size_and_punch, ctypes.c_int64(0), ctypes.c_int64(length))
+            _fallocate(file.fileno(), KEEP_SIZE | PUNCH_HOLE, 0, length)
         else:
             import fcntl
             import struct

@@ -32,6 +32,10 @@ def members_of(folder: str) -> list[psutil.Process]:
     return list(dict.fromkeys(filter(_is_running, _search(None, folder))))
 
 
+def pids_of_tree(leader_pid: int | None, folder: str) -> set[int]:
+    return {process.pid for process in _members(_process(leader_pid), folder)}
+
+
 def end_tree(leader_pid: int | None, folder: str) -> None:
     """Ask every process of a run to end, then kill those that have not."""
     leader = _process(leader_pid)

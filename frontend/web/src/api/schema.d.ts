@@ -140,6 +140,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/backups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Get a gzipped tar of a host's data, without credentials. By default, of the host that answers. */
+        post: operations["make_backup"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/rewind": {
         parameters: {
             query?: never;
@@ -2073,6 +2090,8 @@ export interface components {
             parked: boolean;
             /** @default false */
             queue_paused: boolean;
+            /** @default false */
+            asleep: boolean;
         };
         /**
          * Facts
@@ -2409,6 +2428,11 @@ export interface components {
         /** OneActor */
         OneActor: {
             address: string;
+        };
+        /** NewBackup */
+        NewBackup: {
+            /** @default null */
+            host: string | null;
         };
         /**
          * RewindPoint
@@ -3548,6 +3572,39 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": unknown;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    make_backup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewBackup"];
+            };
+        };
         responses: {
             /** @description Done */
             200: {

@@ -29,6 +29,7 @@ export function SessionLink({ session, placed, ...rest }: Props) {
       </span>
       <span class="ellipsis footnote entry-detail">
         <span data-state={session.state}>{t(openTerminal ? "terminal.mode.terminal" : `state.${session.state}`)}</span>
+        {session.asleep && session.state === "idle" && `, ${t("state.asleep")}`}
         {session.state === "stale" && `, ${lastSeen(session.last_seen, now.value)}`}
         {` · ${placed ? placeOf(session) : harnessName(session)}`}
       </span>

@@ -28,7 +28,7 @@ registerCommand("session.new", {
 registerCommand("session.close", {
   title: () => t("session.closeConfirm"),
   icon: "power",
-  when: "session.pid && session.state != 'stale'",
+  when: "(session.pid || session.asleep) && session.state != 'stale'",
   menus: ["session"],
   order: 800,
   run({ session }) {

@@ -28,6 +28,7 @@ const en = {
   "list.logout": "Log out",
 
   "state.idle": "Idle",
+  "state.asleep": "asleep",
   "state.running": "Working",
   "state.requires_action": "Needs you",
   "state.stopped": "Stopped",

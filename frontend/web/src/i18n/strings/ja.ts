@@ -28,6 +28,7 @@ export default {
   "list.logout": "ログアウト",
 
   "state.idle": "待機中",
+  "state.asleep": "スリープ中",
   "state.running": "作業中",
   "state.requires_action": "要対応",
   "state.stopped": "停止",

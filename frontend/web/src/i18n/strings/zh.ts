@@ -28,6 +28,7 @@ export default {
   "list.logout": "退出登录",
 
   "state.idle": "空闲",
+  "state.asleep": "休眠中",
   "state.running": "工作中",
   "state.requires_action": "需要你处理",
   "state.stopped": "已停止",

@@ -1,0 +1,1 @@
+"""Archives of a home, and homes from archives."""

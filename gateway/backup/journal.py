@@ -1,0 +1,40 @@
+"""Copies a journal that may be in use, without what belongs to living agents."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from actors.journal.schema import migrate
+from actors.session.record import Record, Run
+from actors.session.summary import Session
+from wrappers.harness import Start
+
+
+def copy_journal(journal: Path, scratch: Path) -> Path:
+    raw, clean = scratch / "raw.db", scratch / "clean.db"
+    with closing(sqlite3.connect(journal)) as source, closing(sqlite3.connect(raw)) as copy:
+        source.backup(copy)  # in one step, so one moment. With a write-ahead log, no writer waits for it.
+    migrate(raw)
+    with closing(sqlite3.connect(raw)) as copy:
+        with copy:
+            for [number] in copy.execute("SELECT number FROM sessions WHERE unfinished").fetchall():
+                _cut_off_agent(copy, number)
+        copy.execute("VACUUM INTO ?", [str(clean)])  # free pages still hold earlier records
+    raw.unlink()
+    return clean
+
+
+def _cut_off_agent(database: sqlite3.Connection, number: int) -> None:
+    """A run may hold a secret answer on its way to the agent. What is left of it lets a session close its turn."""
+    row = database.execute("SELECT summary, record FROM sessions WHERE number = ?", [number]).fetchone()
+    summary, record = msgspec.json.decode(row[0], type=Session), msgspec.json.decode(row[1], type=Record)
+    if run := record.run:
+        record.run = Run(run.number, Start(record.cwd), run.wrapper_version, handed=run.handed, ending="restored")
+        summary = replace(summary, state="stopped", pid=None, requests=(), questions=())
+    snapshots = record.timeline.snapshots
+    snapshots.due, snapshots.ended = False, []  # the folder will have changed by then
+    stored = [msgspec.json.encode(summary), msgspec.json.encode(record), number]
+    database.execute("UPDATE sessions SET summary = ?, record = ? WHERE number = ?", stored)
