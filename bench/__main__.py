@@ -2,7 +2,22 @@
 
 import sys
 
-from bench import changes, composer, files, fleet, footprint, forward, guard, ops, page, queue, relay, sidebar, terminal
+from bench import (
+    backup,
+    changes,
+    composer,
+    files,
+    fleet,
+    footprint,
+    forward,
+    guard,
+    ops,
+    page,
+    queue,
+    relay,
+    sidebar,
+    terminal,
+)
 from tests.support.isolation import isolate_network
 
 ALL = (
@@ -24,6 +39,7 @@ ALL = (
     queue.queue,
     changes.changes,
     terminal.terminal,
+    backup.backup,
 )
 GROUPS = {group.__name__: group for group in ALL}
 

@@ -49,9 +49,6 @@ class BackupActor(Actor):
     def started(self) -> None:
         self.later(LEASE_SECONDS, self._expire)
 
-    def handled(self) -> None:
-        self._touched = monotonic()
-
     def stopped(self) -> None:
         if self._file:
             self._file.close()
@@ -59,12 +56,14 @@ class BackupActor(Actor):
     @handler
     def make_archive(self, message: MakeArchive) -> Archive:
         self._archive = self._archive or self._make()
+        self._touched = monotonic()
         return self._archive
 
     @handler
     def read_archive(self, message: ReadArchive) -> bytes:
         if self._file is None:
             raise Refusal("not_found", f"{self.node.name} restarted, or waited too long. Ask for a new backup.")
+        self._touched = monotonic()
         self._file.seek(message.offset)
         return self._file.read(CHUNK)
 
