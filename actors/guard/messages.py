@@ -8,7 +8,7 @@ from actors.guard.settings import Limits
 from actors.guard.shapes import HelperReading, Readings, SessionLimits, UsagePoint
 from actors.session.messages import GATEWAY
 from actors.session.summary import Session
-from bus.messages import Ask, Message
+from bus.messages import Ask, Message, Secret
 
 GUARD = "guard"
 
@@ -59,7 +59,7 @@ class KeepHelper(Ask[HelperReading], frozen=True):
     """Keeps a daemon running, across restarts of the host, until it is dropped. A repeat starts no second one."""
 
     name: HelperName
-    daemon: Daemon
+    daemon: Secret[Daemon]  # its command line may hold a password too
 
 
 class DropHelper(Ask[None], frozen=True):
