@@ -50,7 +50,7 @@ spec:
           # No liveness probe: a restart of a busy host would end its agents.
           readinessProbe:
             exec:
-              command: [outrider, hosts]
+              command: [outrider, ready] # the host listens on loopback only, so an httpGet would not reach it
             periodSeconds: 30
             timeoutSeconds: 10
           volumeMounts:

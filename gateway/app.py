@@ -80,6 +80,8 @@ class App:
         return await response(scope, receive, send)
 
     async def _respond(self, request: Request) -> Response:
+        if request.scope["path"] == "/metrics":  # where Prometheus looks by default
+            request.scope["path"] = f"{PREFIX}/metrics"
         path, allowed = request.scope["path"], []
         for endpoint in self._routes.matching(request.scope):
             if endpoint.method == request.method:

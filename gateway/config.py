@@ -14,7 +14,8 @@ from actors.worktrees.setup import Project
 from bus.address import parse_dialled, parse_listen
 from gateway.home import StartupError
 from gateway.site import Site
-from wrappers.registry import RESERVED
+from wrappers.harness import Harness
+from wrappers.registry import RESERVED, harnesses
 
 HARNESS_ID = re.compile(r"[a-z0-9][a-z0-9._-]{0,62}")
 
@@ -45,6 +46,9 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def serves_tls(self) -> bool:
         return bool(self.tls_self_signed or self.tls_cert or self.tls_key)
+
+    def known_harnesses(self) -> dict[str, Harness]:
+        return harnesses({key: (entry.name or key, entry.command) for key, entry in self.harnesses.items()})
 
 
 class _BadSetting(Exception):

@@ -14,8 +14,10 @@ from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
 from ssl import SSLContext
+from typing import Any
 
 import uvloop
+from pykka import ActorRef
 
 from actors.attachments.actor import AttachmentsActor, sweep_daily
 from actors.attachments.messages import ATTACHMENTS
@@ -35,7 +37,7 @@ from actors.guard.actor import GuardActor
 from actors.guard.history import History
 from actors.guard.messages import GUARD
 from actors.handoff.actor import DIGESTS, DigestsActor
-from actors.host import HOST, HarnessInfo, HostActor, describe_harness
+from actors.host import HOST, HostActor
 from actors.installer.actor import InstallerActor
 from actors.installer.messages import INSTALLER
 from actors.journal.actor import Journal
@@ -55,7 +57,7 @@ from actors.terminals import TERMINALS, TerminalsActor
 from actors.worktrees.trees import Trees
 from bus.address import Listen, parse_listen
 from bus.node import Node
-from bus.supervisor import Policy
+from bus.supervisor import Cell, Policy
 from gateway.access import Gatekeeper
 from gateway.actor import GatewayActor
 from gateway.app import App
@@ -65,7 +67,6 @@ from gateway.ending import Ending, reap_inherited_children
 from gateway.home import HOME_VARIABLE, TOKEN_VARIABLE, Home, StartupError
 from gateway.logins import Logins
 from gateway.membership import load_membership, open_bus
-from gateway.monitoring.actor import MonitorActor
 from gateway.monitoring.logs import LogFile
 from gateway.monitoring.messages import MONITOR
 from gateway.push.actor import PushActor
@@ -76,8 +77,6 @@ from gateway.server import Server, listen_locally, listen_tcp
 from gateway.services import Services
 from gateway.site import Site
 from gateway.version import VERSION
-from wrappers.harness import Harness
-from wrappers.registry import harnesses
 
 log = logging.getLogger(__name__)
 
@@ -151,7 +150,7 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     supervisor.start(DRAFTS, lambda cell: DraftsActor.start(cell, home.drafts))
     supervisor.start(CHANGES, lambda cell: ChangesActor.start(cell, machine.snapshots))
     supervisor.start(MENTIONS, lambda cell: MentionsActor.start(cell, machine))
-    supervisor.start_on_demand(MONITOR, lambda cell: MonitorActor.start(cell, home))
+    supervisor.start_on_demand(MONITOR, lambda cell: _start_monitor(cell, home, machine))
     supervisor.start_on_demand(DIGESTS, DigestsActor.start)
     git = Git.of_person(machine.environment)
     supervisor.start(REFLOGS, lambda cell: ReflogsActor.start(cell, git), SHARED)
@@ -168,13 +167,10 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     supervisor.start(HOST, lambda cell: HostActor.start(cell, machine))
 
 
-def survey_harnesses(config: Config) -> list[HarnessInfo]:
-    """What a host would offer, were it started from here."""
-    return [describe_harness(harness, os.environ) for harness in _harnesses(config).values()]
+def _start_monitor(cell: Cell, home: Home, machine: Machine) -> ActorRef[Any]:
+    from gateway.monitoring.actor import MonitorActor
 
-
-def _harnesses(config: Config) -> dict[str, Harness]:
-    return harnesses({key: (entry.name or key, entry.command) for key, entry in config.harnesses.items()})
+    return MonitorActor.start(cell, home, machine)
 
 
 def _machine(home: Home, config: Config) -> Machine:
@@ -183,7 +179,7 @@ def _machine(home: Home, config: Config) -> Machine:
     return Machine(
         home.runs,
         home.terminals,
-        _harnesses(config),
+        config.known_harnesses(),
         environment | {HOME_VARIABLE: str(home.path)},
         SpoolWatcher(),
         Seats(config.max_sessions),

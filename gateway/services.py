@@ -35,8 +35,10 @@ class Services:
     async def ask(self, to: str, message: Ask[Result], timeout: float = DEFAULT_TIMEOUT) -> Result:
         return await asyncio.wrap_future(self.node.ask(self.address, to, message, timeout))
 
-    async def ask_host(self, host: str | None, actor: str, message: Ask[Result]) -> Result:
-        return await self.ask(f"{host or self.node.name}/{actor}", message)
+    async def ask_host(
+        self, host: str | None, actor: str, message: Ask[Result], timeout: float = DEFAULT_TIMEOUT
+    ) -> Result:
+        return await self.ask(f"{host or self.node.name}/{actor}", message, timeout)
 
     async def ask_session(self, session: Session, message: Ask[Result]) -> Result:
         return await self.ask(session_address(session.host, session.id), message)

@@ -77,6 +77,8 @@ class Harness:
     install_hint: str = ""
     login_hint: str = ""
     tested_version: str | None = None
+    status_arguments: tuple[str, ...] = ()
+    """Make the program say whether it is logged in. Only for one that was measured to open no connection for that."""
     notice: str | None = None
     """Shown the first time that the harness is used on a host."""
 

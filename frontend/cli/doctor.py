@@ -1,86 +1,62 @@
-"""``outrider doctor``. It starts no agent and calls nothing but the host."""
+"""``outrider doctor`` and ``ready``. They call nothing but the host."""
 
-import os
-import shutil
 from collections.abc import Iterator
 
 import click
 
-from frontend.cli.api import Api, Failure, Json, with_api
+from frontend.cli.api import Api, Failure, Json, Unreachable, with_api
+from frontend.cli.hung_host import check_for_a_hang
 from frontend.cli.output import json_option, show_table
 from frontend.cli.serve import PAGE
-from gateway.config import Config, load_config
-from gateway.home import Home, StartupError
+from gateway.home import Home
 
-LITTLE_SPACE = 1024**3
-
-Finding = tuple[str, str, str]
-"""What was checked; ``ok``, ``note`` or ``problem``; and the details."""
+COLUMNS = ("check", "status", "detail")
 
 
 @click.command()
+@click.option("--host", metavar="NAME", help="Default: the one that answers.")
+@click.option("--status", is_flag=True, help="Also run the agents' own status commands that open no connection.")
 @json_option
 @with_api
-def doctor(api: Api, as_json: bool) -> None:
+def doctor(api: Api, host: str | None, status: bool, as_json: bool) -> None:
     """Check the set-up. Fails if something keeps Outrider from working."""
-    findings = [] if api.url else list(_local_findings(Home.find()))
-    findings += _host_findings(api)
-    rows = [dict(zip(("check", "status", "detail"), finding, strict=True)) for finding in findings]
-    show_table(rows, as_json, ["check", "status", "detail"])
-    if problems := [check for check, status, _ in findings if status == "problem"]:
+    elsewhere = api.url or host
+    try:
+        check_for_a_hang(api)
+        findings = api.post("/doctor/status", host=host) if status else api.get("/doctor", host=host)
+        findings += _session_findings(api, host or api.get("/hosts")[0]["name"])
+    except Failure as failure:
+        absent = isinstance(failure, Unreachable) and not failure.code
+        findings = [_finding("host", "note" if absent and not elsewhere else "problem", failure.message)]
+        if not elsewhere:
+            from gateway.monitoring.offline import examine
+
+            findings += examine(Home.find(), status, running=not absent)
+    if not elsewhere:
+        built = (PAGE / "index.html").is_file()
+        findings.append(_finding("page", *(("ok", "built") if built else ("problem", "not built: run `make page`"))))
+    show_table(findings, as_json, COLUMNS)
+    if problems := [finding["check"] for finding in findings if finding["status"] == "problem"]:
         raise Failure(f"There is a problem with: {', '.join(problems)}.")
 
 
-def _local_findings(home: Home) -> Iterator[Finding]:
-    existing = next(folder for folder in (home.path, *home.path.parents) if folder.exists())
-    usable = existing.is_dir() and os.access(existing, os.W_OK)
-    yield "home", "ok" if usable else "problem", str(home.path) + ("" if usable else " cannot be written")
-    free = shutil.disk_usage(existing).free
-    yield "disk", "ok" if free > LITTLE_SPACE else "note", f"{free / 1024**3:.1f} GiB free"
-    try:
-        load_config(home.config)
-        yield "config", "ok", str(home.config) if home.config.exists() else "none, so the defaults apply"
-    except StartupError as error:
-        yield "config", "problem", str(error)
-    yield (
-        ("page", "ok", "built")
-        if (PAGE / "index.html").is_file()
-        else ("page", "problem", "not built: run `make page`")
-    )
+@click.command()
+@with_api
+def ready(api: Api) -> None:
+    """Fail, and say why, unless the host takes new work. For a container's probe."""
+    api.get("/ready")
 
 
-def _host_findings(api: Api) -> Iterator[Finding]:
-    try:
-        harnesses = api.get("/harnesses")
-    except Failure as failure:
-        yield "host", "problem" if api.url or failure.code else "note", failure.message
-        harnesses = [] if api.url else _harnesses_here()
-    else:
-        yield "host", "ok", f"running, version {api.get('/health')['version']}"
-        for session in api.get("/sessions"):
-            for fault in session["agent"]["faults"] if session["pid"] else ():
-                yield fault["kind"], "note", f"{fault['name']} failed in {session['id']}. {fault['reason']}".strip()
-            if counts := session["unknown_records"]:
-                yield (
-                    "records",
-                    "note",
-                    f"unknown in {session['id']}: {', '.join(f'{n} × {name}' for name, n in counts.items())}",
-                )
-    for harness in harnesses:
-        tested = f" (tested with {harness['tested_version']})" if harness["tested_version"] else ""
-        if harness["path"]:
-            yield harness["id"], "ok", harness["path"] + tested
-        else:
-            yield harness["id"], "note", f"not installed. {harness['install_hint']}".strip()
+def _finding(*cells: str) -> Json:
+    return dict(zip(COLUMNS, cells, strict=True))
 
 
-def _harnesses_here() -> list[Json]:
-    from msgspec import to_builtins
-
-    from gateway.host import survey_harnesses
-
-    try:
-        config = load_config(Home.find().config)
-    except StartupError:  # reported above
-        config = Config()
-    return list(to_builtins(survey_harnesses(config)))
+def _session_findings(api: Api, host: str) -> Iterator[Json]:
+    for session in (each for each in api.get("/sessions") if each["host"] == host):
+        for fault in session["agent"]["faults"] if session["pid"] else ():
+            yield _finding(
+                fault["kind"], "note", f"{fault['name']} failed in {session['id']}. {fault['reason']}".strip()
+            )
+        if counts := session["unknown_records"]:
+            listed = ", ".join(f"{n} × {name}" for name, n in counts.items())
+            yield _finding("records", "note", f"unknown in {session['id']}: {listed}")

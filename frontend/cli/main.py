@@ -38,7 +38,8 @@ MODULE_OF = {
     "top": "top",
     "tap": "tap",
     "guard": "guard",
-    "doctor": "doctor",
+    **dict.fromkeys(["doctor", "ready"], "doctor"),
+    "incident": "incident",
     **dict.fromkeys(["logs", "audit"], "logs"),
 }
 

@@ -26,12 +26,11 @@ MAX_DETAIL = 4_000
 REPEAT_SECONDS = 60
 SAFE_FIELDS = frozenset(
     {
-        *("harness", "cwd", "model", "mode", "worktree", "settings", "id", "value", "steer"),
-        *("request", "decision", "turn", "conversation", "files", "path", "overwrite", "force", "into"),
-        *("name", "starred", "archived", "labels", "add_labels", "remove_labels", "draining", "minutes", "address"),
+        *("harness", "cwd", "model", "mode", "settings", "id", "value", "decision", "files", "path", "into"),
+        *("name", "labels", "add_labels", "remove_labels", "address"),
     }
 )
-"""Of a body or a query, only these are recorded. So a new field that holds a text or a secret stays out."""
+"""Of a body or a query, only these are recorded, and numbers and flags. So a new field with a secret stays out."""
 
 
 class Deed:
@@ -48,7 +47,7 @@ class Deed:
         details = {name: part for name, part in self.path.items() if name not in ("session", "host")}
         for fields in (self.given.get("query"), self.given.get("body")):
             if isinstance(fields, Struct):
-                details |= {name: value for name, value in _stated(fields).items() if name in SAFE_FIELDS}
+                details |= _recordable(fields)
         if isinstance(asked := self.result, Request):
             details |= {"request": asked.id, "decision": asked.answer and asked.answer.decision, "asked": asked.title}
             details |= {} if asked.questions else {"command": asked.text}
@@ -70,10 +69,10 @@ class Deed:
         )
 
 
-def _stated(fields: Struct) -> dict[str, Any]:
-    """Leave out what is at its default."""
+def _recordable(fields: Struct) -> dict[str, object]:
     defaults = dict(zip(reversed(fields.__struct_fields__), reversed(fields.__struct_defaults__), strict=False))
-    return {name: value for name, value in asdict(fields).items() if value not in (defaults.get(name), {})}
+    stated = ((name, value) for name, value in asdict(fields).items() if value not in (defaults.get(name), {}))
+    return {name: value for name, value in stated if name in SAFE_FIELDS or isinstance(value, int | float)}
 
 
 def _lines(home: Home) -> Lines[AuditEntry]:

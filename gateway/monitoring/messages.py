@@ -82,3 +82,37 @@ class ReadLog(Ask[LogPage], frozen=True):
 
 class ReadAudit(Ask[AuditPage], frozen=True):
     wanted: AuditFilter
+
+
+class CheckReadiness(Ask[list[str]], frozen=True):
+    """Why the host should get no new work, if anything."""
+
+
+class Finding(Struct, frozen=True):
+    """Only a ``problem`` keeps Outrider from working."""
+
+    check: str
+    status: Literal["ok", "note", "problem"]
+    detail: str
+
+
+class Examine(Ask[list[Finding]], frozen=True):
+    """With ``status``, agents are also asked whether they are logged in."""
+
+    status: bool = False
+
+
+Part = Literal["actors", "guard", "doctor", "config"]
+
+
+class ReadEvidence(Ask[bytes], frozen=True):
+    """As JSON. It is redacted where it lies, since only that host knows its environment."""
+
+    part: Part
+
+
+class ReadTranscript(Ask[bytes], frozen=True):
+    """The next items as a JSON list, redacted. It is empty at the end."""
+
+    session: str
+    after: int

@@ -1,11 +1,39 @@
-"""Routes for logs, the audit log, metrics and checks."""
+"""Routes for logs, the audit log, metrics, readiness and checks."""
+
+import asyncio
+from contextlib import suppress
+from importlib import import_module
+from typing import Annotated, get_args
 
 import msgspec
+from starlette.requests import Request
+from starlette.responses import Response
 
-from gateway.monitoring.messages import MONITOR, AuditFilter, AuditPage, LogFilter, LogPage, ReadAudit, ReadLog
-from gateway.routing import route
+from actors.fleet.messages import FLEET, Host, ListHosts
+from actors.guard.messages import GUARD, ReadGuard
+from bus.messages import Ask, Refusal, Result
+from bus.office import OFFICE, ListActors, ListDeadLetters
+from gateway.monitoring.messages import (
+    MONITOR,
+    AuditFilter,
+    AuditPage,
+    CheckReadiness,
+    Examine,
+    Finding,
+    LogFilter,
+    LogPage,
+    Part,
+    ReadAudit,
+    ReadEvidence,
+    ReadLog,
+    ReadTranscript,
+)
+from gateway.routing import json_response, route
 from gateway.services import Services
-from gateway.shapes import HostName
+from gateway.shapes import Body, HostName, OnHost
+
+PROBE_SECONDS, EXAMINE_SECONDS = 3.0, 45.0
+READINESS = f"{MONITOR}/readiness"
 
 
 class LogQuery(LogFilter, frozen=True):
@@ -14,6 +42,19 @@ class LogQuery(LogFilter, frozen=True):
 
 class AuditQuery(AuditFilter, frozen=True):
     kept_by: HostName | None = None
+
+
+class TranscriptQuery(Body, frozen=True):
+    session: str
+    after: Annotated[int, msgspec.Meta(ge=0, le=2**31)] = 0
+
+
+class StatusWanted(Body, frozen=True):
+    host: HostName | None = None
+
+
+class Ready(msgspec.Struct, frozen=True):
+    ready: bool
 
 
 @route("GET", "/logs")
@@ -28,3 +69,76 @@ async def read_audit(services: Services, query: AuditQuery) -> AuditPage:
     """Read who did what through this host, or through the host `kept_by`. It is paged as the log is."""
     wanted = msgspec.convert(query, AuditFilter, from_attributes=True)
     return await services.ask_host(query.kept_by, f"{MONITOR}/audit", ReadAudit(wanted))
+
+
+@route("GET", "/ready", access="public")
+async def readiness(services: Services, request: Request) -> Ready:
+    """Answer 503 while the journal is stuck or parked, or the disk is nearly full. Only a login is told which."""
+    obstacles = await _probe(services, services.node.name, READINESS, CheckReadiness())
+    if obstacles == []:
+        return Ready(True)
+    reasons = ["This host is not ready."]
+    with suppress(Refusal):
+        services.gatekeeper.identify(request)
+        reasons += obstacles or ["Its check did not answer."]
+    raise Refusal("unavailable", " ".join(reasons))
+
+
+@route("GET", "/metrics")
+async def read_metrics(services: Services) -> Response:
+    """Get the fleet's figures in Prometheus's text format. They are also at /metrics."""
+    await asyncio.to_thread(import_module, "gateway.monitoring.metrics")  # on the loop, this would hold up the relay
+    from gateway.monitoring.metrics import CONTENT_TYPE, Survey, render
+
+    async def survey(host: Host) -> Survey:
+        answers = await asyncio.gather(
+            _probe(services, host.name, READINESS, CheckReadiness()),
+            _probe(services, host.name, OFFICE, ListActors()),
+            _probe(services, host.name, OFFICE, ListDeadLetters()),
+            _probe(services, host.name, GUARD, ReadGuard()),
+        )
+        return Survey(host, services.directory.of_host(host.name), *answers)
+
+    surveys = await asyncio.gather(*map(survey, await services.ask_host(None, FLEET, ListHosts())))
+    return Response(await asyncio.to_thread(render, surveys), media_type=CONTENT_TYPE)
+
+
+@route("GET", "/doctor")
+async def examine_host(services: Services, query: OnHost) -> list[Finding]:
+    """Check a host's settings, disk, limits, ports, git and agents. Each agent's program is asked for its version."""
+    return await services.ask_host(query.host, f"{MONITOR}/doctor", Examine(), EXAMINE_SECONDS)
+
+
+@route("POST", "/doctor/status")
+async def ask_agents_status(services: Services, body: StatusWanted) -> list[Finding]:
+    """Check a host, and also run those of the agents' own status commands that open no connection."""
+    return await services.ask_host(body.host, f"{MONITOR}/doctor", Examine(status=True), EXAMINE_SECONDS)
+
+
+@route("GET", "/evidence/transcript")
+async def read_transcript(services: Services, query: TranscriptQuery) -> Response:
+    """Get a session's next items for an incident bundle, as a JSON list that its host has redacted."""
+    session = services.directory.resolve(query.session)
+    return _json(
+        await services.ask_host(session.host, f"{MONITOR}/transcript", ReadTranscript(session.id, query.after))
+    )
+
+
+@route("GET", "/evidence/{part}")
+async def read_evidence(services: Services, part: str, query: OnHost) -> Response:
+    """Get `actors`, `guard`, `doctor` or `config` for an incident bundle, as JSON that the host has redacted."""
+    known: tuple[Part, ...] = get_args(Part)
+    if part not in known:
+        raise Refusal("not_found", f"There is no such part. Known: {', '.join(known)}.")
+    return _json(await services.ask_host(query.host, f"{MONITOR}/{part}", ReadEvidence(part), EXAMINE_SECONDS))
+
+
+def _json(content: bytes) -> Response:
+    return json_response(msgspec.Raw(content))
+
+
+async def _probe(services: Services, host: str, actor: str, message: Ask[Result]) -> Result | None:
+    try:
+        return await services.ask_host(host, actor, message, PROBE_SECONDS)
+    except Refusal:
+        return None

@@ -22,13 +22,16 @@ def stranger(host):
         yield client
 
 
-def test_every_route_but_health_needs_a_login(host, stranger):
+def test_every_route_but_the_probes_needs_a_login(host, stranger):
     for headers in ({}, {"authorization": "Bearer wrong"}):
         statuses = {
             each.path: stranger.request(each.method, each.path.replace("{index:int}", "0"), headers=headers).status_code
             for each in ENDPOINTS
         }
-        assert {path: status for path, status in statuses.items() if status != 401} == {"/api/v1/health": 200}
+        assert {path: status for path, status in statuses.items() if status != 401} == {
+            "/api/v1/health": 200,
+            "/api/v1/ready": 200,
+        }
     with pytest.raises(InvalidStatus, match="401"):
         host.socket(additional_headers={})
 

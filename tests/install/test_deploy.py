@@ -19,10 +19,14 @@ def test_the_entrypoint_joins_once_and_logs_no_login_link(fleet):
     command = [DEPLOY / "entrypoint.sh", invitation, "--name", "pod", "--listen", "127.0.0.1:0"]
     logged = {"env": pod.environment, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
 
+    pod_spec = yaml.safe_load((DEPLOY / "statefulset.yaml").read_text())["spec"]["template"]["spec"]
+    probe = pod_spec["containers"][0]["readinessProbe"]["exec"]["command"]
+
     def start_and_stop():
         with subprocess.Popen(command, **logged) as container:
             try:
                 until(lambda: [host["state"] for host in hub.get("/hosts")] == ["online", "online"])
+                until(lambda: pod.cli(*probe[1:], status=None).returncode == 0)
             finally:
                 container.terminate()
             assert "/login" not in container.stdout.read()

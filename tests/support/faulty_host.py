@@ -4,7 +4,8 @@ Asking for an image of the prompt ``crash`` crashes that session's actor. While 
 home names a method, the host kills itself just before or just after its next call.
 
 Asking for an image of the prompt ``wedge`` blocks that session's actor until the file ``unwedge`` is in the home.
-It then tries to prompt its agent. Completing the folder ``wedge-loop`` blocks the host's event loop in the same way.
+It then tries to prompt its agent. Completing the folder ``wedge-loop`` blocks the host's event loop in the same way,
+and listing earlier prompts blocks the journal while the file ``wedge-journal`` is there.
 """
 
 import os
@@ -14,6 +15,8 @@ from pathlib import Path
 
 from actors.changes.store import Store
 from actors.host import CompleteFolder, HostActor
+from actors.journal.actor import Journal
+from actors.journal.messages import RecentPrompts
 from actors.session.actor import SessionActor
 from actors.session.chronicle import Chronicle
 from actors.session.messages import ReadImage, Send
@@ -56,6 +59,12 @@ def complete_folder_or_wedge(actor, message):
     return actor.complete_folder(message)
 
 
+def recent_prompts_or_wedge(actor, message):
+    if TRIGGER.with_name("wedge-journal").exists():
+        wedged()
+    return actor.recent_prompts(message)
+
+
 def read_image_or_crash(actor, message):
     if message.prompt == "crash":
         raise RuntimeError("a planted fault")
@@ -68,6 +77,7 @@ def read_image_or_crash(actor, message):
 if __name__ == "__main__":
     SessionActor.handlers[ReadImage] = read_image_or_crash
     HostActor.handlers[CompleteFolder] = complete_folder_or_wedge
+    Journal.handlers[RecentPrompts] = recent_prompts_or_wedge
     for place in [(Courier, "stage"), (Courier, "dispatch"), (Chronicle, "_publish"), (Store, "restore")]:
         make_fatal(*place)
     for name in ("start", "end", "discard"):

@@ -39,5 +39,6 @@ CODEX = Harness(
     launch_options=(LaunchOption("style", "Response style", VERBOSITIES, "--config=model_verbosity={}"),),
     install_hint="Install it with `npm install -g @openai/codex`.",
     login_hint="Run `codex login` on this host, then send again.",
+    status_arguments=("login", "status"),
     tested_version="0.177.4",
 )

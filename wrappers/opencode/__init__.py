@@ -40,5 +40,6 @@ OPENCODE = Harness(
     ),
     install_hint="Install it with `npm install -g opencode-ai`.",
     login_hint="Run `opencode auth login` on this host, then send again.",
+    status_arguments=("auth", "list"),
     tested_version="1.19.5",
 )
