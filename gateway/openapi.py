@@ -10,6 +10,7 @@ from starlette.responses import Response
 import gateway.routes  # noqa: F401
 from gateway.routing import ENDPOINTS, Endpoint
 from gateway.shapes import ClientFrame, Problem, ServerFrame
+from gateway.tapping import TapFrame
 from gateway.version import PREFIX, VERSION
 
 Json = dict[str, Any]
@@ -18,7 +19,7 @@ Json = dict[str, Any]
 def document() -> Json:
     roles = ("body", "query", "return")
     used = (endpoint.types[role] for endpoint in ENDPOINTS for role in roles if role in endpoint.types)
-    types = [Problem, ClientFrame, ServerFrame, *(kind for kind in used if kind is not Response)]
+    types = [Problem, ClientFrame, ServerFrame, TapFrame, *(kind for kind in used if kind is not Response)]
     listed, components = msgspec.json.schema_components(types, ref_template="#/components/schemas/{name}")
     schemas = dict(zip(types, listed, strict=True))
     paths: dict[str, Json] = {}

@@ -2440,6 +2440,31 @@ export interface components {
             session: string | null;
         };
         /**
+         * TapFrame
+         * @description A host's first frame says that its tap is in place, or has the ``problem``. So does one when that changes.
+         */
+        TapFrame: {
+            host: string;
+            envelopes: components["schemas"]["Tapped"][];
+            dropped: number;
+            problem: string | null;
+        };
+        /**
+         * Tapped
+         * @description ``at`` is in epoch milliseconds, by the receiver's clock. ``size`` is in bytes.
+         */
+        Tapped: {
+            at: number;
+            sender: string;
+            to: string;
+            kind: string;
+            /** @enum {unknown} */
+            role: "ask" | "reply" | "tell";
+            size: number;
+            trace: string | null;
+            contents: Record<string, never> | null;
+        };
+        /**
          * ActorReport
          * @description ``mailbox`` is the number of messages that wait, and ``refused`` how many found it full.
          *

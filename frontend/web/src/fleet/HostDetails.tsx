@@ -10,6 +10,8 @@ import { sessions } from "../state/live";
 import { ErrorText, useAction } from "../ui/action";
 import { Confirm } from "../ui/Confirm";
 import { Icon } from "../ui/Icon";
+import { Link } from "../ui/Link";
+import { paneUrl } from "../workspace/panes";
 import { labelsIn } from "./labels";
 import { Upgrade } from "./Upgrade";
 
@@ -24,6 +26,15 @@ export function HostDetails({ host }: { host: Host }) {
       </Part>
       <Part title={t("figure.sessions")}>
         <Sessions host={host.name} />
+      </Part>
+      <Part title={t("ops.title")}>
+        <div class="host-items">
+          {(["actors", "resources", "log"] as const).map((section) => (
+            <Link key={section} to={paneUrl("ops", { section, host: host.name })} class="button small">
+              {t(`ops.${section}`)}
+            </Link>
+          ))}
+        </div>
       </Part>
       {managedHere && (
         <>

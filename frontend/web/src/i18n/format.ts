@@ -6,6 +6,15 @@ export const compact = localized(Intl.NumberFormat, { notation: "compact", maxim
 export const percent = localized(Intl.NumberFormat, { style: "percent" });
 export const tenths = localized(Intl.NumberFormat, { maximumFractionDigits: 1 });
 export const timeOfDay = localized(Intl.DateTimeFormat, { timeStyle: "short" });
+export const exactTime = localized(Intl.DateTimeFormat, { timeStyle: "medium" });
+export const preciseTime = localized(Intl.DateTimeFormat, {
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  fractionalSecondDigits: 3,
+  hourCycle: "h23",
+});
+export const dateAndTime = localized(Intl.DateTimeFormat, { dateStyle: "short", timeStyle: "medium" });
 
 export function gibibytes(mebibytes: number): string {
   return tenths(mebibytes / 1024);

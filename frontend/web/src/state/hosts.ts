@@ -3,6 +3,7 @@ import { useEffect } from "preact/hooks";
 import { api, reply } from "../api/client";
 import type { Host } from "../api/types";
 import { connection, sessions } from "./live";
+import { poll } from "./polling";
 
 /** The one that answers comes first. */
 export const hosts = signal<readonly Host[]>([]);
@@ -33,22 +34,7 @@ export async function refreshHosts(): Promise<void> {
 
 /** Refreshes the hosts now, and then at this interval while the component lives and the page is visible. */
 export function useFreshHosts(intervalMs: number): void {
-  useEffect(() => {
-    let busy = false;
-    async function refresh() {
-      if (busy || document.hidden) return;
-      busy = true;
-      await refreshHosts();
-      busy = false;
-    }
-    void refresh();
-    const timer = setInterval(refresh, intervalMs);
-    document.addEventListener("visibilitychange", refresh);
-    return () => {
-      clearInterval(timer);
-      document.removeEventListener("visibilitychange", refresh);
-    };
-  }, [intervalMs]);
+  useEffect(() => poll(refreshHosts, intervalMs), [intervalMs]);
 }
 
 function noteHomes(found: readonly Host[]): void {
