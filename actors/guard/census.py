@@ -40,6 +40,15 @@ class _Member:
             self.resident = self.process.memory_info().rss
             self.open_files = self.process.num_fds()
 
+    def proportional(self) -> int:
+        try:
+            sizes = self.process.memory_full_info()
+        except psutil.AccessDenied:  # it hides its pages, and must not escape the limit by that
+            return self.resident
+        except psutil.NoSuchProcess:
+            return 0
+        return int(getattr(sizes, "pss", sizes.uss))
+
 
 class Census:
     def __init__(self) -> None:
@@ -75,8 +84,8 @@ class Census:
 
     def proportional_mb(self, folder: str) -> float:
         """A tree's memory with each shared page counted once. This walks page tables, so it is only for deciding."""
-        processes = (each.process for each in self._members.values() if each.tree == folder)
-        return round(sum(_proportional(process) for process in processes if process.is_running()) / MB, 1)
+        members = (each for each in self._members.values() if each.tree == folder and each.process.is_running())
+        return round(sum(each.proportional() for each in members) / MB, 1)
 
     def exactly(self, folder: str, usage: TreeUsage, limit_mb: int | None) -> TreeUsage:
         """Resident sizes overstate, so only those near the limit need a closer look."""
@@ -101,8 +110,10 @@ class Census:
             inherited = self._members[parent].tree if parent in self._members else None
             for process in children.pop(parent, ()):
                 parents.append(process.pid)
-                with suppress(psutil.Error):
+                try:
                     self._classify(process, inherited, folders)
+                except psutil.Error:  # which is also how a kernel thread answers
+                    self._strangers.add(process.pid)
 
     def _classify(self, process: psutil.Process, inherited: str | None, folders: Collection[str]) -> None:
         """A process belongs with its parent. An orphan is known by the mark in its environment."""
@@ -113,13 +124,6 @@ class Census:
             self._members[process.pid] = _Member(process, OUTRIDER)
         else:
             self._strangers.add(process.pid)
-
-
-def _proportional(process: psutil.Process) -> int:
-    with suppress(psutil.Error):
-        sizes = process.memory_full_info()
-        return int(getattr(sizes, "pss", sizes.uss))
-    return 0
 
 
 def _spooled(folder: str) -> int:

@@ -53,9 +53,8 @@ class SessionGuard:
             return {}
         if not policy.blame_for_memory({run: each.memory_mb for run, each in usages.items()}, machine, self._settings):
             return {}
-        return policy.blame_for_memory(
-            {run: self._census.proportional_mb(run) for run in usages}, machine, self._settings
-        )
+        exact = {run: self._census.proportional_mb(run) for run in usages}
+        return policy.blame_for_memory(exact, machine, self._settings)
 
     def _enforce(self, run: str, usage: TreeUsage, machine: MachineUsage, threat: Response | None) -> SessionReading:
         session, _, number = run.rpartition("/")[2].rpartition(".")

@@ -1,18 +1,21 @@
 """The ``outrider`` command with what the guard's tests need besides.
 
 ``PUT`` and ``DELETE /helpers/NAME`` keep and drop a helper. Files in the home set off faults: ``crash-guard`` crashes
-the guard once, ``hold-reader`` keeps sessions from reading output, and ``machine.json`` overlays what the machine has.
+the guard once, ``hold-reader`` keeps sessions from reading output, ``hold-session`` keeps them from obeying the guard,
+and ``machine.json`` overlays what the machine has.
 """
 
 import json
 import os
+import time
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from actors.guard import capacity, helpers
+from actors.guard import capacity, helpers, sessions
 from actors.guard.messages import GUARD, Daemon, DropHelper, KeepHelper
 from actors.guard.shapes import HelperReading
+from actors.session import actor
 from actors.session.driver import Driver
 from frontend.cli.main import main
 from gateway.routing import route
@@ -20,7 +23,7 @@ from gateway.services import Services
 
 HOME = Path(os.environ["OUTRIDER_HOME"])
 measure_machine = capacity.measure_machine
-read = Driver._read
+read, note_intervention = Driver._read, actor.note_intervention
 
 
 @route("PUT", "/helpers/{helper}")
@@ -48,8 +51,16 @@ def read_unless_held(driver):
         read(driver)
 
 
+def note_once_let_go(*arguments):
+    while (HOME / "hold-session").exists():
+        sessions.SESSION_PATIENCE = 0.1
+        time.sleep(0.02)
+    note_intervention(*arguments)
+
+
 if __name__ == "__main__":
     capacity.measure_machine = measure_or_crash
     Driver._read = read_unless_held
+    actor.note_intervention = note_once_let_go
     helpers.FIRST_BACKOFF_MS = 20
     main()

@@ -80,6 +80,19 @@ def test_an_orphan_is_found_after_a_crash_and_a_bystander_is_left_alone(tmp_path
             bystander.kill()
 
 
+def test_the_tree_of_a_stuck_session_is_stopped_all_the_same(tmp_path):
+    with guarded_host(tmp_path, session_memory_mb=60) as host:
+        session = host.run("claude", "hello")
+        host.wait(session)
+        [agent] = psutil.Process(host.summary(session)["pid"]).children()
+        (host.home / "hold-session").touch()
+        host.send(session, f"python {hog(90)}")
+        until(lambda: is_gone(agent))
+        (host.home / "hold-session").unlink()
+        until_stopped(host, session)
+        assert notices(host, session, "guard_stopped")
+
+
 def test_by_default_cpu_only_warns_once_and_memory_counts_when_the_host_is_short(tmp_path):
     with guarded_host(tmp_path, session_cpu_percent=5, session_cpu_seconds=0) as host:
         small, large = host.run("claude", runs(hog(20))), host.run("claude", runs(hog(150)))

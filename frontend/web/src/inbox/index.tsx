@@ -1,6 +1,7 @@
 import { effect } from "@preact/signals";
 import { t } from "../i18n";
 import { activeUrl, open } from "../router";
+import { useFreshHosts } from "../state/hosts";
 import { Icon } from "../ui/Icon";
 import { Link } from "../ui/Link";
 import { late } from "../ui/late";
@@ -9,6 +10,8 @@ import { registerPane } from "../workspace/panes";
 import { sidebarPanels } from "../workspace/slots";
 import { INBOX_URL, inboxCount } from "./count";
 import "./link.css";
+
+const HELPERS_MS = 30_000;
 
 registerPane("inbox", {
   path: INBOX_URL,
@@ -27,6 +30,7 @@ registerCommand("inbox.open", {
 sidebarPanels.register("inbox", { component: InboxLink, order: 10 });
 
 function InboxLink() {
+  useFreshHosts(HELPERS_MS); // Parked helpers count, and come with the hosts.
   return (
     <Link to={INBOX_URL} class="inbox-link" current={activeUrl.value === INBOX_URL}>
       <Icon name="inbox" />
