@@ -54,6 +54,11 @@ def test_a_real_agent_sleeps_unless_it_has_a_job_and_wakes_as_it_was(tmp_path, e
         assert "mkfifo zebra" in str(model.requests[-1])
         assert host.summary(session)["agent"]["effort"] == "low"
 
+        wake_up = {"delaySeconds": 600, "reason": "The build", "prompt": "Look", "noop": False}
+        host.send(session, f"[[tool ScheduleWakeup {json.dumps(wake_up)}]]")
+        assert host.wait(session) == "idle"
+        assert outlasts_another(host, session)
+
 
 def test_work_keeps_a_session_awake(tmp_path):
     with sleeping_after(faulty_host(tmp_path), 0.2) as host:
