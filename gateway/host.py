@@ -119,7 +119,8 @@ async def _serve(
         node.supervisor.start(INSTALLER, lambda cell: InstallerActor.start(cell, VERSION, ending.restart))
     for number in (signal.SIGINT, signal.SIGTERM):
         node.loop.add_signal_handler(number, ending.stop)
-    log.info("Outrider %s serves as %s at %s, with pid %d.", VERSION, node.name, gatekeeper.site, os.getpid())
+    started = f"Outrider {VERSION} serves as {node.name} at {gatekeeper.site}, with pid {os.getpid()}."
+    node.loop.call_later(0.1, log.info, started)  # the log's first entry takes milliseconds, which the start need not
     announce(node.name, gatekeeper.login_link())
     gc.freeze()  # a full collection would otherwise walk every imported module, while tokens wait
     try:

@@ -4,11 +4,14 @@ import re
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import click
 
 from frontend.cli.api import Api, Failure, Json, Unreachable, with_api
+from frontend.cli.hung_host import check_for_a_hang
 from frontend.cli.output import json_option, moment, one_line, show, show_table
+from gateway.home import Home
 
 PAGE = 1_000
 FOLLOW_SECONDS = 0.5
@@ -21,11 +24,25 @@ def _time_ago(context: click.Context, option: click.Parameter, value: str | None
         return None
     if not re.fullmatch(r"[0-9]{1,6}[smhd]", value):
         raise click.BadParameter(f"{value!r} is not a duration such as 90s, 30m, 12h or 7d")
-    return int((time.time() - int(value[:-1]) * SECONDS_IN[value[-1]]) * 1_000)
+    return max(0, int((time.time() - int(value[:-1]) * SECONDS_IN[value[-1]]) * 1_000))
 
 
 since_option = click.option("--since", metavar="AGE", callback=_time_ago, help="Only the last 30m, 12h or 7d, say.")
 limit_option = click.option("-n", "--limit", type=click.IntRange(1), default=100, help="How many. Default: 100.")
+
+
+def _getter(api: Api, host: object) -> Callable[..., Any]:
+    """Return ``api.get``, or what stands in for it while the local host cannot answer."""
+    try:
+        check_for_a_hang(api)
+    except Failure:
+        if api.url or host:
+            raise
+        from gateway.monitoring.offline import answer
+
+        click.echo("The host does not answer, so this is read from its home.", err=True)
+        return partial(answer, Home.find())
+    return api.get
 
 
 def last_entries(read: Callable[..., Json], count: int) -> list[Json]:
@@ -47,7 +64,7 @@ def last_entries(read: Callable[..., Json], count: int) -> list[Json]:
 @with_api
 def logs(api: Api, follow: bool, limit: int, as_json: bool, **filters: object) -> None:
     """Print a host's log. With --json, an entry to a line."""
-    read = partial(api.get, "/logs", **filters)
+    read = partial(_getter(api, filters["host"]), "/logs", **filters)
     entries, last = last_entries(read, limit), 0
     while True:
         for entry in entries:
@@ -79,12 +96,13 @@ def logs(api: Api, follow: bool, limit: int, as_json: bool, **filters: object) -
 @with_api
 def audit(api: Api, session: str | None, limit: int, as_json: bool, **filters: object) -> None:
     """List who approved, started or changed what."""
+    get = _getter(api, filters["kept_by"])
     try:
-        session = session and api.get("/find", session=session)["id"]
+        session = api.get("/find", session=session)["id"] if session and get == api.get else session
     except Failure as failure:
         if failure.code != "not_found":  # the log outlives a revoked host's sessions
             raise
-    entries = last_entries(partial(api.get, "/audit", session=session, **filters), limit)
+    entries = last_entries(partial(get, "/audit", session=session, **filters), limit)
     columns = ["time", "kind", "who", "action", "host", "session", "outcome", "details"]
     show_table(entries if as_json else [_worded(entry) for entry in entries], as_json, columns)
 

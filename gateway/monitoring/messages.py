@@ -8,15 +8,16 @@ from bus.messages import Ask
 
 MONITOR = "monitor"
 
+Whole = Annotated[int, Meta(ge=0, le=2**53)]
 Level = Literal["debug", "info", "warning", "error", "critical"]
 
 
 class Window(Struct, frozen=True, forbid_unknown_fields=True):
     """The entries that follow the id ``after``, or else those up to ``before`` or the end. ``since`` is a time."""
 
-    before: int | None = None
-    after: int | None = None
-    since: int = 0
+    before: Whole | None = None
+    after: Whole | None = None
+    since: Whole = 0
     limit: Annotated[int, Meta(ge=1, le=1_000)] = 100
 
 

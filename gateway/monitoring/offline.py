@@ -34,6 +34,7 @@ def examine(home: Home, status: bool, running: bool) -> list[dict[str, str]]:
 
 def answer(home: Home, path: str, **query: Any) -> Any:
     """Stand in for the routes that only read the home's files. Failures are ``OSError``."""
+    query = {name: value for name, value in query.items() if value is not None}
     readers: dict[str, Callable[[], object]] = {
         "/logs": lambda: read_log(home, convert(query, LogFilter)),
         "/audit": lambda: read_audit(home, convert(query, AuditFilter)),

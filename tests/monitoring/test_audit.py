@@ -51,6 +51,7 @@ def test_who_did_what_is_recorded_without_texts_or_secrets(fleet):
     assert approval["details"].items() >= {"decision": "once", "command": "deploy --password [redacted] now"}.items()
     assert "no_request" in hub.cli("audit", "--refused", "--host", "worker").stdout
     assert hub.get("/audit", before=4, limit=2) == {"entries": entries[1:3], "more": True}
+    assert hub.api.get("/audit", params={"after": 10**30}).status_code == 400
     stored = (hub.home / "logs" / "audit.jsonl").read_text()
     assert not [text for text in ("emit(", "private words", "hunter22", hub.token, link[-20:]) if text in stored]
 

@@ -15,7 +15,7 @@ def test_a_remote_log_is_followed_over_a_restart_and_holds_no_login_code(fleet):
     with subprocess.Popen(command, env=hub.environment, stdout=subprocess.PIPE) as following:
         try:
             entries = map(json.loads, following.stdout)
-            assert "serves as worker" in next(entries)["message"]
+            next(each for each in entries if "serves as worker" in each["message"])
             hub.api.get(f"/sessions/{session}/prompts/crash/images/0")
             assert "a planted fault" in next(each for each in entries if each["level"] == "error")["error"]
             worker.restart()
@@ -24,6 +24,9 @@ def test_a_remote_log_is_followed_over_a_restart_and_holds_no_login_code(fleet):
             following.kill()
     shown = hub.cli("logs", "--host", "worker", "--level", "error").stdout
     assert "ERROR bus.actor" in shown and "INFO" not in shown
+    worker.kill()
+    assert "a planted fault" in worker.cli("logs").stdout
+    assert "create_token" in worker.cli("audit").stdout
     file = worker.home / "logs" / "host.jsonl"
     assert file.stat().st_mode & 0o777 == 0o600 and "code=" not in file.read_text()
     assert "ERROR bus.actor" in worker.log.read_text()
