@@ -14,6 +14,7 @@ from wrappers.timeline.facts import Capabilities
 from wrappers.timeline.settings import LaunchOption
 
 if TYPE_CHECKING:
+    from wrappers.store import StoreReader
     from wrappers.wrapper import Wrapper
 
 Mode = Literal["chat", "terminal"]
@@ -70,6 +71,8 @@ class Harness:
     wrapper: str | None
     """``module:Class``, imported when a session first needs it. Without one there is no chat."""
     terminal: Terminal | None = None
+    store: str | None = None
+    """``module:Class`` of the reader of the agent's own conversations, imported when they are first wanted."""
     capabilities: Capabilities
     """Before the agent has spoken. A wrapper corrects them with what it advertises."""
     launch_options: tuple[LaunchOption, ...] = ()
@@ -98,3 +101,10 @@ class Harness:
         assert self.wrapper
         found: type[Wrapper[Any]] = resolve_name(self.wrapper)
         return found
+
+    def store_reader(self, environment: Mapping[str, str]) -> "StoreReader":
+        from pkgutil import resolve_name
+
+        assert self.store
+        reader: StoreReader = resolve_name(self.store)(self, environment)
+        return reader

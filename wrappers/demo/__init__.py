@@ -12,6 +12,7 @@ DEMO = Harness(
     program=sys.executable,
     launch=lambda start, environment: Launch(("-I", str(Path(__file__).with_name("agent.py")))),
     wrapper="wrappers.demo.wrapper:DemoWrapper",
+    store="wrappers.demo.store:DemoStore",
     capabilities=Capabilities(
         reasoning=True, approvals=True, questions=True, plans=True, resume=True, fork=True, fork_at=True, rewind=True
     ),

@@ -1,5 +1,6 @@
-"""The demo agent. It follows a script: it calls no model, runs no command and touches no file.
+"""The demo agent. It follows a script: it calls no model, runs no command and changes no project.
 
+It keeps its conversations only if ``DEMO_AGENT_STORE`` names a folder for them.
 A prompt made of ``[[verb argument]]`` steps is the script; any other prompt gets the tour.
 This file runs on its own, so it imports only the standard library.
 """
@@ -13,6 +14,7 @@ import sys
 import threading
 import time
 import uuid
+from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
@@ -59,6 +61,7 @@ class Demo:
         self.ids = itertools.count(1)
         self.always_allowed: set[str] = set()
         self.last_result = ""
+        self.said: list[str] = []
 
     # The protocol
 
@@ -96,12 +99,25 @@ class Demo:
                 self.session = params["sessionId"]
                 return {}
             case "session/prompt":
+                prompt, self.said = "".join(block.get("text", "") for block in params["prompt"]), []
+                self.keep("user", prompt)
                 try:
-                    self.perform("".join(block.get("text", "") for block in params["prompt"]))
+                    self.perform(prompt)
                 except Cancelled:
                     return {"stopReason": "cancelled"}
+                finally:
+                    self.keep("assistant", "".join(self.said))
+                    self.keep("end")
                 return {"stopReason": "end_turn"}
         raise NotImplementedError
+
+    def keep(self, role: str, text: str = "") -> None:
+        if folder := os.environ.get("DEMO_AGENT_STORE"):
+            os.makedirs(folder, exist_ok=True)
+            line = {"role": role, "time": time.time_ns() // 1_000_000, "cwd": os.getcwd(), "text": text}
+            Path(folder, f"{self.session}.pid").write_text(str(os.getpid()))
+            with Path(folder, f"{self.session}.jsonl").open("a") as file:
+                print(json.dumps(line), file=file)
 
     def receive_in_turn(self, timeout: float | None = None) -> Json:
         message = self.receive(timeout)
@@ -166,6 +182,7 @@ class Demo:
             self.pause(WORD_PAUSE)
 
     def say(self, text: str) -> None:
+        self.said.append(text)
         self.update("agent_message_chunk", content=text_block(text))
 
     def think(self, text: str) -> None:
