@@ -1,6 +1,7 @@
 import { locale, t } from ".";
 
 const [SECOND, MINUTE, HOUR, DAY] = [1_000, 60_000, 3_600_000, 86_400_000];
+const measures: Record<string, (amount: number) => string> = {};
 
 export const compact = localized(Intl.NumberFormat, { notation: "compact", maximumFractionDigits: 1 });
 export const percent = localized(Intl.NumberFormat, { style: "percent" });
@@ -57,7 +58,9 @@ export function lastSeen(moment: number | null, now: number): string {
 }
 
 function measure(amount: number, unit: string, maximumFractionDigits = 0): string {
-  return amount.toLocaleString(locale, { style: "unit", unit, unitDisplay: "narrow", maximumFractionDigits });
+  const key = `${unit} ${maximumFractionDigits}`;
+  measures[key] ??= localized(Intl.NumberFormat, { style: "unit", unit, unitDisplay: "narrow", maximumFractionDigits });
+  return measures[key](amount);
 }
 
 /** A formatter is slow to make, so it is kept until the language changes. */
