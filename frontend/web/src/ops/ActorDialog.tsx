@@ -113,7 +113,7 @@ function Mail({ title, letters }: { title: string; letters: LetterReport[] }) {
       <Table
         label={title}
         rows={letters}
-        page={5}
+        page={20}
         id={(letter) => letters.indexOf(letter)}
         columns={[
           { title: t("ops.message"), look: "main", cell: (letter) => <MessageKind {...letter} /> },
