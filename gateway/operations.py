@@ -35,23 +35,26 @@ class HostActors(Struct, frozen=True):
     unknown_records: list[UnknownRecords]
 
 
-async def host_names(services: Services, asker: Address) -> list[str]:
+async def known_hosts(services: Services, asker: Address) -> dict[str, str | None]:
+    """Return each host's name with the reason, if any, why it cannot be asked."""
     asked = services.node.ask(asker, services.node.address(FLEET), ListHosts(), PATIENCE)
     try:
-        return [host.name for host in await asyncio.wrap_future(asked)]
+        return {host.name: host.problem for host in await asyncio.wrap_future(asked)}
     except Refusal:  # the fleet actor may be the very one to look into
-        return [services.node.name]
+        return {services.node.name: None}
 
 
 async def survey_fleet(services: Services, host: str | None = None) -> list[HostActors]:
-    names = await host_names(services, services.address)
-    if host and host not in names:
+    problems = await known_hosts(services, services.address)
+    if host and host not in problems:
         raise Refusal("no_host", f"There is no host called {host!r}.")
-    return await asyncio.gather(*(_survey(services, name) for name in ([host] if host else names)))
+    return await asyncio.gather(*(_survey(services, name, problems[name]) for name in ([host] if host else problems)))
 
 
-async def _survey(services: Services, host: str) -> HostActors:
+async def _survey(services: Services, host: str, problem: str | None) -> HostActors:
     office, unknown = f"{host}/{OFFICE}", _unknown_records(services, host)
+    if problem:  # asking would only add to the dead letters that are being looked at
+        return HostActors(host, problem, [], [], unknown)
     try:
         actors, dead_letters = await asyncio.gather(
             services.ask(office, ListActors(), PATIENCE), services.ask(office, ListDeadLetters(), PATIENCE)

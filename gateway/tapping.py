@@ -12,7 +12,7 @@ from bus.codec import Envelope
 from bus.messages import Refusal
 from bus.office import OFFICE, EndTap, ReadTap
 from bus.taps import LEASE_SECONDS, TAP, Tapped
-from gateway.operations import host_names
+from gateway.operations import known_hosts
 from gateway.services import Services
 
 READ_SECONDS = 0.1
@@ -58,7 +58,7 @@ class Tapping:
 
     async def _find_hosts(self) -> None:
         while True:
-            for host in await host_names(self._services, self._address):
+            for host in await known_hosts(self._services, self._address):
                 if host not in self._readers:
                     self._readers[host] = asyncio.create_task(self._follow(host))
             await asyncio.sleep(RETRY_SECONDS)

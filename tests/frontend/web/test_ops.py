@@ -137,6 +137,7 @@ def test_charts_tap_and_dead_letters_on_a_phone(open_page, host, fleet):
     expect(page.get_by_text("No answer from far")).to_be_visible()
     expect(lines(page, "hub").first).to_contain_text("Running")
     assert_fits(page)
+    assert host.api.get("/actors", params={"host": far.name}).status_code == 503
     section(page, "Dead letters")
     expect(lines(page, "Dead letters").filter(has_text="ListActors").first).to_be_visible()
     expect(lines(page, "Unknown agent records")).to_have_text([re.compile("novelclaude1far1")])
