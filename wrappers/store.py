@@ -14,6 +14,7 @@ from msgspec import Struct
 from wrappers.harness import Harness
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.items import Item, Turn
+from wrappers.timeline.timeline import count_name
 
 BATCH_ITEMS = 500
 BATCH_TEXT = 1024 * 1024
@@ -78,6 +79,8 @@ class StoreReader(ABC):
     def __init__(self, harness: Harness, environment: Mapping[str, str]) -> None:
         self.harness = harness
         self.environment = environment
+        self.unknown: dict[str, int] = {}
+        """By name, how often a record was met that made no sense. One that is read twice counts twice."""
 
     @abstractmethod
     def watched(self) -> Iterable[Watched]:
@@ -109,6 +112,9 @@ class StoreReader(ABC):
 
     def writers(self) -> Iterable[Writer]:
         return ()
+
+    def count_unknown(self, name: str) -> None:
+        count_name(self.unknown, name)
 
     def read_on(self, key: str, bookmark: Bookmark | None = None) -> Progress:
         """Return the next batch. The end of a conversation may yet change, so the next call returns it again."""

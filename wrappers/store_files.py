@@ -1,7 +1,7 @@
 """For readers whose agent keeps each conversation as a file of lines."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -10,6 +10,10 @@ from wrappers.store import Entry
 BLOCK = 64 * 1024
 MAX_LINE = 16 * 1024 * 1024
 BYTES_PER_ID = 16
+LONG_LINE = 1024 * 1024
+
+Abridge = Callable[[int, int], bytes]
+"""Given where a line of over ``LONG_LINE`` starts and ends, returns what stands for it. Then none is overlong."""
 
 
 def entry_of(path: Path | os.DirEntry[str]) -> Entry | None:
@@ -19,6 +23,15 @@ def entry_of(path: Path | os.DirEntry[str]) -> Entry | None:
     except OSError:
         return None
     return Entry(os.fspath(path), status.st_mtime_ns // 1_000_000, status.st_size) if path.is_file() else None
+
+
+def entries_in(folder: Path, wanted: Callable[[str], bool]) -> list[Entry]:
+    """The files with wanted names. A folder that cannot be listed has none."""
+    try:
+        with os.scandir(folder) as files:
+            return [entry for file in files if wanted(file.name) and (entry := entry_of(file))]
+    except OSError:
+        return []
 
 
 def id_at(offset: int) -> int:
@@ -31,18 +44,21 @@ def offset_of(item_id: int) -> int:
     return max(0, item_id - 1) * BYTES_PER_ID
 
 
-def lines_forwards(file: BinaryIO, start: int = 0) -> Iterator[tuple[int, bytes]]:
+def lines_forwards(file: BinaryIO, start: int = 0, abridge: Abridge | None = None) -> Iterator[tuple[int, bytes]]:
     """Yield each line that starts at or after ``start``, with its offset. Torn and overlong ones are left out."""
     position, whole = file.seek(max(0, start - 1)), start <= 0
-    while line := file.readline(MAX_LINE):
-        offset, position, ended = position, position + len(line), line.endswith(b"\n")
-        if whole and ended:
-            yield offset, line
+    offset = position
+    while line := file.readline(LONG_LINE if abridge else MAX_LINE):
+        position, ended = position + len(line), line.endswith(b"\n")
+        if ended and offset >= start and (whole or abridge):
+            yield offset, abridge(offset, position) if abridge and not whole else line
             file.seek(position)  # the caller may have read elsewhere meanwhile
-        whole = ended
+        offset, whole = position if ended else offset, ended
 
 
-def lines_backwards(file: BinaryIO, end: int | None = None) -> Iterator[tuple[int, bytes]]:
+def lines_backwards(
+    file: BinaryIO, end: int | None = None, abridge: Abridge | None = None
+) -> Iterator[tuple[int, bytes]]:
     """Yield each line that ends at or before ``end``, the last first. Torn and overlong ones are left out."""
     size = file.seek(0, os.SEEK_END)
     position, line_end = size if end is None else min(end, size), None
@@ -54,6 +70,8 @@ def lines_backwards(file: BinaryIO, end: int | None = None) -> Iterator[tuple[in
             start = position + length + 1
             if line_end and line_end <= position + len(block):
                 yield start, block[start - position : line_end - position]
+            elif line_end and abridge and line_end - start > LONG_LINE:
+                yield start, abridge(start, line_end)
             elif line_end and line_end - start <= MAX_LINE:
                 file.seek(start)
                 yield start, file.read(line_end - start)

@@ -27,6 +27,11 @@ WRONG_SHAPE = (LookupError, TypeError, AttributeError, ValueError, ArithmeticErr
 _ESCAPE = re.compile(r"\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)|\\.", re.IGNORECASE)
 
 
+def valid_text(line: bytes) -> str:
+    """JavaScript agents cut long output between the halves of a surrogate pair, which is not valid text."""
+    return _ESCAPE.sub(lambda escape: "\ufffd" if escape[1] else escape[0], line.decode(errors="replace"))
+
+
 class InvalidAnswer(Exception):
     """The answer does not fit the request. Raised by ``respond`` before it changes anything."""
 
@@ -226,8 +231,7 @@ class Wrapper(ABC, Generic[State]):
         self.timeline.count_unknown(f"malformed {name}")
 
     def _mend(self, line: bytes) -> Json | None:
-        """JavaScript agents cut long output between the halves of a surrogate pair, which is not valid text."""
-        text = _ESCAPE.sub(lambda escape: "\ufffd" if escape[1] else escape[0], line.decode(errors="replace"))
+        text = valid_text(line)
         try:
             return _decode(text)
         except (ValueError, RecursionError):

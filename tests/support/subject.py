@@ -31,6 +31,7 @@ class ApiSubject:
     def __init__(self, harness, host, model, hub=None):
         self.harness, self.host, self.model, self.hub = harness, host, model, hub
         self.folder = host.project
+        self.environment = host.environment
         self.agent_home = Path(host.environment["HOME"])
         self.retired_model = "gemini-3-pro-preview" if harness.id == "gemini" else None
         self.sessions = []

@@ -32,6 +32,7 @@ CLAUDE = Harness(
     launch=_launch,
     wrapper="wrappers.claude.wrapper:ClaudeWrapper",
     terminal=TERMINAL,
+    store="wrappers.claude.store:ClaudeStore",
     capabilities=Capabilities(
         reasoning=True,
         approvals=True,
@@ -53,6 +54,7 @@ CLAUDE = Harness(
         fallback_notice=True,
         rename=True,
         rules=True,
+        store=True,
     ),
     launch_options=LAUNCH_OPTIONS,
     install_hint="Install it with `npm install -g @anthropic-ai/claude-code`.",

@@ -37,6 +37,10 @@ def boundary_reached(timeline: Timeline, state: ClaudeState, record: Json) -> No
 
 def take_summary(timeline: Timeline, state: ClaudeState, content: str | list[Json]) -> None:
     """It comes in the user's role after the boundary, wrapped in words that are meant for the model."""
-    if state.compacted and (summary := result_text(content).partition(SUMMARY_STARTS)[2]):
-        timeline.revise(replace(state.compacted, text=summary.partition(SUMMARY_ENDS)[0].strip()))
+    if state.compacted and (summary := summary_in(result_text(content))):
+        timeline.revise(replace(state.compacted, text=summary))
         state.compacted = None
+
+
+def summary_in(text: str) -> str:
+    return text.partition(SUMMARY_STARTS)[2].partition(SUMMARY_ENDS)[0].strip()

@@ -4,7 +4,19 @@ Whoever runs them supplies a ``Subject``, then calls ``check.run(trial)`` for ea
 Checks can run in any order, and share one session where they can, since an agent is slow to start.
 """
 
-from wrappers.conformance import branching, context, control, queue, recovery, requests, review, settings, tasks, turns
+from wrappers.conformance import (
+    branching,
+    context,
+    control,
+    queue,
+    recovery,
+    requests,
+    review,
+    settings,
+    store,
+    tasks,
+    turns,
+)
 from wrappers.conformance.subject import Conversation, Model, Refused, Subject, View
 from wrappers.conformance.trial import Check, Nonconformity, Trial
 
@@ -19,6 +31,7 @@ CHECKS = (
     *tasks.checks,
     *review.checks,
     *branching.checks,
+    *store.checks,
 )
 
 __all__ = ["CHECKS", "Check", "Conversation", "Model", "Nonconformity", "Refused", "Subject", "Trial", "View"]

@@ -119,6 +119,10 @@ class Subject(Protocol):
         """Where its sessions work."""
 
     @property
+    def environment(self) -> Mapping[str, str]:
+        """That of the host on which its agent runs."""
+
+    @property
     def model(self) -> Model | None:
         """None if the agent reads scripts itself, and only pretends to run commands and write files."""
 

@@ -19,8 +19,16 @@ GEMINI = Harness(
     launch=_launch,
     wrapper="wrappers.gemini.wrapper:GeminiWrapper",
     terminal=TERMINAL,
+    store="wrappers.gemini.store:GeminiStore",
     capabilities=Capabilities(
-        reasoning=True, approvals=True, images=True, usage=True, resume=True, plan_approval=True, fallback_notice=True
+        reasoning=True,
+        approvals=True,
+        images=True,
+        usage=True,
+        resume=True,
+        plan_approval=True,
+        fallback_notice=True,
+        store=True,
     ),
     install_hint="Install it with `npm install -g @google/gemini-cli`.",
     login_hint="Run `gemini` on this host and sign in, or set GEMINI_API_KEY, then send again.",

@@ -20,11 +20,14 @@ def _launch(start: Start, environment: Mapping[str, str]) -> Launch:
     return Launch(tuple(f"--{name}={value}" for name, value in chosen.items() if value))
 
 
+def config_folder(environment: Mapping[str, str]) -> Path:
+    return Path(environment.get("GEMINI_CLI_HOME") or environment.get("HOME") or os.path.expanduser("~"), ".gemini")
+
+
 def _conversation(folder: Path, environment: Mapping[str, str]) -> str | None:
     """The id that was chosen for it, if it has stored an answer under that."""
     chosen = read_text(folder / CHOSEN_ID)
-    home = environment.get("GEMINI_CLI_HOME") or environment.get("HOME") or os.path.expanduser("~")
-    stored = map(read_text, Path(home, ".gemini/tmp").glob(f"*/chats/session-*-{chosen[:8]}.jsonl"))
+    stored = map(read_text, config_folder(environment).glob(f"tmp/*/chats/session-*-{chosen[:8]}.jsonl"))
     return chosen if chosen and any(chosen in text and '"type":"gemini"' in text for text in stored) else None
 
 

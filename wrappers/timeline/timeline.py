@@ -289,11 +289,7 @@ class Timeline:
         self.learn(tasks=tuple(task for task in self.facts.tasks if task.id != task_id))
 
     def count_unknown(self, name: str) -> None:
-        counts = self.state.unknown
-        name = name[:100]
-        if name not in counts and len(counts) >= MAX_UNKNOWN_NAMES:
-            name = "(other)"
-        counts[name] = counts.get(name, 0) + 1
+        count_name(self.state.unknown, name)
         self.changed = True
 
     def take_operations(self) -> list[ItemOperation]:
@@ -344,6 +340,14 @@ class Timeline:
                 self.update(key, text=(start + "".join(pieces)).replace(secret, REDACTED))
                 return True
         return False
+
+
+def count_name(counts: dict[str, int], name: str) -> None:
+    """The names are an agent's, so their length and number are bounded."""
+    name = name[:100]
+    if name not in counts and len(counts) >= MAX_UNKNOWN_NAMES:
+        name = "(other)"
+    counts[name] = counts.get(name, 0) + 1
 
 
 def _check_types(value: Struct) -> None:

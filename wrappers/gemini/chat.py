@@ -1,0 +1,112 @@
+"""Where the messages of a Gemini chat are. Its file is a log of changes, any of which may concern any message."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from msgspec import Struct, field
+
+from wrappers.store_records import Lines, decoded
+from wrappers.wrapper import Json
+
+
+class Named(Struct):
+    id: str = ""
+
+
+class Settings(Struct, rename="camel"):
+    messages: list[Named] | None = None
+    summary: str | None = None
+
+
+class Patch(Named, rename="camel"):
+    updates: list[Named] = []
+    remove_ids: list[str] = []
+    order_ids: list[str] = []
+
+
+class Change(Settings, rename="camel"):
+    """A line, less its contents. The first is the header, and a chat of the older kind is only that."""
+
+    id: str | None = None
+    session_id: str | None = None
+    project_hash: str = ""
+    start_time: str = ""
+    kind: str = "main"
+    rewind_to: str | None = field(default=None, name="$rewindTo")
+    patch: Patch | None = field(default=None, name="$patch")
+    set: Settings | None = field(default=None, name="$set")
+
+
+class Place(NamedTuple):
+    offset: int
+    path: tuple[str | int, ...] = ()  # within that line
+
+
+class Index:
+    """For each message in order, the place of its last version, and those of the patches to that."""
+
+    def __init__(self) -> None:
+        self.size, self.seal = 0, b""
+        self.places: dict[str, list[Place]] = {}
+
+    def apply(self, offset: int, change: Change) -> bool:
+        """Return whether the line is of a known kind."""
+        if change.rewind_to is not None:  # to an unknown message, it drops all
+            while self.places and self.places.popitem()[0] != change.rewind_to:
+                pass
+        elif change.patch:
+            self._patch(offset, change.patch)
+        elif change.id is not None:
+            self.places[change.id] = [Place(offset)]
+        elif change.set:
+            if change.set.messages is not None:
+                self.places = _listed(offset, change.set.messages, "$set")
+        elif change.session_id:
+            self.places |= _listed(offset, change.messages or [])
+        else:
+            return False
+        return True
+
+    def _patch(self, offset: int, patch: Patch) -> None:
+        self.places.get(patch.id, []).append(Place(offset, ("$patch",)))
+        for index, update in enumerate(patch.updates):
+            self.places.get(update.id, []).append(Place(offset, ("$patch", "updates", index)))
+        for id in patch.remove_ids:
+            self.places.pop(id, None)
+        for id in patch.order_ids:
+            if id in self.places:
+                self.places[id] = self.places.pop(id)
+
+
+class Chat:
+    def __init__(self, lines: Lines, whole: bytes | None, index: Index) -> None:
+        self._lines, self._whole = lines, whole
+        self._places = [tuple(places) for places in index.places.values()]
+        self._line = lru_cache(maxsize=4)(self._read)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, number: int) -> Json:
+        message: Json
+        message, *patches = map(self._at, self._places[number])
+        calls = {call["id"]: call for call in message.get("toolCalls") or ()}
+        for patch in patches:
+            message = message | {"content": patch.get("content", message.get("content"))}
+            calls |= {
+                each["id"]: calls[each["id"]] | each for each in patch.get("toolCalls", ()) if each["id"] in calls
+            }
+        return message | {"toolCalls": list(calls.values())}
+
+    def _at(self, place: Place) -> Any:
+        value: Any = self._line(place.offset)
+        for step in place.path:
+            value = value[step]
+        return value
+
+    def _read(self, offset: int) -> Json | None:
+        return decoded(self._whole or next(self._lines.forwards(offset), (0, b""))[1], Json)
+
+
+def _listed(offset: int, messages: list[Named], *path: str) -> dict[str, list[Place]]:
+    return {each.id: [Place(offset, (*path, "messages", index))] for index, each in enumerate(messages)}
