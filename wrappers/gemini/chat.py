@@ -88,7 +88,6 @@ class Chat:
         return len(self._places)
 
     def __getitem__(self, number: int) -> Json:
-        message: Json
         message, *patches = map(self._at, self._places[number])
         calls = {call["id"]: call for call in message.get("toolCalls") or ()}
         for patch in patches:
@@ -98,11 +97,11 @@ class Chat:
             }
         return message | {"toolCalls": list(calls.values())}
 
-    def _at(self, place: Place) -> Any:
+    def _at(self, place: Place) -> Json:
         value: Any = self._line(place.offset)
         for step in place.path:
             value = value[step]
-        return value
+        return dict(value)
 
     def _read(self, offset: int) -> Json | None:
         return decoded(self._whole or next(self._lines.forwards(offset), (0, b""))[1], Json)

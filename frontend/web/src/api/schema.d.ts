@@ -2283,6 +2283,8 @@ export interface components {
             rename: boolean;
             /** @default false */
             rules: boolean;
+            /** @default false */
+            store: boolean;
         };
         /**
          * Task
