@@ -1,13 +1,15 @@
 import { api, ofSession, reply } from "../api/client";
 import type { PromptBody, Session } from "../api/types";
 import { t } from "../i18n";
-import { Queue } from "../queue/Queue";
 import { harnessName } from "../state/harnesses";
 import { ErrorText, useAction } from "../ui/action";
 import { Icon } from "../ui/Icon";
+import { late } from "../ui/late";
 import { draftOf } from "./draft";
 import { PromptBox } from "./PromptBox";
 import { useSlashCommands } from "./slashCommands";
+
+const Queue = late(async () => (await import("../queue/Queue")).Queue, { urgent: true });
 
 export function Composer({ session }: { session: Session }) {
   const draft = draftOf(session.id);
@@ -36,7 +38,7 @@ export function Composer({ session }: { session: Session }) {
         send(false);
       }}
     >
-      <Queue session={session} inTurn={inTurn} />
+      {session.queue.length > 0 && <Queue session={session} inTurn={inTurn} />}
       {/* If only the reply was lost, the host has emptied the draft, and nothing is left to try again. */}
       <ErrorText error={draft.empty ? undefined : sending.error} />
       <ErrorText error={inTurn ? stopping.error : undefined} />

@@ -4,15 +4,17 @@ import { t } from "../i18n";
 import { ErrorText } from "../ui/action";
 import { offerFocus } from "../ui/focus";
 import { Icon, type IconName } from "../ui/Icon";
+import { late } from "../ui/late";
 import { DraftAttachments } from "./Attachments";
 import { type Source, useCompletion } from "./completion";
 import type { Draft } from "./draft";
 import { showText } from "./editing";
-import { HistoryDialog } from "./HistoryDialog";
 import { useHistoryKeys } from "./history";
 import { mentions } from "./mentions";
 import { MAX_MEBIBYTES } from "./upload";
 import "./composer.css";
+
+const HistoryDialog = late(async () => (await import("./HistoryDialog")).HistoryDialog);
 
 interface Props {
   draft: Draft;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Catalogue, Message } from "./catalogue";
+import { type Catalogue, keysNamedIn, type Message } from "./catalogue";
 
 const files = import.meta.glob<Catalogue>("../**/strings/*.ts", { eager: true, import: "default" });
 const english = Object.entries(files).filter(([path]) => path.endsWith("/en.ts"));
@@ -22,4 +22,15 @@ test("no two features have a key in common", () => {
   const keys = english.flatMap(([, catalogue]) => Object.keys(catalogue));
   expect(keys).toContain("app.name");
   expect(keys.filter((key, index) => keys.indexOf(key) !== index)).toEqual([]);
+});
+
+test("every key is named in the code, which is how its English gets into the build", () => {
+  const sources = import.meta.glob<string>(["../**/*.{ts,tsx}", "!**/strings/*", "!**/*.{test,d}.ts"], {
+    eager: true,
+    query: "?raw",
+    import: "default",
+  });
+  const keys = english.flatMap(([, catalogue]) => Object.keys(catalogue));
+  const named = new Set(keysNamedIn(Object.values(sources).join("\n"), keys));
+  expect(keys.filter((key) => !named.has(key))).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { type Catalogue, merged } from "./catalogue";
+import type { Catalogue } from "./catalogue";
 
 /** Each feature's `strings/en.ts` adds its own. */
 // biome-ignore lint/suspicious/noEmptyInterface: filled by declaration merging
@@ -10,7 +10,12 @@ type Values<Key extends keyof Messages> = [NamesIn<Messages[Key]>] extends [neve
   ? []
   : [values: Record<NamesIn<Messages[Key]>, string | number>];
 
-const english = merged(import.meta.glob("../**/strings/en.ts", { eager: true, import: "default" }));
+const english: Catalogue = {};
+
+/** The build makes each module call this with the English of the keys that it names. */
+export function learn(strings: Catalogue): void {
+  Object.assign(english, strings);
+}
 
 export const languages = {
   en: { name: "English", tag: "en", load: async () => ({ default: english }) },
@@ -26,13 +31,13 @@ let plurals = new Intl.PluralRules(locale);
 
 export function speak(tag: string, translated: Catalogue): void {
   locale = tag;
-  catalogue = { ...english, ...translated };
+  catalogue = translated;
   plurals = new Intl.PluralRules(locale);
 }
 
 export function t<Key extends keyof Messages>(key: Key, ...[given]: Values<Key>): string {
   const values: Record<string, string | number> = given ?? {};
-  const message = catalogue[key] ?? key;
+  const message = catalogue[key] ?? english[key] ?? key;
   const text = typeof message === "string" ? message : (message[plurals.select(Number(values.count))] ?? message.other);
   return text.replace(/{(\w+)}/g, (_, name) => values[name]?.toLocaleString(locale) ?? "");
 }

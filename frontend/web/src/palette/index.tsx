@@ -1,9 +1,11 @@
 import { t } from "../i18n";
+import { late } from "../ui/late";
 import { showOverlay } from "../ui/overlays";
 import { keyBindings, registerCommand } from "../workspace/commands";
 import { Shortcuts } from "./Keys";
-import { Palette } from "./Palette";
 import "./palette.css";
+
+const Palette = late(async () => (await import("./Palette")).Palette, { urgent: true });
 
 registerCommand("palette.open", {
   title: () => t("palette.title"),

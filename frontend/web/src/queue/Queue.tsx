@@ -63,7 +63,6 @@ export function Queue({ session, inTurn }: { session: Session; inTurn: boolean }
     </button>
   );
 
-  if (!entries.length) return null;
   return (
     <div class="queue" data-paused={paused} aria-busy={action.busy}>
       <div class="queue-head">

@@ -1,12 +1,14 @@
 import { languages, t } from "../i18n";
 import { open } from "../router";
+import { late } from "../ui/late";
 import { registerCommand } from "../workspace/commands";
 import { registerPane } from "../workspace/panes";
 import { settingsSections } from "../workspace/slots";
 import { Choices } from "./Choices";
 import { LANGUAGES, language, THEMES, theme } from "./preferences";
-import { Settings } from "./Settings";
 import "./settings.css";
+
+const Settings = late(async () => (await import("./Settings")).Settings);
 
 const title = () => t("settings.title");
 

@@ -10,9 +10,10 @@ import { changesActions } from "../workspace/slots";
 import type { DialogProps } from "./Shell";
 
 const REACHABLE = "session && session.state != 'stale'";
+const TITLES = { commit: "ship.commit", merge: "ship.merge", push: "ship.push" } as const;
 
-function offer(name: "commit" | "merge" | "push", icon: IconName, when: string, Dialog: ComponentType<DialogProps>) {
-  const title = () => t(`ship.${name}`);
+function offer(name: keyof typeof TITLES, icon: IconName, when: string, Dialog: ComponentType<DialogProps>) {
+  const title = () => t(TITLES[name]);
   const show = (session: Session) => showOverlay((close) => <Dialog session={session} onClose={close} />);
   registerCommand(`git.${name}`, { title, icon, when, run: ({ session }) => session && show(session) });
   changesActions.register(`git.${name}`, {

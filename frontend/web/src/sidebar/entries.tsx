@@ -3,13 +3,15 @@ import { t } from "../i18n";
 import { needsOf } from "../inbox/count";
 import { shortPath } from "../state/hosts";
 import { Icon, type IconName } from "../ui/Icon";
+import { late } from "../ui/late";
 import { contextMenu, MenuButton } from "../ui/Menu";
 import { memo } from "../ui/memo";
 import { menuItems } from "../workspace/commands";
-import { InlineRename } from "./Rename";
 import type { GroupRow, Heading } from "./rows";
 import { SessionLink } from "./SessionLink";
 import { toggleGroup } from "./state";
+
+const InlineRename = late(async () => (await import("./Rename")).InlineRename, { urgent: true });
 
 export function GroupHeading({ row: { key, heading, members, open }, tabStop }: { row: GroupRow; tabStop: boolean }) {
   const { icon, name, detail = "" } = describe(heading);

@@ -2,13 +2,15 @@ import type { Session } from "../api/types";
 import { t } from "../i18n";
 import { open, paths } from "../router";
 import { mark } from "../state/marks";
+import { late } from "../ui/late";
 import { showOverlay, toast } from "../ui/overlays";
 import { registerCommand, runCommand } from "../workspace/commands";
 import { type Context, phone } from "../workspace/context";
 import { sidebarPanels } from "../workspace/slots";
-import { RenameDialog } from "./Rename";
 import { SessionList } from "./SessionList";
 import { renaming } from "./state";
+
+const RenameDialog = late(async () => (await import("./Rename")).RenameDialog);
 
 const REACHABLE = "session && session.state != 'stale'";
 

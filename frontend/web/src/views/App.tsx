@@ -4,11 +4,11 @@ import { loggedOut } from "../api/client";
 import { t } from "../i18n";
 import { inboxCount } from "../inbox/count";
 import { PendingKeys } from "../palette/Keys";
-import { PasteLink } from "../phone/PasteLink";
 import { activeUrl } from "../router";
 import { spoken } from "../settings/preferences";
 import { connection } from "../state/live";
 import { Command } from "../ui/Command";
+import { late } from "../ui/late";
 import { Overlays } from "../ui/overlays";
 import { Splash } from "../ui/Splash";
 import { focusView } from "../workspace/GroupView";
@@ -17,6 +17,8 @@ import { SidebarFrame } from "../workspace/SidebarFrame";
 import { phone } from "../workspace/screen";
 import { Workspace } from "../workspace/Workspace";
 import "./layout.css";
+
+const PasteLink = late(async () => (await import("../phone/PasteLink")).PasteLink);
 
 /** Drawn anew for each language, so that no component need follow it. */
 export function App() {

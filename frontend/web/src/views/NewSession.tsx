@@ -20,7 +20,6 @@ import { WorktreeField } from "../worktrees/WorktreeField";
 import { FolderField } from "./FolderField";
 import { AUTOMATIC, HostField, obstacle } from "./HostField";
 import { Pane } from "./Pane";
-import "./new-session.css";
 
 const RECENT_FOLDERS = 5;
 const REFRESH_MS = 10_000;

@@ -5,7 +5,6 @@ import { Chat } from "../chat/Chat";
 import { Composer } from "../composer/Composer";
 import { t } from "../i18n";
 import { lastSeen } from "../i18n/format";
-import { RequestCard } from "../requests/RequestCard";
 import { now } from "../state/clock";
 import { harnessName } from "../state/harnesses";
 import { shortPath } from "../state/hosts";
@@ -15,12 +14,16 @@ import { StatusBar } from "../status/StatusBar";
 import { ErrorText } from "../ui/action";
 import { Callout } from "../ui/Callout";
 import { Icon } from "../ui/Icon";
+import { late } from "../ui/late";
 import { MenuButton } from "../ui/Menu";
 import { memo } from "../ui/memo";
 import { SessionFolder } from "../ui/paths";
 import { Splash } from "../ui/Splash";
 import { menuItems, runCommand } from "../workspace/commands";
 import { Pane } from "./Pane";
+import "../requests/requests.css";
+
+const RequestCard = late(async () => (await import("../requests/RequestCard")).RequestCard, { urgent: true });
 
 export function SessionView({ id }: { id: string }) {
   const conversation = useConversation(id);

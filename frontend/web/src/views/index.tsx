@@ -3,12 +3,15 @@ import { t } from "../i18n";
 import { open, paths } from "../router";
 import { sessions } from "../state/live";
 import { Confirm } from "../ui/Confirm";
+import { late } from "../ui/late";
 import { showOverlay } from "../ui/overlays";
 import { registerCommand } from "../workspace/commands";
 import { registerPane } from "../workspace/panes";
-import { NewSession } from "./NewSession";
 import { SessionPane } from "./SessionPane";
+import "./new-session.css";
 import "./sidebar.css";
+
+const NewSession = late(async () => (await import("./NewSession")).NewSession);
 
 registerPane("home", { path: paths.home, title: () => t("new.title"), icon: "plus", component: NewSession });
 registerPane("new", { path: paths.new, title: () => t("new.title"), icon: "plus", component: NewSession });

@@ -1,9 +1,11 @@
 import { t } from "../i18n";
 import { type ChipProps, statusChips } from "../status/StatusBar";
 import { Icon } from "../ui/Icon";
+import { late } from "../ui/late";
 import { showOverlay } from "../ui/overlays";
 import { registerCommand } from "../workspace/commands";
-import { RemoveDialog } from "./RemoveDialog";
+
+const RemoveDialog = late(async () => (await import("./RemoveDialog")).RemoveDialog);
 
 function Branch({ session: { worktree } }: ChipProps) {
   if (!worktree) return null;
