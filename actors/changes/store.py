@@ -16,6 +16,7 @@ from pathlib import Path
 from actors.changes.diffs import MAX_LISTED, MAX_PATCH, Changes, parse_changes, parse_patch, shown, sum_up
 from actors.changes.restoring import delete, permissions, permitted
 from actors.changes.shapes import Difference, Patch, Restoration
+from actors.changes.stamp import stamp
 from actors.changes.survey import Survey
 from actors.git import NO_FETCHING, Git
 from bus.messages import Refusal
@@ -46,13 +47,20 @@ class Store:
         self._git = Git({"PATH": git.environment.get("PATH", os.defpath), "GIT_DIR": str(git_dir), **ISOLATED})
         self._latest: tuple[int, str] | None = None
         """The snapshot that the index holds, after a hash of what it omits."""
+        self._omitted: set[bytes] = set()
+        self._stamp: int | None = None
+        """Of the folder, from just before the latest snapshot."""
 
     def snapshot(self, keeping: str | None = None) -> str:
         """``keeping`` is an earlier one, which then expires no sooner than this."""
         with self._locked() as git:
             if keeping and (ref := self._refs / keeping).exists():
                 ref.touch()
-            return self._snapshot(git)
+            present = stamp(self._folder, self._omitted)
+            if self._latest and present is not None and present == self._stamp:
+                return self._keep(self._latest[1])
+            snapshot, self._stamp = self._snapshot(git), present
+            return snapshot
 
     def diff(self, old: str, new: str) -> Difference:
         self._require(old, new)
@@ -136,6 +144,7 @@ class Store:
     def _snapshot(self, git: Git) -> str:
         if not os.path.isdir(self._folder):
             raise Refusal("no_folder", f"The folder {self._folder} does not exist.")
+        self._stamp = None
         with ThreadPoolExecutor(1) as beside:
             reading = beside.submit(self._read_index, git)
             survey = Survey(self._persons_git, self._folder, self._git_dir, self._home)
@@ -147,7 +156,10 @@ class Store:
             self._admit()
             self._latest = None
             self._latest = hash(omitted), self._commit(git, fresh, gone, omitted)
-        snapshot = self._latest[1]
+        self._omitted = survey.omitted
+        return self._keep(self._latest[1])
+
+    def _keep(self, snapshot: str) -> str:
         (self._git_dir / "ref").write_text(f"{snapshot}\n")
         (self._git_dir / "ref").replace(self._refs / snapshot)  # its time says when the snapshot was last taken
         return snapshot

@@ -1,8 +1,10 @@
 """Finds the commits and pushes of a turn in git's reflogs, which record them whatever command made them."""
 
+import os
 import re
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from actors.git import Git
@@ -38,7 +40,10 @@ class ReflogsActor(Actor):
     @handler
     def turn_changed(self, message: TurnChanged) -> None:
         before, told = self._before.pop(self.sender, set()), set[Entry]()
-        with suppress(Refusal):  # the folder is in no repository
+        cwd = Path(message.cwd)
+        if not any(os.path.lexists(folder / ".git") for folder in (cwd, *cwd.parents)):
+            return
+        with suppress(Refusal):  # git does not take it for a repository
             if message.ended:
                 told = set(entries := self._read(message.cwd, message.ended))
                 found = (self._event(message.cwd, entry) for entry in entries if entry not in before)

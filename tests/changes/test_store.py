@@ -11,8 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from actors.changes import survey
+from actors.changes.stamp import stamp
 from actors.changes.stores import Stores
+from actors.git import Git
 from bus.messages import Refusal
+from tests.support.waiting import until
 
 
 @pytest.fixture
@@ -186,3 +189,22 @@ def test_a_store_survives_a_crash_and_forgets_old_snapshots(stores, folder, sh, 
     store.expire(time.time() + 1)
     assert not git_dir.exists()
     assert store.snapshot() == new
+
+
+def test_git_is_spared_a_small_folder_only_while_nothing_changes(stores, folder, sh, monkeypatch):
+    def settled_snapshot():
+        until(lambda: stamp(str(folder), set()))
+        return store.snapshot()
+
+    sh("mkdir a skipped; echo 1 > a/file; echo 1 > skipped/file; echo skipped > .gitignore")
+    store = stores.of(str(folder))
+    seen = [settled_snapshot()]
+    same_size_and_time = "cp -p a/file ../was; echo 2 > a/file; touch -r ../was a/file"
+    for edit in (same_size_and_time, "chmod +x a/file", "mv a b", "> .gitignore", "echo 2 > skipped/file", "rm b/file"):
+        assert settled_snapshot() == seen[-1]
+        with monkeypatch.context() as patch:
+            patch.delattr(Git, "run")
+            assert store.snapshot() == seen[-1]
+        sh(edit)
+        seen.append(settled_snapshot())
+    assert len(set(seen)) == len(seen)
