@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from wrappers.harness import Harness
 from wrappers.timeline.anchors import Anchor
-from wrappers.timeline.items import Item, Turn
-from wrappers.timeline.timeline import count_name
+from wrappers.timeline.items import Item, Turn, User
+from wrappers.timeline.timeline import check_types, count_name
 
 BATCH_ITEMS = 500
 BATCH_TEXT = 1024 * 1024
@@ -137,6 +138,16 @@ def take(items: Iterable[Item], limit: int) -> tuple[list[Item], bool]:
         taken.append(item)
         size += len(getattr(item, "text", ""))
     return taken, False
+
+
+def stamped(made: Iterable[Item], first_id: int, time: int) -> list[Item]:
+    """Give items their ids and time, and check the types of what the agent put in them."""
+    placed: list[Item] = []
+    for number, item in enumerate(made, first_id):
+        named = replace(item, prompt_id=f"stored-{number}") if isinstance(item, User) else item
+        placed.append(replace(named, id=number, time=time))
+        check_types(placed[-1])
+    return placed
 
 
 def _settled(items: list[Item]) -> list[Item]:

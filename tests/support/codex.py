@@ -143,6 +143,14 @@ class LiveCodex(Bench):
         self.until(self.timeline.requests)
         return super().answer(decision, **fields)
 
+    def ask(self, method, **params):
+        """Call what the wrapper never does."""
+        self.deliver(json.dumps({"id": "test", "method": method, "params": params}).encode())
+        while (record := json.loads(self.lines.get(timeout=PATIENCE))).get("id") != "test":
+            self.receive(record)
+        assert "result" in record, record
+        return record["result"]
+
     def close(self):
         self.process.stdin.close()
         self.process.wait(PATIENCE)

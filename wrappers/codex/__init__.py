@@ -14,6 +14,7 @@ CODEX = Harness(
     launch=lambda start, environment: Launch(("app-server",)),
     wrapper="wrappers.codex.wrapper:CodexWrapper",
     terminal=TERMINAL,
+    store="wrappers.codex.store:CodexStore",
     capabilities=Capabilities(
         reasoning=True,
         approvals=True,
@@ -35,6 +36,7 @@ CODEX = Harness(
         fallback_notice=True,
         rename=True,
         rules=True,
+        store=True,
     ),
     launch_options=(LaunchOption("style", "Response style", VERBOSITIES, "--config=model_verbosity={}"),),
     install_hint="Install it with `npm install -g @openai/codex`.",

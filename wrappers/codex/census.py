@@ -38,3 +38,19 @@ REFUSED_REQUESTS: dict[str, Json | None] = {
     "attestation/generate": None,
 }
 """Each with the result that says no, or None where only an error can."""
+
+QUIET_RECORDS = frozenset(
+    {
+        "session_meta",
+        "turn_context",
+        "world_state",
+        "compacted",
+        "token_usage_record",
+        "token_count",
+        "thread_settings_applied",
+        "entered_review_mode",
+        "exited_review_mode",
+        "mcp_tool_call_end",
+    }
+)
+"""The lines of a rollout that make no item of their own."""

@@ -31,7 +31,7 @@ def _launch(start: Start, environment: Mapping[str, str]) -> Launch:
 
 def _guards(cwd: str, environment: Mapping[str, str]) -> list[str]:
     """Its interface refuses the policy that asks before every command. With these, whatever would write asks."""
-    files = (_home(environment) / "config.toml", Path(cwd, ".codex/config.toml"), Path("/etc/codex/config.toml"))
+    files = (home_of(environment) / "config.toml", Path(cwd, ".codex/config.toml"), Path("/etc/codex/config.toml"))
     chosen = {key for file in files for key in _top_level_keys(file)}
     return [flag for flag, keys in GUARDS.items() if not chosen & keys]
 
@@ -49,13 +49,13 @@ def _conversation(folder: Path, environment: Mapping[str, str]) -> str | None:
     """The last thread in this run's own log that is stored as the person's, and is not a helper's."""
     logged = THREAD.findall(read_text(folder / "codex-tui.log", tail=True))
     for thread in dict.fromkeys(reversed(logged)):
-        for stored in _home(environment).glob(f"sessions/*/*/*/rollout-*-{thread}.jsonl"):
+        for stored in home_of(environment).glob(f"sessions/*/*/*/rollout-*-{thread}.jsonl"):
             if json_field(read_text(stored).partition("\n")[0], "payload", "thread_source") == "user":
                 return str(thread)
     return None
 
 
-def _home(environment: Mapping[str, str]) -> Path:
+def home_of(environment: Mapping[str, str]) -> Path:
     return Path(environment.get("CODEX_HOME") or Path(environment.get("HOME", ""), ".codex"))
 
 

@@ -215,11 +215,11 @@ class Threads:
         if self.is_main(params):
             self.timeline.learn(context_used=last["totalTokens"], context_size=counts.get("modelContextWindow"))
         if total != thread.tokens and params["turnId"] == thread.turn:
-            self.state.usage = _plus(self.state.usage or Usage(), last)
+            self.state.usage = plus(self.state.usage or Usage(), last)
         thread.tokens = total
 
 
-def _plus(usage: Usage, counts: Json) -> Usage:
+def plus(usage: Usage, counts: Json) -> Usage:
     """Codex's input includes the cached tokens, and its output the reasoning."""
     read, written = counts["cachedInputTokens"], counts.get("cacheWriteInputTokens", 0)
     reasoning = counts["reasoningOutputTokens"]

@@ -20,6 +20,7 @@ OPENCODE = Harness(
     launch=_launch,
     wrapper="wrappers.opencode.wrapper:OpenCodeWrapper",
     terminal=TERMINAL,
+    store="wrappers.opencode.store:OpenCodeStore",
     capabilities=Capabilities(
         reasoning=True,
         approvals=True,
@@ -37,6 +38,7 @@ OPENCODE = Harness(
         plan_approval=True,
         rename=True,
         rules=True,
+        store=True,
     ),
     install_hint="Install it with `npm install -g opencode-ai`.",
     login_hint="Run `opencode auth login` on this host, then send again.",

@@ -3,7 +3,7 @@
 from msgspec import convert
 from msgspec.structs import replace
 
-from wrappers.acp.content import count, string
+from wrappers.acp.content import as_web_search, count, string
 from wrappers.acp.requests import as_text
 from wrappers.opencode.state import Totals
 from wrappers.timeline.diffs import diff_between
@@ -53,7 +53,16 @@ def questions_of(asked: Json) -> Request:
     return Request("Answer a question", choices=ANSWER_OR_DECLINE, questions=questions)
 
 
-def with_details(tool: Tool, details: Json) -> Tool:
+def refined(tool: Tool, details: Json) -> Tool:
+    """Add what ACP has no words for."""
+    if tool.name == "task":
+        tool = replace(tool, category="agent")
+    elif tool.name == "websearch":
+        tool = as_web_search(tool)
+    return _with_details(tool, details) if tool.status == "done" else tool
+
+
+def _with_details(tool: Tool, details: Json) -> Tool:
     """Add what only a finished tool call's metadata holds."""
     diffs = _diffs_of(details)
     if not diffs and tool.name == "write" and tool.input and details.get("exists") is False:

@@ -3,16 +3,14 @@
 from typing import Any
 from urllib.parse import unquote
 
-from msgspec.structs import replace
-
-from wrappers.acp.content import as_web_search, string
+from wrappers.acp.content import string
 from wrappers.acp.updates import ANSWER
 from wrappers.effects import HttpCall, HttpListen
 from wrappers.failures import Cause, cause_of_status, retrying
 from wrappers.jsonrpc import RequestId
 from wrappers.opencode import rules
 from wrappers.opencode.branching import COPYING, LISTING, Branching
-from wrappers.opencode.content import faults_of, totals_of, with_details
+from wrappers.opencode.content import faults_of, refined, totals_of
 from wrappers.opencode.reports import PREFIX, take_report
 from wrappers.opencode.requests import KINDS
 from wrappers.opencode.state import OpenCodeState, Totals
@@ -119,12 +117,7 @@ class OpenCodeWrapper(Branching):
         return string(update.get("title") or "tool")  # the first title is the tool's name
 
     def revise_tool(self, tool: Tool, update: Json) -> Tool:
-        tool = super().revise_tool(tool, update)
-        if tool.name == "task":
-            tool = replace(tool, category="agent")
-        elif tool.name == "websearch":
-            tool = as_web_search(tool)
-        return with_details(tool, _details(update)) if tool.status == "done" else tool
+        return refined(super().revise_tool(tool, update), _details(update))
 
     def on_tool_update(self, update: Json) -> None:
         super().on_tool_update(update)

@@ -93,7 +93,7 @@ class Timeline:
     def add(self, item: Item) -> int:
         """Add a new, closed item and return its id."""
         if not (type(item) is Assistant and type(item.text) is str):  # the commonest item is spared the full check
-            _check_types(item)
+            check_types(item)
         self._number(item)
         self.unsaved[item.id] = item
         self._emit(Put(item))
@@ -104,7 +104,7 @@ class Timeline:
 
         A lasting item, such as a background agent's request, outlives a turn that ends by itself.
         """
-        _check_types(item)
+        check_types(item)
         if known := self.state.open.get(_text(key)):
             item = replace(item, id=known.id, time=known.time)
             if type(item) is Assistant and type(known) is Assistant:
@@ -176,7 +176,7 @@ class Timeline:
 
     def settle_as(self, key: str, item: Item) -> None:
         """Close the item open under ``key`` as one of another kind, which takes its place."""
-        _check_types(item)
+        check_types(item)
         known = self.state.open[key]
         self._forget(key)
         self.revise(replace(item, id=known.id, time=known.time))
@@ -262,7 +262,7 @@ class Timeline:
     def learn(self, **facts: Any) -> None:
         """Record fields of ``Facts``."""
         if (learnt := replace(self.state.facts, **facts)) != self.state.facts:
-            _check_types(learnt)
+            check_types(learnt)
             self.state.facts, self.changed = learnt, True
 
     def note_settings_changed(self) -> None:
@@ -350,7 +350,7 @@ def count_name(counts: dict[str, int], name: str) -> None:
     counts[name] = counts.get(name, 0) + 1
 
 
-def _check_types(value: Struct) -> None:
+def check_types(value: Struct) -> None:
     """Structs do not check what they are made with, and a wrong type from an agent would be saved and fail to load."""
     convert(to_builtins(value), type(value))
 
