@@ -175,14 +175,14 @@ class Supervisor:
         return cell
 
     def start_on_demand(self, kind: str, factory: Factory, policy: Policy = DEFAULT_POLICY) -> None:
-        """Have any message to ``kind/NAME`` start that actor. It retires with ``stop``, and then holds no thread."""
+        """Have any message to ``kind`` or ``kind/NAME`` start that actor. It may retire with ``stop``."""
         self._on_demand[kind] = (factory, policy)
 
     def deliver(self, envelope: Envelope) -> None:
         if cell := self.cells.get(envelope.to):
             return cell.deliver(envelope)
         path = path_of(envelope.to)
-        if recipe := self._on_demand.get(path.rpartition("/")[0]):
+        if recipe := self._on_demand.get(path.rpartition("/")[0] or path):
             return self.start(path, *recipe).deliver(envelope)
         return self._node.bounce(envelope, Refusal("no_actor", f"There is no actor {envelope.to}."))
 

@@ -8,6 +8,7 @@ from actors.guard.messages import ReportParked
 from actors.journal.messages import JOURNAL, ListSessions, SessionSaved
 from actors.session.messages import Batch
 from actors.session.summary import Session
+from actors.store.messages import StoresChanged
 from bus.actor import LoopActor, handler
 from bus.address import host_of
 from bus.messages import LinkChanged
@@ -75,6 +76,11 @@ class GatewayActor(LoopActor):
         else:
             self._directory.mark_absent(message.host, now() - round(message.silent_for * 1000))
         self._watches.catch_up(message.host)
+        self._services.conversations.note_change()
+
+    @handler
+    def stores_changed(self, message: StoresChanged) -> None:
+        self._services.conversations.note_change()
 
     @handler
     def host_revoked(self, message: HostRevoked) -> None:

@@ -83,12 +83,7 @@ class Directory:
             for session in self._sessions.values()
             if session.title == reference or (reference and session.id.startswith(reference))
         ]
-        if not matches:
-            raise Refusal("not_found", f"There is no session {reference[:200]!r}.")
-        if len(matches) > 1:
-            ids = ", ".join(session.id for session in matches[:SHOWN_MATCHES])
-            raise Refusal("ambiguous", f"{reference!r} fits {len(matches)} sessions, such as {ids}.")
-        return matches[0]
+        return only_match(reference, matches)
 
     async def wait_until_settled(self, session_id: str) -> None:
         """Return when nothing is known to be running or about to, or the session has left the list."""
@@ -105,3 +100,12 @@ class Directory:
             await settled.wait()
         finally:
             self.listeners.discard(check)
+
+
+def only_match(reference: str, matches: list[Session]) -> Session:
+    if not matches:
+        raise Refusal("not_found", f"There is no session {reference[:200]!r}.")
+    if len(matches) > 1:
+        ids = ", ".join(session.id for session in matches[:SHOWN_MATCHES])
+        raise Refusal("ambiguous", f"{reference!r} fits {len(matches)} sessions, such as {ids}.")
+    return matches[0]

@@ -18,6 +18,7 @@ class Home:
         self.socket = path / "host.sock"
         self.loop_stack = path / "loop-stack.txt"
         self.journal = path / "journal.db"
+        self.catalogue = path / "catalogue.db"
         self.logins = path / "logins.json"
         self.push = path / "push.json"
         self.certificate = path / "tls-cert.pem"

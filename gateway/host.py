@@ -11,8 +11,10 @@ import signal
 import socket
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from ipaddress import ip_address
 from pathlib import Path
+from pkgutil import resolve_name
 from ssl import SSLContext
 from typing import Any
 
@@ -53,11 +55,12 @@ from actors.shipping.actor import ShippingActor
 from actors.shipping.messages import REFLOGS, SHIPPING
 from actors.shipping.reflogs import ReflogsActor
 from actors.spool_watcher import SpoolWatcher
+from actors.store.messages import CONVERSATIONS, STORE
 from actors.terminals import TERMINALS, TerminalsActor
 from actors.worktrees.trees import Trees
 from bus.address import Listen, parse_listen
 from bus.node import Node
-from bus.supervisor import Cell, Policy
+from bus.supervisor import Cell, Factory, Policy
 from gateway.access import Gatekeeper
 from gateway.actor import GatewayActor
 from gateway.app import App
@@ -162,10 +165,25 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     sweep_daily(services.node, home.attachments)
     shutil.rmtree(home.backups, ignore_errors=True)  # those that a crash cut short
     supervisor.start_on_demand(BACKUP, lambda cell: BackupActor.start(cell, home, machine.disk))
+    _offer_stores(services.node, home, machine)
     supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
     history, joined = History(), bool(standing.spoke)  # the history outlasts a crash of the guard
     supervisor.start(GUARD, lambda cell: GuardActor.start(cell, machine, home.guard, history, joined=joined))
     supervisor.start(HOST, lambda cell: HostActor.start(cell, machine))
+
+
+def _offer_stores(node: Node, home: Home, machine: Machine) -> None:
+    """Nothing of the stores is imported or read until someone asks."""
+
+    @cache
+    def catalogue() -> object:
+        return resolve_name("actors.store.catalogue:Catalogue")(home.catalogue, node.name, VERSION)
+
+    def starter(actor: str) -> Factory:
+        return lambda cell: resolve_name(actor).start(cell, machine, catalogue())
+
+    node.supervisor.start_on_demand(STORE, starter("actors.store.actor:StoreActor"))
+    node.supervisor.start_on_demand(CONVERSATIONS, starter("actors.store.conversations:ConversationsActor"), SHARED)
 
 
 def _start_monitor(cell: Cell, home: Home, machine: Machine) -> ActorRef[Any]:

@@ -87,7 +87,7 @@ class Endpoint:
                 "forbidden", "An agent may only read its own session, by its id. This is for the person to do."
             )
         if "session" in given:
-            given["session"] = services.directory.resolve(given["session"])
+            given["session"] = await services.conversations.resolve(given["session"])
         try:
             if "query" in self.types:
                 given["query"] = msgspec.convert(dict(request.query_params), self.types["query"], strict=False)

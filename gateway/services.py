@@ -9,6 +9,7 @@ from bus.messages import Ask, Result
 from bus.node import Node
 from bus.requests import DEFAULT_TIMEOUT
 from gateway.access import Caller, Gatekeeper
+from gateway.conversations import StoredConversations
 from gateway.directory import Directory
 from gateway.drafts import Drafts
 from gateway.home import Home
@@ -24,6 +25,7 @@ class Services:
         self.gatekeeper = gatekeeper
         self.audit = Audit(home, node.name)
         self.directory = Directory()
+        self.conversations = StoredConversations(self)
         self.watches = Watches(node, self.address)
         self.drafts = Drafts(self)
         self.placement = Placement(self)
@@ -46,5 +48,6 @@ class Services:
     async def update_session(self, host: str, session_id: str, message: Ask[Session]) -> Session:
         """Ask, and list the answer at once: a host's own report may come later than the client's next request."""
         session = await self.ask(session_address(host, session_id), message)
-        self.directory.update(host, [session])
+        if session.revision or not session.stored:  # a stored conversation is a session once it has been changed
+            self.directory.update(host, [session])
         return session

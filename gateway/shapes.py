@@ -154,7 +154,11 @@ class WatchDraft(Body, frozen=True, tag="watch_draft"):
     key: DraftKey
 
 
-ClientFrame = Watch | Unwatch | WatchList | WatchDraft
+class WatchConversations(Body, frozen=True, tag="watch_conversations"):
+    """Be told whenever ``GET /conversations`` may answer differently, and once at the start."""
+
+
+ClientFrame = Watch | Unwatch | WatchList | WatchDraft | WatchConversations
 
 
 # The WebSocket, to the client
@@ -175,4 +179,8 @@ class Refused(Struct, frozen=True, tag="refused"):
     session: str | None = None
 
 
-ServerFrame = Ops | Snapshot | SessionList | Draft | Refused
+class ConversationsChanged(Struct, frozen=True, tag="conversations_changed"):
+    """The stored conversations have changed, so ask again for those that are shown."""
+
+
+ServerFrame = Ops | Snapshot | SessionList | Draft | Refused | ConversationsChanged

@@ -11,7 +11,7 @@ from bus.messages import Refusal
 from gateway.access import Caller
 from gateway.client import Client
 from gateway.services import Services
-from gateway.shapes import ClientFrame, Refused, Unwatch, Watch, WatchDraft
+from gateway.shapes import ClientFrame, ConversationsChanged, Refused, Unwatch, Watch, WatchConversations, WatchDraft
 from gateway.socket_routing import socket_route
 from gateway.watches import ListWatch, SessionWatch
 
@@ -33,7 +33,7 @@ async def serve_socket(services: Services, caller: Caller, socket: WebSocket) ->
     writer = asyncio.create_task(write())
     try:
         while (message := await socket.receive())["type"] == "websocket.receive":
-            subscriptions.take(message.get("text") or message.get("bytes") or b"")
+            await subscriptions.take(message.get("text") or message.get("bytes") or b"")
     finally:
         writer.cancel()
         subscriptions.end()
@@ -47,7 +47,7 @@ class _Subscriptions:
         self._drafts: set[str] = set()
         self._list = ListWatch(services.directory, client)
 
-    def take(self, data: str | bytes) -> None:
+    async def take(self, data: str | bytes) -> None:
         try:
             frame = _decode(data)
         except (ValueError, RecursionError) as error:
@@ -58,25 +58,33 @@ class _Subscriptions:
                 raise Refusal("forbidden", "An agent may only watch its own session.")
             if isinstance(frame, WatchDraft):
                 return self._watch_draft(frame.key)
+            if isinstance(frame, WatchConversations):
+                self._services.conversations.listeners.add(self._tell_of_conversations)
+                return self._tell_of_conversations()
             if session is None:
                 return self._list.start()
             self._unwatch(session)
             if isinstance(frame, Watch):
-                self._watch(frame)
+                await self._watch(frame)
         except Refusal as refusal:
             self._client.say(Refused(refusal.code, refusal.reason, session))
         return None
 
     def end(self) -> None:
         self._list.stop()
+        self._services.conversations.listeners.discard(self._tell_of_conversations)
         for key in self._drafts:
             self._services.drafts.unwatch(self._client, key)
         for session in list(self._sessions):
             self._unwatch(session)
 
-    def _watch(self, frame: Watch) -> None:
-        session, watches = self._services.directory.get(frame.session), self._services.watches
-        if session is None:
+    def _tell_of_conversations(self) -> None:
+        if self._client.has_room(otherwise=self._tell_of_conversations):
+            self._client.say(ConversationsChanged())
+
+    async def _watch(self, frame: Watch) -> None:
+        session, watches = await self._services.conversations.resolve(frame.session), self._services.watches
+        if session.id != frame.session:
             raise Refusal("not_found", f"There is no session with the id {frame.session}.")
         if len(self._sessions) >= MAX_WATCHES:
             raise Refusal("too_many", f"One socket may watch {MAX_WATCHES} sessions.")

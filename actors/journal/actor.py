@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from actors.journal.branching import rearrange, turn_headings
 from actors.journal.messages import (
     Checkpoint,
+    Claim,
+    ListClaims,
     ListSessions,
     ListUnfinished,
     LoadImage,
@@ -148,6 +150,13 @@ class Journal(Actor):
         decode = msgspec.json.Decoder(Session).decode
         rows = self._database.execute("SELECT summary FROM sessions")
         return [replace(decode(summary), host=self.node.name) for [summary] in rows]  # the host may have been renamed
+
+    @handler
+    def list_claims(self, message: ListClaims) -> list[Claim]:
+        paths = "'$.timeline.facts.conversation', '$.rewinds.left_conversations'"
+        rows = self._database.execute(f"SELECT id, harness, json_extract(CAST(record AS TEXT), {paths}) FROM sessions")
+        claims = ((session, harness, *msgspec.json.decode(found)) for session, harness, found in rows)
+        return [Claim(id, harness, list(filter(None, [held, *(left or ())]))) for id, harness, held, left in claims]
 
     @handler
     def list_unfinished(self, message: ListUnfinished) -> list[str]:

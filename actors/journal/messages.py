@@ -109,6 +109,18 @@ class ListUnfinished(Ask[list[str]], frozen=True):
     """The sessions that have an agent, or a prompt that waits for one."""
 
 
+class Claim(Struct, frozen=True):
+    """The agent's conversations that are, or were, a session's."""
+
+    session: str
+    harness: str
+    conversations: list[str]
+
+
+class ListClaims(Ask[list[Claim]], frozen=True):
+    pass
+
+
 class WasUsed(Ask[bool], frozen=True):
     harness: str
 

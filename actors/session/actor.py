@@ -275,7 +275,7 @@ class SessionActor(SessionReader):
 
     @handler
     def rewind(self, message: Rewind) -> Branched:
-        driver = self._existing()
+        driver = self._imported()
         rewinder = Rewinder(driver, self._machine)
         if not self._is_repeat(driver):
             rewinder.rewind(message)

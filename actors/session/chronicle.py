@@ -60,7 +60,8 @@ class Chronicle:
         if record.run:  # watchers may have seen more than was saved
             record.epoch, record.seq = new_epoch(), 0
         self._stream = Stream(session, record.epoch, record.seq)
-        self._shown = self.summary() if revision and not record.run else None
+        self._shown = self.summary() if (revision or record.stored) and not record.run else None
+        self._held = record.timeline.facts.conversation
         self._revision = revision
         self._record_size = 0
         self._checkpoints_out = 0
@@ -76,10 +77,18 @@ class Chronicle:
         self._publish(cast(list[Operation], self.conversation.timeline.take_operations()))
 
     def rearrange(self, change: Rearrangement) -> None:
-        """Have the next commit change the stored items wholesale. Watchers get a snapshot, as the epoch is new."""
+        """Have the next commit change the stored items wholesale."""
+        self._rearrangement = change
+        self.begin_epoch()
+
+    def begin_epoch(self) -> None:
+        """Watchers get a snapshot after the next that they hear."""
         record = self.conversation.record
         record.epoch, record.seq = new_epoch(), 0
-        self._stream, self._rearrangement = Stream(self._session, record.epoch, record.seq), change
+        self._stream = Stream(self._session, record.epoch, record.seq)
+
+    def nudge_watchers(self) -> None:
+        self._actor.node.publish(self._actor.address, self._stream.batch([]))
 
     def commit(self, *, save: bool) -> Session:
         """Publish what has changed, having saved it first if asked to or if anything may depend on it."""
@@ -87,6 +96,9 @@ class Chronicle:
         save |= bool(self.agent and self.agent.stage_effects())
         operations = cast(list[Operation], timeline.take_operations())
         timeline.changed = False
+        if self._held and self._held != timeline.facts.conversation:  # as after /clear
+            record.rewinds.left_conversations.add(self._held)
+        self._held = timeline.facts.conversation
         record.rewinds.expire(timeline.state.turns)
         summary = self.summary()
         if self._shown is None:
@@ -175,25 +187,20 @@ class Chronicle:
 
     def turns(self) -> list[TurnHeading]:
         """The end of a turn is saved at once."""
-        return from_journal(self._actor, ReadTurnHeadings(self._session))
+        return [] if self.conversation.record.stored else from_journal(self._actor, ReadTurnHeadings(self._session))
 
     def catch_up(self, cursor: Cursor | None) -> CaughtUp:
-        frames = self._stream.frames_since(cursor)
-        if frames is None:
-            frames = [_encoder.encode(self._snapshot())]
-        return CaughtUp(frames, Cursor(self._stream.epoch, self._stream.seq))
-
-    def _snapshot(self) -> Snapshot:
+        if (frames := self._stream.frames_since(cursor)) is not None:
+            return CaughtUp(frames, Cursor(self._stream.epoch, self._stream.seq))
         page = self.read(SNAPSHOT_ITEMS)
-        open_items = self.conversation.timeline.open_items().values()
-        return Snapshot(
-            session=self._session,
-            epoch=self._stream.epoch,
-            seq=self._stream.seq,
-            summary=self.summary(),
-            page=cast(Page, msgspec.Raw(page.json)),
-            open=[item for item in open_items if item.id < (page.first or 0)],
-        )
+        return self.start_over(cast(Page, msgspec.Raw(page.json)), page.first or 0)
+
+    def start_over(self, page: Page, first: int = 0) -> CaughtUp:
+        """Give a watcher a snapshot. ``first`` is the id with which the page begins."""
+        earlier: list[Item] = [item for item in self.conversation.timeline.open_items().values() if item.id < first]
+        epoch, seq = self._stream.epoch, self._stream.seq
+        snapshot = Snapshot(self._session, epoch, seq, self.summary(), page, earlier)
+        return CaughtUp([_encoder.encode(snapshot)], Cursor(epoch, seq))
 
 
 def _essentials(summary: Session) -> tuple[object, ...]:
@@ -205,6 +212,10 @@ def _marks(summary: Session) -> tuple[object, ...]:
     """Lists show these too, but a change of them does not move a session up."""
     return (
         summary.agent.settings_revision,
+        summary.agent.conversation,
+        summary.stored,
+        summary.stored and summary.updated,
+        summary.external,
         summary.title,
         summary.asleep,
         summary.starred,

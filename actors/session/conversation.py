@@ -77,6 +77,8 @@ class Conversation:
             unread_failed=bool(unread and unread.failed),
             unread_guard=bool(unread and unread.by_guard),
             parked=record.parked,
+            stored=record.stored,
+            external=record.external,
         )
 
     def is_busy(self) -> bool:

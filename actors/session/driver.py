@@ -14,6 +14,7 @@ from actors.session.modes import learn_conversation
 from actors.session.record import Ending, Run
 from actors.session.settings import apply_next, prepare_run
 from actors.session.snapshots import TurnSnapshots
+from actors.session.stored import StoredHistory
 from actors.session.summary import Session
 from actors.session.worktree import begin_preparation, end_unprepared
 from bus.actor import Actor
@@ -39,6 +40,7 @@ class Driver:
         self._timeline = self.conversation.timeline
         self._read_is_due = False
         self._idle = IdleTimer(actor, chronicle, machine.idle_minutes, self._fall_asleep)
+        self.history = StoredHistory(actor, session, machine, chronicle)
         self.snapshots = TurnSnapshots(
             actor, session, machine.snapshots, self.conversation, lambda save: self.settle(save=save)
         )
@@ -107,6 +109,7 @@ class Driver:
         """Refuse unless an agent can start."""
         check_not_parked(self._record)
         self._machine.check_can_start(self._record.harness, self._record.cwd)
+        self.history.take_over()
         self._machine.seats.take(self._session)
 
     def begin_run(self) -> None:
@@ -245,6 +248,7 @@ class Driver:
         else:
             if record.mode == "terminal" and (harness := self._machine.harnesses.get(record.harness)):
                 learn_conversation(self._timeline, harness, process.folder, self._machine.environment)
+            self.history.end_run()
             end_run(self.conversation, process, stderr, self._machine.harness(record.harness) if watched else None)
         if not self.conversation.next_up():
             self._machine.seats.leave(self._session)

@@ -32,8 +32,11 @@ from actors.session.queue_messages import QueueEntry, ReadQueue
 from actors.session.record import Record
 from actors.session.rules import ReadRules, Rules, read_rules
 from actors.session.settings import ReadSettings, SessionSettings, describe_settings
+from actors.session.stored import record_of_stored
 from actors.session.summary import Session
 from actors.session.worktree import worktree_of
+from actors.store.messages import ConversationChanged, Import
+from actors.store.shapes import ID_LENGTH
 from actors.worktrees.shapes import WorktreeStatus
 from bus.actor import Actor, handler
 from bus.messages import Refusal
@@ -77,11 +80,31 @@ class SessionReader(Actor):
         return Driver(self, self.id, self._machine, Chronicle(self, self.id, record, revision))
 
     def _existing(self) -> Driver:
+        if self._driver is None and len(self.id) == ID_LENGTH and (record := record_of_stored(self, self.id)):
+            self._driver = self._new_driver(record, revision=0)
         if self._driver is None:
             raise Refusal("not_found", f"There is no session {self.id}.")
         self._machine.disk.make_headroom()
         self._driver.conversation.tick()
         return self._driver
+
+    def _imported(self) -> Driver:
+        """For what needs the whole conversation in the journal."""
+        driver = self._existing()
+        driver.history.import_all()
+        return driver
+
+    @handler
+    def import_history(self, message: Import) -> None:
+        self._imported()
+
+    @handler
+    def conversation_changed(self, message: ConversationChanged) -> None:
+        driver = self._existing()
+        driver.history.refresh()
+        if driver.conversation.record.stored:
+            driver.chronicle.begin_epoch()
+            driver.chronicle.nudge_watchers()
 
     # Reading
 
@@ -103,7 +126,7 @@ class SessionReader(Actor):
 
     @handler
     def list_rewind_points(self, message: ListRewindPoints) -> list[RewindPoint]:
-        return Rewinder(self._existing(), self._machine).points()
+        return Rewinder(self._imported(), self._machine).points()
 
     @handler
     def preview_files(self, message: PreviewFiles) -> Restoration:
@@ -111,7 +134,7 @@ class SessionReader(Actor):
 
     @handler
     def plan_fork(self, message: PlanFork) -> ForkPlan:
-        return plan_fork(self._existing().chronicle, self._machine, message.turn)
+        return plan_fork(self._imported().chronicle, self._machine, message.turn)
 
     @handler
     def find_span(self, message: FindSpan) -> Span | None:
@@ -128,7 +151,7 @@ class SessionReader(Actor):
 
     @handler
     def read_page(self, message: ReadPage) -> bytes:
-        return self._existing().chronicle.read(message.limit, message.before, message.after).json
+        return self._existing().history.read(message.limit, message.before, message.after)
 
     @handler
     def read_image(self, message: ReadImage) -> Image:
@@ -154,4 +177,5 @@ class SessionReader(Actor):
 
     @handler
     def catch_up(self, message: CatchUp) -> CaughtUp:
-        return self._existing().chronicle.catch_up(message.cursor)
+        driver = self._existing()
+        return driver.history.catch_up() or driver.chronicle.catch_up(message.cursor)

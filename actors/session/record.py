@@ -77,3 +77,6 @@ class Record(Struct):
     guard_stops: list[int] = []  # when the guard stopped it, in the last hour
     parked: bool = False
     git_events: list[str] = []  # the last that were marked
+    stored: bool = False  # its items are in the agent's store, and not yet in the journal
+    external: bool = False
+    journaled_until: int | None = None  # items of the store that are later than this were made without us

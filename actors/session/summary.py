@@ -65,6 +65,8 @@ class Session(Struct, frozen=True, kw_only=True):
     parked: bool = False  # by the guard, so it takes no prompt
     queue_paused: bool = False  # since a turn failed
     asleep: bool = False  # its agent was ended to free memory, and the next prompt resumes it
+    stored: bool = False  # it is read from the agent's own store, and ``turns`` is not known
+    external: bool = False  # a process that is not ours is seen writing its conversation, so it cannot be resumed
 
     def as_stale(self, last_seen: int | None) -> "Session":
         return replace(self, state="stale", last_seen=last_seen)

@@ -15,6 +15,7 @@ from frontend.cli.attachments import file_option, upload_all
 from frontend.cli.output import json_option, moment, plain, show, show_table
 
 LONG_POLL = 60.0
+STORED_PAGE = 1_000
 RETRY_SECONDS = 0.25
 RESEND_SECONDS = 10.0
 OUTCOME_UNKNOWN = "The host became unreachable before it answered, so this may or may not have been done."
@@ -98,17 +99,22 @@ def _was_revoked(api: Api, failure: Failure, summary: Json) -> bool:
 
 
 @click.command()
+@click.option("--all", "-a", "stored", is_flag=True, help="Add the agents' own stored conversations.")
 @click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Only the N latest.")
 @json_option
 @with_api
-def ls(api: Api, limit: int | None, as_json: bool) -> None:
+def ls(api: Api, stored: bool, limit: int | None, as_json: bool) -> None:
     """List sessions, the latest first."""
     sessions = api.get("/sessions", limit=limit)
+    if stored:
+        sessions = sorted([*sessions, *_stored(api, limit)], key=lambda each: -each["updated"])[:limit]
     for session in () if as_json else sessions:
         if session["last_seen"]:
             session["state"] += f" (last seen {moment(session['last_seen'])})"
         elif session.get("asleep"):
             session["state"] += " (asleep)"
+        elif session.get("external"):
+            session["state"] = "external"
     show_table(sessions, as_json, ["id", "harness", "host", "cwd", "title", "state"])
 
 
@@ -189,6 +195,22 @@ def close(api: Api, session: str, as_json: bool) -> None:
 def resume(api: Api, session: str, terminal: bool, as_json: bool) -> None:
     """Start a stopped session's agent again, with no prompt."""
     show(api.post(f"{api.session_path(session)}/resume", mode="terminal" if terminal else "chat"), as_json, "")
+
+
+def _stored(api: Api, limit: int | None) -> list[Json]:
+    """A page that a first scan has yet to reach is asked for again. Any other gap is told."""
+    found: list[Json] = []
+    cursor, gaps = None, set()
+    while limit is None or len(found) < limit:
+        page = api.get("/conversations", cursor=cursor, limit=min(limit or STORED_PAGE, STORED_PAGE))
+        if all(gap["code"] != "scanning" for gap in page["incomplete"]):
+            found += page["conversations"]
+            gaps |= {"Incomplete on {host}: {reason}".format_map(gap) for gap in page["incomplete"]}
+            if not (cursor := page["next"]):
+                break
+    for gap in sorted(gaps):
+        click.echo(plain(gap), err=True)
+    return found
 
 
 def _image(path: Path) -> Json:

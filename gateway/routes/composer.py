@@ -24,13 +24,13 @@ class HistoryQuery(OnHost, frozen=True):
 @route("GET", "/drafts/{key}")
 async def read_draft(services: Services, key: str) -> Draft:
     """Get the draft of a session, or with the key `@new` that of the new-session form."""
-    return await services.drafts.read(_resolve(services, key))
+    return await services.drafts.read(await _resolve(services, key))
 
 
 @route("PATCH", "/drafts/{key}", audited=never)
 async def edit_draft(services: Services, key: str, body: DraftEdit) -> Draft:
     """Merge an edit into a draft. This works while the session's host is unreachable."""
-    return await services.drafts.edit(_resolve(services, key), body)
+    return await services.drafts.edit(await _resolve(services, key), body)
 
 
 @route("GET", "/mentions")
@@ -44,9 +44,9 @@ async def recent_prompts(services: Services, query: HistoryQuery) -> list[str]:
     """List a session's last prompts, or else the prompts that began a host's last sessions. The newest is first."""
     if query.session is None:
         return await services.ask_host(query.host, JOURNAL, RecentPrompts(None))
-    session = services.directory.resolve(query.session)
+    session = await services.conversations.resolve(query.session)
     return await services.ask_host(session.host, JOURNAL, RecentPrompts(session.id))
 
 
-def _resolve(services: Services, key: str) -> str:
-    return key if key == NEW_SESSION else services.directory.resolve(key).id
+async def _resolve(services: Services, key: str) -> str:
+    return key if key == NEW_SESSION else (await services.conversations.resolve(key)).id

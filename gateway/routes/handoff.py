@@ -5,6 +5,7 @@ import secrets
 from actors.handoff.actor import DIGESTS, MakeDigest
 from actors.session.messages import Create, ReadPage
 from actors.session.summary import Session
+from actors.store.messages import Import
 from gateway.routing import route
 from gateway.services import Services
 from gateway.shapes import Body, HostName, Name, NewSession
@@ -40,6 +41,8 @@ async def hand_off(services: Services, session: Session, body: NewHandoff) -> Se
 
 
 async def _describe(services: Services, source: Session, host: str) -> Handoff:
+    if source.stored:
+        await services.ask_session(source, Import())
     await services.ask_session(source, ReadPage(1))  # which saves what the agent has said so far
     digest = await services.ask_host(source.host, f"{DIGESTS}/{source.id}", MakeDigest())
     return Handoff(source.id, source.title, source.harness, source.host, source.cwd, host != source.host, digest)

@@ -67,7 +67,7 @@ async def list_sessions(services: Services, query: ListQuery) -> list[Session]:
 @route("GET", "/find")
 async def find_session(services: Services, query: FindQuery) -> Session:
     """Find a session by a title that a path cannot hold."""
-    return services.directory.resolve(query.session)
+    return await services.conversations.resolve(query.session)
 
 
 @route("POST", "/sessions")
@@ -100,7 +100,7 @@ async def describe_session(services: Services, session: Session) -> Session:
     except Refusal as refusal:
         if refusal.code not in ("unreachable", "outcome_unknown"):
             raise
-    return services.directory.resolve(session.id)
+    return session.as_stale(None) if session.stored else services.directory.resolve(session.id)
 
 
 @route("GET", "/sessions/{session}/items", access="own_agent")
@@ -112,11 +112,11 @@ async def read_items(services: Services, session: Session, query: PageQuery) -> 
 @route("GET", "/sessions/{session}/wait")
 async def wait_for_session(services: Services, session: Session, query: WaitQuery) -> Session:
     """Answer when nothing is running or about to, or after `timeout` seconds with the state `running` or `stale`."""
-    await describe_session(services, session)  # the list may not show the client's last command yet
+    session = await describe_session(services, session)  # the list may not show the client's last command yet
     with suppress(TimeoutError):
         async with asyncio.timeout(query.timeout):
             await services.directory.wait_until_settled(session.id)
-    return services.directory.resolve(session.id)
+    return session if session.stored else services.directory.resolve(session.id)
 
 
 @route("POST", "/sessions/{session}/prompts")

@@ -216,7 +216,7 @@ class Timeline:
         self.changed = True
         for key, item in list(self.state.open.items()):
             if final or outcome == "interrupted" or key not in self.state.lasting:
-                self.update(key, status=_status_when_abandoned(item, outcome))
+                self.update(key, status=status_when_abandoned(item, outcome))
         if failure:
             self.state.failure = failure
             self.add(Notice(failure.code, failure.text, failure.hint, "error"))
@@ -361,7 +361,7 @@ def _text(value: str) -> str:
     return value
 
 
-def _status_when_abandoned(item: OpenItem, outcome: Outcome) -> str:
+def status_when_abandoned(item: OpenItem, outcome: Outcome) -> str:
     if isinstance(item, Request):
         return "withdrawn"
     if isinstance(item, Compaction) and outcome == "failed":

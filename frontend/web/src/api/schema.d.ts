@@ -363,6 +363,27 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/conversations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the agents' stored conversations that belong to no session, on all hosts. `cwd` includes folders below it.
+         *
+         *     The id of each works wherever a session's does.
+         */
+        get: operations["list_conversations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/files": {
         parameters: {
             query?: never;
@@ -1619,6 +1640,14 @@ export interface components {
             key: string;
         };
         /**
+         * WatchConversations
+         * @description Be told whenever ``GET /conversations`` may answer differently, and once at the start.
+         */
+        WatchConversations: {
+            /** @enum {unknown} */
+            type: "watch_conversations";
+        };
+        /**
          * Ops
          * @description Operations that directly follow the last frame. ``seq`` numbers the last of them.
          */
@@ -2194,6 +2223,10 @@ export interface components {
             queue_paused: boolean;
             /** @default false */
             asleep: boolean;
+            /** @default false */
+            stored: boolean;
+            /** @default false */
+            external: boolean;
         };
         /**
          * Facts
@@ -2440,6 +2473,14 @@ export interface components {
             reason: string;
             /** @default null */
             session: string | null;
+        };
+        /**
+         * ConversationsChanged
+         * @description The stored conversations have changed, so ask again for those that are shown.
+         */
+        ConversationsChanged: {
+            /** @enum {unknown} */
+            type: "conversations_changed";
         };
         /**
          * TapFrame
@@ -2695,6 +2736,28 @@ export interface components {
             id: string;
             base: components["schemas"]["DraftContent"];
             content: components["schemas"]["DraftContent"];
+        };
+        /**
+         * Conversations
+         * @description Stored conversations, the latest changed first. ``next`` is the ``cursor`` of the following page, if any.
+         */
+        Conversations: {
+            conversations: components["schemas"]["Session"][];
+            /** @default null */
+            next: string | null;
+            /** @default [] */
+            incomplete: components["schemas"]["Gap"][];
+        };
+        /**
+         * Gap
+         * @description Why a list may lack conversations of a host, or of one of its harnesses.
+         */
+        Gap: {
+            host: string;
+            harness: string | null;
+            /** @enum {unknown} */
+            code: "no_answer" | "scanning" | "unreadable";
+            reason: string;
         };
         /**
          * Listing
@@ -3475,8 +3538,8 @@ export interface components {
             /** @default false */
             force: boolean;
         };
-        ClientFrame: components["schemas"]["Watch"] | components["schemas"]["Unwatch"] | components["schemas"]["WatchList"] | components["schemas"]["WatchDraft"];
-        ServerFrame: components["schemas"]["Ops"] | components["schemas"]["Snapshot"] | components["schemas"]["SessionList"] | components["schemas"]["Draft"] | components["schemas"]["Refused"];
+        ClientFrame: components["schemas"]["Watch"] | components["schemas"]["Unwatch"] | components["schemas"]["WatchList"] | components["schemas"]["WatchDraft"] | components["schemas"]["WatchConversations"];
+        ServerFrame: components["schemas"]["Ops"] | components["schemas"]["Snapshot"] | components["schemas"]["SessionList"] | components["schemas"]["Draft"] | components["schemas"]["Refused"] | components["schemas"]["ConversationsChanged"];
     };
     responses: never;
     parameters: never;
@@ -4221,6 +4284,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": string[];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_conversations: {
+        parameters: {
+            query?: {
+                host?: string | null;
+                harness?: string | null;
+                cwd?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversations"];
                 };
             };
             /** @description Refused */

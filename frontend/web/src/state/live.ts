@@ -89,7 +89,7 @@ function received(frame: ServerFrame): void {
     sessions.value = [...byId.values()].sort((a, b) => b.created - a.created);
   } else if (frame.type === "draft") {
     draftWatchers.get(frame.key)?.(frame);
-  } else if (frame.session) {
+  } else if ("session" in frame && frame.session) {
     watched.get(frame.session)?.conversation.receive(frame);
   } else if (frame.type === "refused") {
     console.error(`The server refused a frame: ${frame.reason}`);

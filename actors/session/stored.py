@@ -1,0 +1,209 @@
+"""A session's dealings with its agent's own store: reading from it, taking turns from it, and minding other writers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import dropwhile, islice, takewhile
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec.structs import replace
+
+from actors.clock import now
+from actors.machine import Machine
+from actors.session.chronicle import SNAPSHOT_ITEMS, Chronicle
+from actors.session.frames import Page
+from actors.session.messages import CaughtUp
+from actors.session.record import Record
+from actors.session.stream import new_epoch
+from actors.store.messages import CONVERSATIONS, STORE, ListConversations, Locate, Located
+from bus.actor import Actor
+from bus.messages import Refusal
+from wrappers.timeline.items import Item, OpenItem, Turn, User
+from wrappers.timeline.timeline import status_when_abandoned
+
+if TYPE_CHECKING:
+    from wrappers.store import StoreReader
+
+PATIENCE = 3.0
+IMPORT_ITEMS = 500
+EXTERNAL = (
+    "Another process is writing this conversation, and a second writer would damage it. "
+    "End that process, fork the conversation (`outrider fork {0}`), or follow it read-only (`outrider log -f {0}`)."
+)
+
+
+def record_of_stored(actor: Actor, session: str) -> Record | None:
+    """It is saved only when something changes it."""
+    listed = actor.call(actor.node.address(CONVERSATIONS), ListConversations(1, reference=session))
+    for found in listed.conversations:
+        if found.id == session:
+            record = Record(found.harness, found.cwd, found.title, None, found.created, found.updated, new_epoch())
+            record.stored, record.external, record.timeline.facts = True, found.external, found.agent
+            return record
+    return None
+
+
+class StoredHistory:
+    def __init__(self, actor: Actor, session: str, machine: Machine, chronicle: Chronicle) -> None:
+        self._actor = actor
+        self._session = session
+        self._machine = machine
+        self._chronicle = chronicle
+        self._record, self._timeline = chronicle.conversation.record, chronicle.conversation.timeline
+        self._ids: dict[int, int] = {}  # by its id in the store, that of each item of the turn being taken
+
+    # Reading
+
+    def read(self, limit: int, before: int | None, after: int | None) -> bytes:
+        located = self.refresh()
+        if self._record.stored:
+            return msgspec.json.encode(self._page(located, limit, before, after))
+        return self._chronicle.read(limit, before, after).json
+
+    def catch_up(self) -> CaughtUp | None:
+        """The store has no operations to replay, so a watcher of a stored conversation always gets a snapshot."""
+        located = self.refresh()
+        if not self._record.stored:
+            return None
+        return self._chronicle.start_over(self._page(located, SNAPSHOT_ITEMS, None, None))
+
+    def _page(self, located: Located, limit: int, before: int | None, after: int | None) -> Page:
+        from wrappers.store import take
+
+        with self._reading() as reader:
+            assert located.key
+            if after is None:
+                items, more = take(reader.backwards(located.key, before), limit)
+                return Page(items[::-1], more)
+            following = reader.forwards(located.key, after)
+            return Page(*take(takewhile(lambda item: before is None or item.id < before, following), limit))
+
+    # Keeping up
+
+    def refresh(self) -> Located:
+        """Learn what has happened to the conversation without us. A stored one stays in its store."""
+        located, record = self._locate(), self._record
+        if record.stored and (found := located.description):
+            record.updated, record.title = found.updated, record.title if record.title_is_chosen else found.title
+        elif not record.stored:
+            with suppress(Refusal):  # the journal can still be read
+                self._take_turns(located)
+        if not record.run and (record.revision or not record.stored):
+            self._chronicle.commit(save=False)
+        return located
+
+    def import_all(self) -> None:
+        self._take_turns(self._locate())
+
+    def take_over(self) -> None:
+        """Refuse unless an agent of ours would be the only writer, and have the timeline hold all that it will know."""
+        located = self._locate(afresh=True)
+        if self._record.external:
+            raise Refusal("external", EXTERNAL.format(self._session))
+        self._take_turns(located)
+
+    def end_run(self) -> None:
+        """What was said in a chat is in the journal. What was said in a terminal is only in the store."""
+        record = self._record
+        if record.mode == "chat":
+            record.journaled_until = now()
+        elif record.run:
+            with suppress(Refusal):
+                self._take_turns(self._locate(), record.run.start.opening)
+
+    def _locate(self, *, afresh: bool = False) -> Located:
+        """A store that cannot be watched is read through its agent, so it is asked only if the journal has nothing."""
+        record, conversation = self._record, self._timeline.facts.conversation
+        harness = self._machine.harnesses.get(record.harness)
+        if self._chronicle.agent or not (conversation and harness and harness.store):
+            return Located()
+        try:
+            with self._reading() as reader:
+                if not (record.stored or list(reader.watched())):
+                    return Located()
+            store = self._actor.node.address(f"{STORE}/{record.harness}")
+            located = self._actor.call(store, Locate(conversation, afresh), PATIENCE)
+        except Refusal:
+            if record.stored:
+                raise
+            return Located()  # a hung store holds up no session of ours
+        if record.stored and not located.key:
+            raise Refusal("not_found", f"{harness.name}'s store no longer has this conversation.")
+        record.external = bool(located.writers - {self._session})
+        return located
+
+    def _take_turns(self, located: Located, opening: str | None = None) -> None:
+        record, state = self._record, self._timeline.state
+        if record.journaled_until is None:
+            record.journaled_until = 0 if record.stored else record.updated
+        if located.key is None or located.description is None:
+            return
+        if not record.stored and located.description.updated <= record.journaled_until:
+            return
+        last_id = state.last_id
+        for batch in self._batches(located.key):
+            if opening and isinstance(batch[0], User) and batch[0].text == opening:
+                self._retract_opening(opening)
+            opening = None
+            self._append(batch)
+        if record.stored or state.last_id != last_id:
+            with self._reading() as reader:
+                state.tip = reader.tip(located.key)
+            record.stored, record.seen = False, state.last_id
+            self._save()
+
+    def _batches(self, key: str) -> Iterator[list[Item]]:
+        """Yield what the journal lacks, less a turn on which another process still works."""
+        record = self._record
+        with self._reading() as reader:
+            latest = reader.backwards(key)
+            if record.external:
+                latest = dropwhile(lambda item: not isinstance(item, Turn), latest)
+            if (last := next(latest, None)) is None:
+                return
+            since, after = record.journaled_until or 0, self._timeline.state.last_id
+            if not record.stored:
+                after = last.id if last.time <= since else next((each.id for each in latest if each.time <= since), 0)
+            items = takewhile(lambda item: item.id <= last.id, reader.forwards(key, after))
+            while batch := list(islice(items, IMPORT_ITEMS)):
+                yield batch
+            if after < last.id and not isinstance(last, Turn):
+                yield [Turn(0, "interrupted", 0, id=last.id + 1, time=last.time)]
+
+    def _append(self, items: list[Item]) -> None:
+        """Items keep the ids that they had in the store where they can, so that links to them still hold."""
+        record, state = self._record, self._timeline.state
+        for found in items:
+            id = self._ids[found.id] = max(found.id, state.last_id + 1)
+            item = replace(found, id=id, parent=found.parent and self._ids.get(found.parent))
+            if isinstance(item, Turn):
+                state.turns += 1
+                item = replace(item, number=state.turns, first_item=next(iter(self._ids.values())))
+                self._ids.clear()
+            elif isinstance(item, OpenItem) and item.status == "open":
+                item = replace(item, status=status_when_abandoned(item, "interrupted"))
+            state.last_id, record.journaled_until = id, max(item.time, record.journaled_until or 0)
+            self._timeline.revise(item)
+        self._save()
+
+    def _retract_opening(self, opening: str) -> None:
+        """The prompt with which a terminal started is on the timeline already, and comes again with its turn."""
+        for item in msgspec.json.decode(self._chronicle.read(1).json, type=Page).items:
+            if isinstance(item, User) and item.text == opening:
+                self._timeline.retract(item.id)
+
+    def _save(self) -> None:
+        self._timeline.take_operations()
+        self._chronicle.begin_epoch()
+        self._chronicle.commit(save=True)
+        self._chronicle.nudge_watchers()
+
+    @contextmanager
+    def _reading(self) -> Iterator["StoreReader"]:
+        harness = self._machine.harness(self._record.harness)
+        try:
+            yield self._machine.store_reader(harness.id)
+        except Refusal:
+            raise
+        except Exception as error:
+            raise Refusal("unreadable", f"{harness.name}'s record of this cannot be read: {error}") from None

@@ -1,0 +1,1 @@
+"""The agents' own conversations: found, listed and read where they are stored."""

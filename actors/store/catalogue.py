@@ -1,0 +1,128 @@
+"""What is known of the entries of every store. It is a cache: deleting its file loses nothing."""
+
+import sqlite3
+import threading
+import zlib
+from collections.abc import Container, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from actors.store.messages import ListConversations
+from actors.store.shapes import stored_id
+from wrappers.store import Description, Entry
+
+SCHEMA = """
+    CREATE TABLE entries (
+        harness TEXT, key TEXT, modified INTEGER, size INTEGER,
+        id TEXT, updated INTEGER, cwd TEXT, title TEXT, description BLOB,  -- null for an entry that is hidden
+        UNIQUE (harness, key)
+    );
+    CREATE INDEX by_id ON entries (id, modified);
+    CREATE INDEX by_title ON entries (title);
+    CREATE INDEX by_time ON entries (updated, id);
+"""
+CACHE_KIB = 512
+_IS_LATEST = "rowid = (SELECT rowid FROM entries AS same WHERE same.id = entries.id ORDER BY modified DESC LIMIT 1)"
+"""Two entries can hold one conversation, as when its file was copied."""
+_FILTERS = {
+    "before": "(updated, id) < (:updated, :id)",
+    "harness": "+harness = :harness",  # the plus keeps SQLite to the index that has the order
+    "cwd": "substr(cwd || '/', 1, length(:cwd) + 1) = :cwd || '/'",
+    "reference": "id IN (SELECT id FROM entries WHERE id BETWEEN :reference AND :reference || 'g' "
+    "OR title = :reference)",
+}
+
+_decode = msgspec.json.Decoder(Description).decode
+
+
+class Row(NamedTuple):
+    id: str
+    harness: str
+    key: str
+    description: Description
+
+
+class Catalogue:
+    """Any thread may use it. It starts empty under another host name or ``version``, whose readers may differ."""
+
+    def __init__(self, path: Path, host: str, version: str) -> None:
+        self._path = path
+        self._host = host
+        self._format = zlib.crc32(f"{host} {version} {SCHEMA}".encode()) >> 1
+        self._lock = threading.Lock()
+        self._connection: sqlite3.Connection | None = None
+
+    def stamps(self, harness: str) -> dict[str, tuple[int, int]]:
+        with self._database() as database:
+            rows = database.execute("SELECT key, modified, size FROM entries WHERE harness = ?", [harness])
+            return {key: (modified, size) for key, modified, size in rows}
+
+    def put(self, harness: str, described: Mapping[Entry, Description | None]) -> None:
+        rows = [(harness, *entry, *self._columns(harness, description)) for entry, description in described.items()]
+        with self._database() as database:
+            database.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+    def remove(self, harness: str, keys: Iterable[str]) -> set[str]:
+        """Return the conversations that they held."""
+        statement = "DELETE FROM entries WHERE harness = ? AND key = ? RETURNING description"
+        with self._database() as database:
+            gone = [description for key in keys for [description] in database.execute(statement, [harness, key])]
+        return {_decode(description).conversation for description in gone if description}
+
+    def find(self, harness: str, conversation: str) -> Row | None:
+        return next(iter(self._select(["id = :id"], {"id": stored_id(self._host, harness, conversation)}, 1)), None)
+
+    def newest(self, wanted: ListConversations, hidden: Container[str]) -> list[Row]:
+        """Return one more than the limit, if there are more."""
+        values = msgspec.structs.asdict(wanted)
+        values["updated"], values["id"] = wanted.before or (0, "")
+        conditions = [condition for name, condition in _FILTERS.items() if values[name] is not None]
+        return self._select(["updated NOT NULL", *conditions], values, wanted.limit + 1, hidden)
+
+    def _select(
+        self, conditions: list[str], values: Mapping[str, object], limit: int, hidden: Container[str] = ()
+    ) -> list[Row]:
+        where = " AND ".join([*conditions, _IS_LATEST])
+        query = f"SELECT id, harness, key, description FROM entries WHERE {where} ORDER BY updated DESC, id DESC"
+        with self._database() as database, closing(database.execute(query, values)) as rows:
+            shown = islice((row for row in rows if row[0] not in hidden), limit)
+            return [Row(id, harness, key, _decode(description)) for id, harness, key, description in shown]
+
+    def _columns(self, harness: str, found: Description | None) -> tuple[object, ...]:
+        if found is None:
+            return (None,) * 5
+        id = stored_id(self._host, harness, found.conversation)
+        return id, found.updated, found.cwd, found.title, msgspec.json.encode(found)
+
+    @contextmanager
+    def _database(self) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            self._connection = self._connection or self._open_intact() or self._create()
+            with self._connection:
+                yield self._connection
+
+    def _connect(self) -> sqlite3.Connection:
+        database = sqlite3.connect(self._path, check_same_thread=False)
+        database.executescript(f"PRAGMA synchronous = OFF; PRAGMA cache_size = -{CACHE_KIB}")
+        return database
+
+    def _open_intact(self) -> sqlite3.Connection | None:
+        """Nothing is flushed to disk, so a power cut may have damaged it."""
+        try:
+            database = self._connect()
+            found = database.execute("SELECT * FROM pragma_user_version, pragma_quick_check").fetchall()
+        except sqlite3.DatabaseError:
+            return None
+        return database if found == [(self._format, "ok")] else None
+
+    def _create(self) -> sqlite3.Connection:
+        for suffix in ("", "-wal", "-shm"):
+            Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+        self._path.touch(0o600)
+        database = self._connect()
+        database.executescript(f"PRAGMA journal_mode = WAL; {SCHEMA} PRAGMA user_version = {self._format}")
+        return database
