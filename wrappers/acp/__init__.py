@@ -17,6 +17,7 @@ def acp_harness(id: str, name: str, command: Sequence[str]) -> Harness:
         program=program,
         launch=lambda start, environment: Launch(tuple(arguments)),
         wrapper="wrappers.acp.wrapper:AcpWrapper",
+        store="wrappers.acp.store:AcpStore",
         capabilities=Capabilities(),
         notice=f"{name} is untested here, and its own settings decide whether it asks before commands and edits.",
     )
