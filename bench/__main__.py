@@ -18,6 +18,7 @@ from bench import (
     relay,
     sidebar,
     terminal,
+    transcripts,
 )
 from tests.support.isolation import isolate_network
 
@@ -42,6 +43,7 @@ ALL = (
     changes.changes,
     terminal.terminal,
     backup.backup,
+    transcripts.transcripts,
 )
 GROUPS = {group.__name__: group for group in ALL}
 

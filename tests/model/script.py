@@ -11,6 +11,7 @@ A prompt holds steps, each written ``[[verb argument]]``. A prompt with none is 
     sleep SECONDS       hold the response here for that long
     fail STATUS [TYPE]  refuse with that HTTP status and error type; after other output, cut the stream
     botch               claim a tool call, and make none (Anthropic only)
+    beside COMMAND      call the shell in parallel with the next step, which is a script's last and is no run
     flaky N STATUS      as fail, for the first N attempts only
 
 These call one of the agent's tools. The script goes on when the result is back, and if nothing is left the
@@ -94,8 +95,8 @@ class Player:
         for verb, argument in steps_due(exchange):
             first, _, rest = argument.partition(" ")
             match verb:
-                case "say" | "think" | "fail":
-                    yield Event({"say": "text", "think": "thought", "fail": "failure"}[verb], argument)
+                case "say" | "think" | "fail" | "beside":
+                    yield Event({"say": "text", "think": "thought", "fail": "failure", "beside": "run"}[verb], argument)
                 case "stream":
                     for number in range(int(first)):
                         yield Event("text", f"w{number} ")

@@ -48,6 +48,9 @@ def test_a_conversation_goes_from_the_terminal_to_a_chat_and_back(host, model, h
         if harness == "opencode":  # its port, if it had one, would run commands
             tree = psutil.Process(host.summary(session)["pid"]).children(recursive=True)
             assert not [link for process in tree for link in process.net_connections() if link.status == "LISTEN"]
+        if harness == "claude":  # its interface leaves the same evidence of writing as a piped run
+            [writer] = CLAUDE.store_reader(host.environment).writers()
+            assert host.summary(session)["pid"] in [each.pid for each in psutil.Process(writer.pid).parents()]
         for path, body in (("resume", {"mode": "chat"}), ("prompts", {"text": "unseen"})):
             assert host.api.post(f"/sessions/{session}/{path}", json=body).json()["code"] == "wrong_mode"
         viewer.until_still()
