@@ -4,6 +4,7 @@ from tests.model.script import OPTIONS, Exchange
 from tests.model.vendor import tool_call
 
 ROUTE = ":streamGenerateContent"
+SUMMARY_ROUTE = ":generateContent"  # by which it compresses a chat
 USAGE = {
     "promptTokenCount": 100,
     "cachedContentTokenCount": 40,
@@ -46,6 +47,11 @@ def stream(body, events):
             part = {"functionCall": {"name": name, "args": arguments}}
         yield {"candidates": [_candidate(part)]}
     yield {"candidates": [{**_candidate({"text": ""}), "finishReason": "STOP"}], "usageMetadata": USAGE}
+
+
+def summary():
+    part = {"text": "<state_snapshot>scripted summary</state_snapshot>"}
+    return {"candidates": [{**_candidate(part), "finishReason": "STOP"}], "usageMetadata": USAGE}
 
 
 def _candidate(part):

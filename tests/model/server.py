@@ -78,6 +78,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self._send_json(401, *vendor.refusal(401, ""))
             elif vendor:
                 self._answer(vendor, body)
+            elif self.path.endswith(gemini.SUMMARY_ROUTE):
+                self._send_json(200, gemini.summary(), {})
             else:
                 self._send_json(404, {"error": {"message": f"The scripted model does not serve {self.path}"}}, {})
 

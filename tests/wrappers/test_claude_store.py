@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import uuid
 from contextlib import contextmanager
@@ -204,3 +205,13 @@ def test_a_huge_image_costs_a_prompt_nothing_and_what_is_unknown_is_counted(tmp_
     reader = CLAUDE.store_reader({})
     assert texts(read_every_way(reader, path), User) == ["before", "look", "after"]
     assert set(reader.unknown) == {"novel", "malformed record"}
+
+
+def test_a_long_sub_agent_is_cut_short_within_the_ids_of_its_call(eventful, tmp_path):
+    environment, source, _ = eventful
+    path = shutil.copytree(source.parent, tmp_path / "copy") / source.name
+    [child] = path.parent.glob("*/subagents/*.jsonl")
+    answer = next(line for line in child.read_text().splitlines(keepends=True) if '"text":"found"' in line)
+    child.write_text(answer * 1000)
+    *shown, notice = (item for item in read_every_way(CLAUDE.store_reader(environment), path, 200) if item.parent)
+    assert len(shown) > 200 and notice.code == "cut_short"

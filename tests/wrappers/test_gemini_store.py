@@ -7,9 +7,10 @@ import subprocess
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.model.gemini import USAGE
 from tests.wrappers.store_checks import read_every_way, texts
 from wrappers.gemini import GEMINI
-from wrappers.timeline.items import Assistant, Tool, Turn, User
+from wrappers.timeline.items import Assistant, Compaction, Tool, Turn, User
 
 TIME = "2026-01-02T03:04:05.000Z"
 HEADER = {"sessionId": "0a1b2c3d-0000-4000-8000-000000000000", "projectHash": "p", "startTime": TIME}
@@ -21,17 +22,21 @@ def message(id, text):
     return {"id": id, "timestamp": TIME, "type": "user" if id in "ace" else "gemini", "content": [{"text": text}]}
 
 
-def test_a_real_chat_with_its_failures(host):
+def test_a_real_chat_with_failures_and_a_compression(host, monkeypatch):
     session = host.run("gemini", "[[run sh -c 'echo oops; exit 3']][[run touch never]][[say went on]]")
-    for verb in ("approve", "deny"):
+    for decision in ("once", "deny"):
         assert host.wait(session) == "requires_action"
-        host.post(f"/sessions/{session}/answer", decision={"approve": "once", "deny": "deny"}[verb])
+        host.post(f"/sessions/{session}/answer", decision=decision)
     host.wait(session)
     host.send(session, "[[fail 400]]")
     host.wait(session)
     host.post(f"/sessions/{session}/close")
     host.send(session, "again")  # the new process leaves a second file, with only its context
     host.wait(session)
+    for prompt, tokens in (("full", 600_000), ("compressed", 100)):
+        monkeypatch.setitem(USAGE, "promptTokenCount", tokens)
+        host.send(session, f"[[say {prompt}]]")
+        host.wait(session)
 
     reader = GEMINI.store_reader(host.environment)
     [entry] = filter(reader.describe, entries := reader.scan())
@@ -39,7 +44,10 @@ def test_a_real_chat_with_its_failures(host):
     items = read_every_way(reader, entry.key)
     failed, denied = (item for item in items if isinstance(item, Tool))
     assert (failed.status, failed.exit_code, failed.text, denied.status) == ("failed", 3, "oops", "denied")
-    assert texts(items, User, Assistant)[1:] == ["went on", "again", "echo: again"] and not reader.unknown
+    assert texts(items, User)[1:] == ["again", "[[say full]]", "[[say compressed]]"] and not reader.unknown
+    summary = "<state_snapshot>scripted summary</state_snapshot>"
+    assert texts(items, Assistant, Compaction) == ["went on", "echo: again", "full", summary, "compressed"]
+    assert [item.outcome for item in items if isinstance(item, Turn)] == ["completed"] * 4
 
 
 def test_an_older_chat_is_listed_once_before_and_after_gemini_converts_it(tmp_path, environment, model):

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from msgspec import convert
 from msgspec.structs import replace
 
 from wrappers.claude.compaction import summary_in
@@ -62,7 +61,7 @@ def _answer(block: Json, record: Record, outcomes: Outcomes, count_unknown: Call
 def _others(record: Record, role: Role | None, outcomes: Outcomes) -> Iterator[Item]:
     text = record.text
     if role in ("prompt", "steer"):
-        yield User(text, record.uuid, convert(record.images, tuple[str, ...]), steered=role == "steer")
+        yield User(text, record.uuid, record.images, steered=role == "steer")
     elif role == "command":
         yield User(as_typed(text), record.uuid)
     elif role == "wake":
@@ -76,6 +75,5 @@ def _others(record: Record, role: Role | None, outcomes: Outcomes) -> Iterator[I
         counts = record.compact_metadata or {}
         if counts.get("trigger") == "manual":
             yield User(outcomes.command, record.uuid)
-        tokens = {"tokens_before": counts.get("preTokens"), "tokens_after": counts.get("postTokens")}
-        fields = {"trigger": counts.get("trigger"), "text": summary_in(outcomes.summary), "status": "done"}
-        yield convert(fields | tokens, Compaction)
+        before, after = counts.get("preTokens"), counts.get("postTokens")
+        yield Compaction(counts.get("trigger"), summary_in(outcomes.summary), before, after, status="done")

@@ -4,7 +4,7 @@ A record's items depend only on the records near it, never on where the reading 
 both directions agree. Their ids come from the record's offset, which leaves room for those of a sub-agent.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from wrappers.claude.branch import Branch
 from wrappers.claude.records import KNOWN_TYPES, Record, Role, as_typed
 from wrappers.claude.stored_items import Outcomes, items_of
+from wrappers.store import stamped
 from wrappers.store_files import entry_of
 from wrappers.store_records import Lines, decoded, milliseconds
 from wrappers.terminal.evidence import json_field, read_text
@@ -49,6 +50,10 @@ class Row(NamedTuple):
         return milliseconds(self.record.timestamp)
 
     @property
+    def calls(self) -> set[str]:
+        return {block["id"] for block in self.record.blocks if block["type"] == "tool_use"}
+
+    @property
     def opens_turn(self) -> bool:
         manual = (self.record.compact_metadata or {}).get("trigger") == "manual"
         return manual or self.role in ("prompt", "command", "wake")
@@ -67,13 +72,11 @@ class Transcript:
     def __init__(
         self, path: Path, lines: Lines, branch: Branch | None, count_unknown: Callable[[str], None], depth: int = 0
     ) -> None:
-        self._path, self._lines, self._branch, self._count_unknown, self._depth = (
-            path,
-            lines,
-            branch,
-            count_unknown,
-            depth,
-        )
+        self._path = path
+        self._lines = lines
+        self._branch = branch
+        self._count_unknown = count_unknown
+        self._depth = depth
 
     def forwards(self, after: int) -> Iterator[Item]:
         rows = (row for row in self._rows_from(self._line_of(after), counting=True) if row.role)
@@ -131,7 +134,7 @@ class Transcript:
         try:
             outcomes = self._outcomes(row)
             for call, item in items_of(row.record, row.role, outcomes, self._count_unknown):
-                items.append(replace(item, id=row.first_id + len(items), time=row.time))
+                items += stamped([item], row.first_id + len(items), row.time)
                 if call and isinstance(item, Tool) and item.category == "agent":
                     items += self._children(call, outcomes.results.get(call), items[-1], row.last_id - 2)
             if not self._depth and (following.opens_turn if following else row.closes_turn):
@@ -142,8 +145,7 @@ class Transcript:
 
     def _outcomes(self, row: Row) -> Outcomes:
         """Look ahead for the results of a record's calls, or for the summary and command of a compaction."""
-        outcomes, message = Outcomes({}), row.record.message
-        calls = {block["id"] for block in row.record.blocks if block["type"] == "tool_use"}
+        outcomes, message, calls = Outcomes({}), row.record.message, row.calls
         if not calls and row.role != "compaction":
             return outcomes
         for later in self._rows_from(row.offset + 1):
@@ -163,7 +165,7 @@ class Transcript:
         if opener is None:
             near = takewhile(lambda row: last.offset - row.offset < MAX_LOOK, self._rows_before(last.offset))
             opener = last if last.opens_turn else next((row for row in near if row.opens_turn), None)
-        ended = last.closes_turn or last.role == "command" or (last.role == "answer" and not _calls(last))
+        ended = last.closes_turn or last.role == "command" or (last.role == "answer" and not last.calls)
         outcome = OUTCOMES.get(last.role, "completed" if ended else "interrupted")
         model = last.record.message.model if last.record.message and last.role == "answer" else None
         turn = Turn(0, outcome, 0, model=model, id=last.last_id, time=last.time)
@@ -182,7 +184,8 @@ class Transcript:
         text = 0
         with suppress(OSError), path.open("rb") as file:
             child = Transcript(path, Lines(file), None, self._count_unknown, self._depth + 1)
-            for number, item in enumerate(_after_its_brief(child.forwards(0)), caller.id + 1):
+            work = (item for item in child.forwards(0) if not isinstance(item, User))  # its prompts are no person's
+            for number, item in enumerate(work, caller.id + 1):
                 if number > last_id or text > MAX_CHILD_TEXT:
                     notice = Notice("cut_short", "The rest of this sub-agent's work is not shown.", f"It is in {path}.")
                     return [*children, replace(notice, id=number, time=item.time, parent=caller.id)]
@@ -206,12 +209,3 @@ def row_of(offset: int, line: bytes) -> Row | None:
         if record := decoded(line, Record):
             return Row(offset, len(line), record, record.role)
     return None
-
-
-def _calls(row: Row) -> bool:
-    return any(block["type"] == "tool_use" for block in row.record.blocks)
-
-
-def _after_its_brief(items: Iterable[Item]) -> Iterator[Item]:
-    """A sub-agent's prompts are not the person's, and the first is in its call."""
-    return (item for item in items if not isinstance(item, User))

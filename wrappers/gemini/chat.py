@@ -8,6 +8,9 @@ from msgspec import Struct, field
 from wrappers.store_records import Lines, decoded
 from wrappers.wrapper import Json
 
+SUMMARY = "summary"  # a type of message that is ours
+AFTER_SUMMARY = b'"type":"gemini","content":[{"text":"Got it. Thanks for the additional context!"}]'
+
 
 class Named(Struct):
     id: str = ""
@@ -43,21 +46,30 @@ class Place(NamedTuple):
 
 
 class Index:
-    """For each message in order, the place of its last version, and those of the patches to that."""
+    """For each message in order, the place of its last version, and those of the patches to that.
+
+    To compress a chat, Gemini adds a summary, a fixed reply and copies of the last messages, and then removes all that
+    came before. Here that stays, and the reply and the copies are hidden.
+    """
 
     def __init__(self) -> None:
         self.size, self.seal = 0, b""
         self.places: dict[str, list[Place]] = {}
+        self.summaries: set[str] = set()
+        self.hidden: set[str] = set()
+        self._compressing = False
 
-    def apply(self, offset: int, change: Change) -> bool:
+    def apply(self, offset: int, line: bytes) -> bool:
         """Return whether the line is of a known kind."""
+        if (change := decoded(line, Change)) is None:
+            return False
         if change.rewind_to is not None:  # to an unknown message, it drops all
             while self.places and self.places.popitem()[0] != change.rewind_to:
                 pass
         elif change.patch:
             self._patch(offset, change.patch)
         elif change.id is not None:
-            self.places[change.id] = [Place(offset)]
+            self._put(offset, change.id, follows_summary=AFTER_SUMMARY in line)
         elif change.set:
             if change.set.messages is not None:
                 self.places = _listed(offset, change.set.messages, "$set")
@@ -67,12 +79,21 @@ class Index:
             return False
         return True
 
+    def _put(self, offset: int, id: str, *, follows_summary: bool) -> None:
+        if follows_summary and self.places and id not in self.places:
+            self.summaries.add(next(reversed(self.places)))
+            self._compressing = len(self.places) > 2  # not if the file was written anew, and begins with its summary
+        if follows_summary or self._compressing:
+            self.hidden.add(id)
+        self.places[id] = [Place(offset)]
+
     def _patch(self, offset: int, patch: Patch) -> None:
         self.places.get(patch.id, []).append(Place(offset, ("$patch",)))
         for index, update in enumerate(patch.updates):
             self.places.get(update.id, []).append(Place(offset, ("$patch", "updates", index)))
-        for id in patch.remove_ids:
+        for id in () if self._compressing else patch.remove_ids:
             self.places.pop(id, None)
+        self._compressing = False
         for id in patch.order_ids:
             if id in self.places:
                 self.places[id] = self.places.pop(id)
@@ -81,7 +102,8 @@ class Index:
 class Chat:
     def __init__(self, lines: Lines, whole: bytes | None, index: Index) -> None:
         self._lines, self._whole = lines, whole
-        self._places = [tuple(places) for places in index.places.values()]
+        self._places = [tuple(places) for id, places in index.places.items() if id not in index.hidden]
+        self._summaries = frozenset(index.summaries)
         self._line = lru_cache(maxsize=4)(self._read)
 
     def __len__(self) -> int:
@@ -95,7 +117,8 @@ class Chat:
             calls |= {
                 each["id"]: calls[each["id"]] | each for each in patch.get("toolCalls", ()) if each["id"] in calls
             }
-        return message | {"toolCalls": list(calls.values())}
+        kind = SUMMARY if message["id"] in self._summaries else message["type"]
+        return message | {"type": kind, "toolCalls": list(calls.values())}
 
     def _at(self, place: Place) -> Json:
         value: Any = self._line(place.offset)

@@ -4,16 +4,16 @@ import hashlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import BinaryIO
 
 from msgspec.structs import replace
 
-from wrappers.gemini.chat import Change, Chat, Index
+from wrappers.gemini.chat import SUMMARY, Chat, Index
 from wrappers.gemini.stored_items import LEVELS, items_of, prompt_of
 from wrappers.gemini.terminal import config_folder
-from wrappers.store import Description, Entry, StoreReader, Watched
+from wrappers.store import Description, Entry, StoreReader, Watched, stamped
 from wrappers.store_files import entries_in, entry_of
 from wrappers.store_records import MAX_HEAD, Lines, Recent, decoded, last_line_with, milliseconds
 from wrappers.terminal.evidence import json_field, read_text
@@ -43,8 +43,9 @@ class GeminiStore(StoreReader):
         return [entry for key, entry in found.items() if f"{key}l" not in found]  # resuming converts an older one
 
     def rescan(self, paths: Collection[Path]) -> Mapping[str, Entry | None] | None:
-        chats = [path for path in paths if path.parent.name == "chats" and path.match("session-*.jsonl")]
-        if len(chats) < len(paths) or any(path.with_suffix(".json").exists() for path in chats):
+        chats = [path for path in paths if path.parent.name == "chats" and _is_chat(path.name)]
+        folders = (each for each in paths if each.name == "chats" or self._projects.is_relative_to(each.parent))
+        if any(folders) or any(path.suffix == ".json" or path.with_suffix(".json").exists() for path in chats):
             return None
         return {str(path): entry_of(path) for path in chats}
 
@@ -87,8 +88,8 @@ class GeminiStore(StoreReader):
             if whole or index is None or lines.seal(index.size) != index.seal:
                 index = Index()
             for offset, line in [(0, whole)] if whole else lines.forwards(index.size):
-                if (change := decoded(line, Change)) is None or not index.apply(offset, change):
-                    self.count_unknown("malformed record" if change is None else "record of no known kind")
+                if not index.apply(offset, line):
+                    self.count_unknown("record of no known kind")
             index.size, index.seal = lines.size, lines.seal(lines.size)
             chat = Chat(lines, whole, index)
             self._indexes.keep(key, index)
@@ -97,16 +98,16 @@ class GeminiStore(StoreReader):
     def _items(self, chat: Chat, number: int) -> list[Item]:
         try:
             message, following = chat[number], _message(chat, number + 1)
-            if message["type"] not in ("user", "gemini", *LEVELS):
+            if message["type"] not in ("user", "gemini", SUMMARY, *LEVELS):
                 self.count_unknown(str(message["type"]))
-            items = list(items_of(message, following))[: IDS_PER_MESSAGE - 2]
-            time, first = milliseconds(message["timestamp"]), number * IDS_PER_MESSAGE + 1
+            time, made = milliseconds(message["timestamp"]), islice(items_of(message, following), IDS_PER_MESSAGE - 2)
+            items = stamped(made, number * IDS_PER_MESSAGE + 1, time)
         except WRONG_SHAPE:
             self.count_unknown("malformed message")
             return []
-        items = [replace(item, id=id, time=time) for id, item in enumerate(items, first)]
         answered = bool(items) and isinstance(items[-1], Assistant)
-        if answered if following is None else _prompt(following):
+        ends = answered if following is None else _prompt(following) or following.get("type") == SUMMARY
+        if ends and message["type"] != SUMMARY:
             return items + _turn(chat, number, time, answered=answered)
         return items
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec import convert
 from msgspec.structs import replace
 
-from wrappers.acp.content import as_web_search, revised, string
-from wrappers.timeline.items import Assistant, Item, Notice, Reasoning, Tool, User
+from wrappers.acp.content import as_web_search, revised
+from wrappers.gemini.chat import SUMMARY
+from wrappers.timeline.items import Assistant, Compaction, Item, Notice, Reasoning, Tool, User
 from wrappers.wrapper import Json
 
-INJECTED = ("<session_context>", "<hook_context>", "<state_snapshot>", "System: ")
+INJECTED = ("<session_context>", "<hook_context>", "<state_snapshot>", "System: Potential loop detected")
 ATTACHED_FILES = "\n--- Content from referenced files ---"
 LEVELS = ("info", "warning", "error")
 KINDS = {
@@ -39,8 +39,8 @@ def prompt_of(message: Json) -> User | None:
         return None
     texts = (part["text"] for part in parts if "text" in part and not part["text"].lstrip().startswith(INJECTED))
     text = "".join(texts).partition(ATTACHED_FILES)[0]
-    images = tuple(string(part["inlineData"]["mimeType"]) for part in parts if "inlineData" in part)
-    return User(text, string(message["id"]), images) if text or images else None
+    images = tuple(part["inlineData"]["mimeType"] for part in parts if "inlineData" in part)
+    return User(text, message["id"], images) if text or images else None
 
 
 def items_of(message: Json, following: Json | None) -> Iterator[Item]:
@@ -48,13 +48,15 @@ def items_of(message: Json, following: Json | None) -> Iterator[Item]:
     text = "".join(part.get("text", "") for part in parts if not part.get("thought"))
     if prompt := prompt_of(message):
         yield prompt
+    elif message["type"] == SUMMARY:
+        yield Compaction(text=text, status="done")
     elif message["type"] in LEVELS and text:
         yield Notice("agent", text, level=message["type"])
     elif message["type"] == "gemini":
         if thoughts := message.get("thoughts"):
             yield Reasoning("".join("**{subject}**\n{description}\n\n".format_map(each) for each in thoughts), "done")
         if text:
-            yield Assistant(text, "done", convert(message.get("model"), str | None))
+            yield Assistant(text, "done", message.get("model"))
         # A message that Gemini has stored anew, as after compressing, has its calls only among its parts.
         calls = message.get("toolCalls") or [part["functionCall"] for part in parts if "functionCall" in part]
         yield from (_tool(call, following) for call in calls)
@@ -64,7 +66,7 @@ def _tool(call: Json, following: Json | None) -> Tool:
     parts = _parts(call.get("result") or (following or {}).get("content"))
     responses = (part["functionResponse"] for part in parts if "functionResponse" in part)
     response: Json = next((each["response"] for each in responses if each.get("id") == call.get("id")), {})
-    shown, arguments, name = call.get("resultDisplay"), call.get("args") or {}, string(call["name"])
+    shown, arguments, name = call.get("resultDisplay"), call.get("args") or {}, call["name"]
     output = _UNTRUSTED.sub("", str(response.get("error") or response.get("output") or ""))
     exit_code = _EXIT_CODE.search(output)
     content: Json = {"type": "content", "content": {"type": "text", "text": _SHELL_FRAME.sub("", output)}}
