@@ -1,6 +1,7 @@
 """Where the messages of a Gemini chat are. Its file is a log of changes, any of which may concern any message."""
 
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
@@ -57,7 +58,7 @@ class Index:
         self.places: dict[str, list[Place]] = {}
         self.summaries: set[str] = set()
         self.hidden: set[str] = set()
-        self._compressing = False
+        self._summed_up: str | None = None  # the message before the latest summary
 
     def apply(self, offset: int, line: bytes) -> bool:
         """Return whether the line is of a known kind."""
@@ -81,9 +82,9 @@ class Index:
 
     def _put(self, offset: int, id: str, *, follows_summary: bool) -> None:
         if follows_summary and self.places and id not in self.places:
-            self.summaries.add(next(reversed(self.places)))
-            self._compressing = len(self.places) > 2  # not if the file was written anew, and begins with its summary
-        if follows_summary or self._compressing:
+            earlier = reversed(self.places)
+            self.summaries.add(next(earlier))
+            self._summed_up = next(earlier, None)
             self.hidden.add(id)
         self.places[id] = [Place(offset)]
 
@@ -91,9 +92,11 @@ class Index:
         self.places.get(patch.id, []).append(Place(offset, ("$patch",)))
         for index, update in enumerate(patch.updates):
             self.places.get(update.id, []).append(Place(offset, ("$patch", "updates", index)))
-        for id in () if self._compressing else patch.remove_ids:
-            self.places.pop(id, None)
-        self._compressing = False
+        if self._summed_up in patch.remove_ids:
+            self.hidden.update(takewhile(lambda id: id not in self.summaries, reversed(self.places)))
+        else:
+            for id in patch.remove_ids:
+                self.places.pop(id, None)
         for id in patch.order_ids:
             if id in self.places:
                 self.places[id] = self.places.pop(id)
