@@ -15,6 +15,7 @@ from bench import (
     ops_page,
     page,
     queue,
+    readers,
     relay,
     sidebar,
     terminal,
@@ -44,6 +45,7 @@ ALL = (
     terminal.terminal,
     backup.backup,
     transcripts.transcripts,
+    readers.readers,
 )
 GROUPS = {group.__name__: group for group in ALL}
 

@@ -26,6 +26,7 @@ from wrappers.timeline.items import Compaction, Notice, Plan, Tool, Usage, User
 
 SPAWN = '[[tool multi_agent_v1.spawn_agent {"message": "child"}]]'
 WORK = "[[think hm]][[search tides]][[run echo hi; exit 3]][[write a.txt one]][[todo x]][[say end]]"
+FROM_AN_EDITOR = b"# Context from my IDE setup:\n\n## Active file: a.py\n\n## My request for Codex:\noutside\n"
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +54,10 @@ def made(tmp_path_factory):
         codex.begin("[[say partial]][[gate never]]")
         codex.until(lambda: getattr(codex.items()[-1], "text", "") == "partial")
         codex.begin(SPAWN, "steer")
+        codex.finish()
+        codex.begin("[[run while echo tick; do sleep 0.05; done]]")
+        codex.until(lambda: any("tick" in call.text for call in codex.items(Tool)))
+        codex.call("interrupt")
         codex.finish()
         legacy = codex.state.main = codex.ask("thread/start", historyMode="legacy")["thread"]["id"]
         codex.turn(WORK)
@@ -93,9 +98,10 @@ def test_threads_are_listed_and_read_through_their_chains_without_a_write(made):
     assert turns(items)[0].usage == turns(made.live)[0].usage != Usage()
     assert [each.steps[0].text for each in items if isinstance(each, Plan)] == ["x"]
     assert ["scripted failure" in each.text for each in items if isinstance(each, Notice)] == [True]
-    assert prompts(forked) == [*prompts(items), "[[say partial]][[gate never]]", SPAWN]
+    assert prompts(forked)[:-1] == [*prompts(items), "[[say partial]][[gate never]]", SPAWN]
     assert [each.text for each in forked if isinstance(each, User) and each.steered] == [SPAWN]
-    assert calls(forked)[-1][:2] == ("agent", "child")
+    agent, stopped = calls(forked)[-2:]
+    assert (agent[:2], stopped[3], turns(forked)[-1].outcome) == (("agent", "child"), "interrupted", "interrupted")
     assert any(isinstance(each, Compaction) for each in forked)
     assert (reader.unknown, contents(made.home)) == ({}, before)
 
@@ -123,10 +129,22 @@ def test_codex_compresses_a_chain_and_forks_it_at_a_stored_anchor(made, copy):
     assert prompts(read(copy, branch.state.main)) == [WORK, "other"]
 
 
+def test_an_archived_legacy_thread_is_resumed_and_forked(made, copy):
+    tip = copy.tip(listed(copy)[made.legacy][0])
+    for script, start in {"resumed": {"conversation": made.legacy}, "forked": {"branch": tip}}.items():
+        codex = LiveCodex(copy.environment, made.project, **start)
+        assert not codex.items()
+        codex.turn(script)
+        codex.close()
+        assert prompts(read(copy, codex.state.main)) == [WORK, script]
+
+
 def test_a_thread_of_codex_exec_shows_in_a_rescan(made, copy):
     known = {entry.key for entry in copy.scan()}
     command = ["codex", "exec", "--skip-git-repo-check", "-"]
-    subprocess.run(command, input=b"outside", env=copy.environment, cwd=made.project, check=True, capture_output=True)
+    subprocess.run(
+        command, input=FROM_AN_EDITOR, env=copy.environment, cwd=made.project, check=True, capture_output=True
+    )
     [(key, entry)] = copy.rescan([max(copy.home.glob("sessions/*/*/*/*")), copy.home / "logs_2.sqlite"]).items()
     assert key not in known and copy.describe(entry).title == "outside"
     assert (prompts(read_both_ways(copy, key)), copy.unknown) == (["outside"], {})

@@ -18,6 +18,7 @@ from tests.support.stores import contents, listed, prompts, read_both_ways, turn
 from tests.support.waiting import until
 from wrappers import store_database
 from wrappers.opencode import OPENCODE
+from wrappers.opencode.launch import guarded_environment
 from wrappers.opencode.store import TABLES
 from wrappers.store_database import UnreadableDatabase, reading
 from wrappers.timeline.anchors import Anchor
@@ -94,8 +95,11 @@ def test_a_fork_is_followed_through_a_steer_a_stop_a_compaction_and_a_staged_rev
     fork = server.post(f"/{made.session}/fork")["id"]
     assert reader.rescan(changed) is None and fork in listed(reader) and not reader.writers()
 
-    server.say(fork, "[[say early]][[gate steer]]", "prompt_async")
-    [writer] = until(reader.writers)
+    with closing(Server(made.environment | guarded_environment(made.environment), made.project)) as ours:
+        ours.client.get("/api/session").raise_for_status()
+        assert str(reader.path) in {file.path for file in ours.process.open_files()}
+        server.say(fork, "[[say early]][[gate steer]]", "prompt_async")
+        [writer] = until(reader.writers)
     assert writer.conversation == fork and writer.pid in {
         each.pid for each in (server.process, *server.process.children())
     }

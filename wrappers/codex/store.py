@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -45,7 +45,7 @@ class CodexStore(StoreReader):
         super().__init__(harness, environment)
         self.home = home_of(environment)
         self._segments: dict[str, str] = {}  # the path of each, as of the last listing
-        self._newest: dict[str, str] = {}  # likewise, of each thread
+        self._newest: dict[str, str] = {}  # the key of each thread, as of the last scan
         self._fileless: set[str] = set()
         self._served: dict[str, Description] = {}  # those of them that Codex lists, by key
 
@@ -55,10 +55,11 @@ class CodexStore(StoreReader):
         return [Watched(self.home / name, depth) for name, depth in {"": 0, LOCKS: 0, **FOLDERS}.items()]
 
     def scan(self) -> Iterable[Entry]:
-        self._list_files()
-        names = self._names()
+        indexed = self._indexed()  # first, since a thread enters the index after its file is made
+        self._newest, names = self._list_files(), self._names()
+        self._ask_about(indexed - self._newest.keys())
         stored = filter(None, (_entry(path, names.get(thread, "")) for thread, path in self._newest.items()))
-        return [*stored, *(Entry(key, each.updated) for key, each in self._list_served().items())]
+        return [*stored, *(Entry(key, each.updated) for key, each in self._served.items())]
 
     def rescan(self, paths: Collection[Path]) -> Mapping[str, Entry | None] | None:
         changes, names = {}, self._names()
@@ -74,7 +75,7 @@ class CodexStore(StoreReader):
 
     def describe(self, entry: Entry) -> Description | None:
         if entry.key.startswith(SERVED):
-            return self._list_served().get(entry.key)
+            return self._served.get(entry.key)
         meta, links, whole = lineage_of(entry.key, self._locate)
         if isinstance(meta.source, dict) and meta.source.keys() & {"subagent", "internal"}:
             return None
@@ -89,30 +90,32 @@ class CodexStore(StoreReader):
         locks = {os.path.realpath(path): path.stem for path in (self.home / LOCKS).glob("[!.]*.lock")}
         return [Writer(locks[path], process.pid) for process, path in holders(self.harness.program, locks)]
 
-    def _list_files(self) -> None:
+    def _list_files(self) -> dict[str, str]:
+        """Return the newest of each thread."""
         paths = (
             os.path.join(at, file) for top in FOLDERS for at, _, files in os.walk(self.home / top) for file in files
         )
         named = sorted((name, path.removesuffix(COMPRESSED)) for path in paths if (name := name_of(path)))
         self._segments = {name.segment: path for name, path in named}
-        self._newest = {name.thread: path for name, path in named}
+        return {name.thread: path for name, path in named}
 
-    def _list_served(self) -> dict[str, Description]:
-        """Codex is started only when its own index has gained a thread for which there is no file."""
-        indexed: set[str] = set()
+    def _indexed(self) -> set[str]:
+        threads: set[str] = set()
         for index in Path(self.environment.get("CODEX_SQLITE_HOME") or self.home).glob("state_*.sqlite"):
             with suppress(UnreadableDatabase), reading(index, {"threads"}) as database:
-                indexed.update(thread for (thread,) in database.execute("SELECT id FROM threads"))
-        if not indexed <= self._newest.keys() | self._fileless:
-            self._list_files()  # the thread may be newer than the listing
-        known, self._fileless = self._fileless, indexed - self._newest.keys()
-        if self._fileless - known:
+                threads.update(thread for (thread,) in database.execute("SELECT id FROM threads"))
+        return threads
+
+    def _ask_about(self, fileless: set[str]) -> None:
+        """Codex is started only when its own index has gained a thread for which there is no file."""
+        new, self._fileless, known = fileless - self._fileless, fileless, list(self._served.values())
+        if new:
             try:
                 with serving(self.harness, self.environment) as server:
-                    self._served = {SERVED + each.conversation: each for each in server.threads()}
+                    known = list(server.threads())
             except (OSError, *WRONG_SHAPE) as error:
                 log.warning("Codex did not list its threads that have no file: %s", error)
-        return {key: each for key, each in self._served.items() if each.conversation in self._fileless}
+        self._served = {SERVED + each.conversation: each for each in known if each.conversation in fileless}
 
     def _locate(self, segment: str) -> str | None:
         if not stored_as(self._segments.get(segment, "")):
@@ -128,11 +131,9 @@ class CodexStore(StoreReader):
     def backwards(self, key: str, before: int | None = None) -> Iterator[Item]:
         below = before or 2**31
         if key.startswith(SERVED):  # its items are counted from the start
-            while last := deque(_below(below, self.forwards(key)), BATCH_ITEMS):
+            while below > 1 and (last := deque(islice(self.forwards(key), below - 1), BATCH_ITEMS)):
                 yield from reversed(last)
                 below = last[0].id
-                if below == 1:
-                    break
             return
         with self._open(key) as transcript:
             end, _ = next(transcript.lines.forwards(offset_of(below) + BYTES_PER_ID), (transcript.lines.size, b""))
@@ -159,10 +160,6 @@ class CodexStore(StoreReader):
         lineage = lineage_of(key, self._locate)
         with ExitStack() as files:
             yield Transcript(lineage, Chain(lineage.links, files), self.harness, self.count_unknown)
-
-
-def _below(limit: int, items: Iterable[Item]) -> Iterator[Item]:
-    return takewhile(lambda item: item.id < limit, items)
 
 
 def _entry(key: str, name: str) -> Entry | None:

@@ -1,6 +1,7 @@
 """Turns the lines of a rollout into items. Each line is read alone, or with a bounded look at those before it."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -24,6 +25,7 @@ from wrappers.wrapper import WRONG_SHAPE, Json
 
 MAX_LOOK_BACK = 16 * 1024 * 1024
 LOST = "The start of this conversation was in a file that is gone."
+AFTER_EDITOR_CONTEXT = "\n## My request for Codex:"
 START, ENDS = "task_started", ("task_complete", "turn_aborted")
 CALLS, OUTPUTS = ("function_call", "custom_tool_call"), ("function_call_output", "custom_tool_call_output")
 
@@ -72,7 +74,9 @@ def item_in(record: Record, line: bytes) -> Json | None:
 
 
 def prompt_text(item: Json) -> str:
-    return "\n".join(part["text"] for part in item["content"] if part["type"] == "text")
+    text = "\n".join(part["text"] for part in item["content"] if part["type"] == "text")
+    _, marked, request = text.partition(AFTER_EDITOR_CONTEXT)
+    return request.strip() if marked and text.lstrip().startswith("# ") else text
 
 
 def finished(item: Json, count_unknown: Callable[[str], None]) -> list[Item]:
@@ -133,6 +137,8 @@ class Transcript:
         if not offset and not self.lineage.whole:
             return [Notice("history_missing", LOST, level="warning")]
         if item := item_in(record, line):
+            if item.get("status") in items.ENDINGS and self._was_stopped(offset, record.payload.turn_id):
+                item["status"] = "interrupted"
             made = finished(item, self.count_unknown)
             return [replace(made[0], steered=True)] if record.is_prompt and self._is_steer(offset) else made
         if record.type == "response_item":
@@ -152,11 +158,16 @@ class Transcript:
             return [replace(items.checklist(msgspec.json.decode(payload_of(line)["arguments"])), status="done")]
         if self.lineage.meta.history_mode == "legacy" and record.kind in OUTPUTS:
             for _, call, text in self._in_turn_before(offset):
-                if call.kind in CALLS and call.payload.call_id == record.payload.call_id:
-                    if call.payload.name in ("update_plan", "apply_patch"):  # shown from other lines
+                if call.payload.call_id == record.payload.call_id and call.kind not in QUIET_RECORDS:
+                    if call.kind not in CALLS or call.payload.name == "update_plan":  # shown from that line
                         break
                     return finished(legacy_call(payload_of(text), payload_of(line)["output"]), self.count_unknown)
         return []
+
+    def _was_stopped(self, offset: int, turn: str | None) -> bool:
+        """A command that Stop ends is stored as failed, just after the end of its turn."""
+        near = islice(self._before(offset), 8)
+        return any(record.kind == "turn_aborted" and record.payload.turn_id == turn for _, record, _ in near)
 
     def _is_steer(self, offset: int) -> bool:
         for _, record, _ in self._in_turn_before(offset):

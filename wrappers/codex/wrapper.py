@@ -136,6 +136,8 @@ class CodexWrapper(Turns):
         match method:
             case "thread/name/set":
                 self.renamed()
+            case "thread/unarchive":
+                self._resume()
             case "thread/turns/list":
                 self._fork_before_next_turn(result)
             case "model/list":
@@ -156,15 +158,8 @@ class CodexWrapper(Turns):
         message = error["message"]
         if method == "account/read":  # if the login is at fault, the first turn will say so
             self.call("config/read", {"cwd": self.start.cwd})
-        elif method == "thread/resume" and message.startswith("no rollout found"):
-            text = "Codex no longer has this conversation. It starts a new one, and does not remember what is above."
-            self._warn("not_resumed", text, "Tell it again what it needs to know.")
-            self.timeline.lose_context()
-            self.call("thread/start", self.state.choices)
-        elif method == "thread/fork" and message.startswith("lastTurnId") and "in-progress" in message:
-            self._call_on_source("thread/turns/list")
         elif not self.timeline.facts.ready:
-            self.give_up("error", message)
+            self._on_opening_error(method, message)
         elif (
             method in ("turn/start", "review/start", "thread/compact/start") and not self.threads[self.state.main].turn
         ):
@@ -182,6 +177,19 @@ class CodexWrapper(Turns):
         elif method != "turn/interrupt":  # which fails when the turn has just ended by itself
             self._warn("agent_refused", f"Codex refused {method}: {message}")
 
+    def _on_opening_error(self, method: str, message: str) -> None:
+        if method == "thread/resume" and message.startswith("no rollout found"):
+            text = "Codex no longer has this conversation. It starts a new one, and does not remember what is above."
+            self._warn("not_resumed", text, "Tell it again what it needs to know.")
+            self.timeline.lose_context()
+            self.call("thread/start", self.state.choices)
+        elif method == "thread/resume" and " is archived." in message:
+            self.call("thread/unarchive", {"threadId": self.start.conversation})
+        elif method == "thread/fork" and message.startswith("lastTurnId") and "in-progress" in message:
+            self._call_on_source("thread/turns/list")
+        else:
+            self.give_up("error", message)
+
     def _open_thread(self, config: Json) -> None:
         # The folder is the process's own. Naming it can make Codex mark it as trusted in config.toml.
         params = self.state.choices = {"model": self.start.model} if self.start.model else {}
@@ -190,11 +198,14 @@ class CodexWrapper(Turns):
         if not config.get("approval_policy"):
             params["approvalPolicy"] = ASK_FIRST
         if self.start.conversation:
-            self.call("thread/resume", {**params, "threadId": self.start.conversation, "excludeTurns": True})
+            self._resume()
         elif branch := self.start.branch:
             self._fork(lastTurnId=branch.at)
         else:
             self.call("thread/start", params)
+
+    def _resume(self) -> None:
+        self.call("thread/resume", {**self.state.choices, "threadId": self.start.conversation, "excludeTurns": True})
 
     def _fork(self, **end: str | None) -> None:
         self._call_on_source("thread/fork", **self.state.choices, **end, excludeTurns=True)

@@ -7,6 +7,7 @@ import socket
 from base64 import b64encode
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from wrappers.harness import HttpSide, Launch, Start
 
@@ -51,6 +52,15 @@ def with_plugin(jsonc: str, hidden: list[str], **options: str) -> str:
         return json.dumps({**config, "plugin": [*config.get("plugin", ()), ours]})
     except (ValueError, TypeError):
         return jsonc  # OpenCode says what is wrong with it, or else the wrapper misses the plugin
+
+
+def plugin_options(environment: Mapping[str, str]) -> dict[str, Any] | None:
+    """Return those that ``with_plugin`` gave a process, if Outrider started it."""
+    try:
+        address, options = json.loads(environment["OPENCODE_CONFIG_CONTENT"])["plugin"][-1]
+        return dict(options) if address.endswith(f"/opencode/{PLUGIN.name}") else None
+    except (LookupError, ValueError, TypeError, AttributeError):
+        return None
 
 
 def _free_port() -> int:

@@ -11,10 +11,12 @@ from typing import NamedTuple
 import psutil
 
 from wrappers.harness import Harness
+from wrappers.opencode.launch import plugin_options
 from wrappers.opencode.transcript import IDS_PER_PART, LAST_ROW, Transcript, message_of
 from wrappers.store import Description, Entry, StoreReader, Watched, Writer
 from wrappers.store_database import reading
 from wrappers.store_holders import holders
+from wrappers.terminal.evidence import read_text
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.commands import one_line
 from wrappers.timeline.items import Item
@@ -48,6 +50,15 @@ class Mark(NamedTuple):
     sessions: int
     row: int | None
     event: str | None
+
+
+class Suspect(NamedTuple):
+    """A process that has the database open, and the folder or the session to which it is confined."""
+
+    pid: int
+    started: float
+    folder: str | None = None
+    session: str | None = None
 
 
 class OpenCodeStore(StoreReader):
@@ -93,21 +104,19 @@ class OpenCodeStore(StoreReader):
 
     def writers(self) -> Iterable[Writer]:
         """OpenCode records no owner. A response under way is laid to each process that can be writing it."""
-        suspects = []
-        for process, _ in holders(self.harness.program, [os.path.realpath(self.path)]):
-            with suppress(psutil.Error):
-                folder = None if SERVERS.intersection(process.cmdline()[1:2]) else process.cwd()
-                suspects.append((1000 * process.create_time(), process.pid, folder))
-        if not suspects:
+        found = holders(self.harness.program, [os.path.realpath(self.path)])
+        if not (suspects := [suspect for process, _ in found if (suspect := _suspect(process))]):
             return []
         with reading(self.path, TABLES) as database:
-            rows = database.execute(_LAST_RESPONSES, (min(suspects)[0],)).fetchall()
+            rows = database.execute(_LAST_RESPONSES, (min(each.started for each in suspects),)).fetchall()
         return [
-            Writer(response.session, pid)
-            for directory, *row in rows
+            Writer(response.session, each.pid)
+            for folder, *row in rows
             if (response := message_of(*row)).is_running
-            for started, pid, folder in suspects
-            if started <= response.created and folder in (None, directory)
+            for each in suspects
+            if each.started <= response.created
+            and each.folder in (None, folder)
+            and each.session in (None, response.session)
         ]
 
     # One conversation
@@ -129,6 +138,16 @@ class OpenCodeStore(StoreReader):
     def _open(self, key: str) -> Iterator[Transcript]:
         with reading(self.path, TABLES) as database:
             yield Transcript(database, key, self.harness, self.count_unknown)
+
+
+def _suspect(process: psutil.Process) -> Suspect | None:
+    """One of ours writes only its own session, and must not be blamed for another's turn, such as a killed one."""
+    with suppress(psutil.Error):
+        suspect = Suspect(process.pid, 1000 * process.create_time())
+        if (ours := plugin_options(process.environ())) is not None:
+            return suspect._replace(session=read_text(Path(ours["prompted"]))) if "prompted" in ours else None
+        return suspect if SERVERS.intersection(process.cmdline()[1:2]) else suspect._replace(folder=process.cwd())
+    return None
 
 
 def _mark(database: sqlite3.Connection) -> Mark:
