@@ -2,6 +2,8 @@
 
 from itertools import islice
 
+from wrappers.timeline.items import Turn, User
+
 
 def in_pages(read, key, size, cursor):
     items = []
@@ -23,3 +25,21 @@ def read_every_way(reader, path, size=2):
 
 def texts(items, *kinds):
     return [item.text for item in items if isinstance(item, kinds)]
+
+
+def listed(reader):
+    """Return the key and description of each conversation, by its id."""
+    described = ((entry.key, reader.describe(entry)) for entry in reader.scan())
+    return {each.conversation: (key, each) for key, each in described if each}
+
+
+def prompts(items):
+    return texts(items, User)
+
+
+def turns(items):
+    return [item for item in items if isinstance(item, Turn)]
+
+
+def contents(folder):
+    return {path: (path.stat().st_mtime_ns, path.read_bytes()) for path in folder.rglob("*") if path.is_file()}

@@ -18,8 +18,8 @@ from hypothesis import strategies as st
 from tests.model.server import ScriptedModel
 from tests.support.agents import agent_environment
 from tests.support.codex import LiveCodex
-from tests.support.stores import contents, listed, prompts, read_both_ways, turns
 from tests.support.waiting import until
+from tests.wrappers.store_checks import contents, listed, prompts, read_every_way, turns
 from wrappers.codex import CODEX, served
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.items import Compaction, Notice, Plan, Tool, Usage, User
@@ -77,7 +77,7 @@ def copy(made, tmp_path):
 
 
 def read(reader, thread):
-    return read_both_ways(reader, listed(reader)[thread][0])
+    return read_every_way(reader, listed(reader)[thread][0])
 
 
 def calls(items):
@@ -147,7 +147,7 @@ def test_a_thread_of_codex_exec_shows_in_a_rescan(made, copy):
     )
     [(key, entry)] = copy.rescan([max(copy.home.glob("sessions/*/*/*/*")), copy.home / "logs_2.sqlite"]).items()
     assert key not in known and copy.describe(entry).title == "outside"
-    assert (prompts(read_both_ways(copy, key)), copy.unknown) == (["outside"], {})
+    assert (prompts(read_every_way(copy, key)), copy.unknown) == (["outside"], {})
     os.unlink(key)
     assert copy.rescan([Path(key)]) is None
 
@@ -210,7 +210,7 @@ def test_truncation_and_stray_lines_hide_nothing_else(made, data):
     reader, path, whole = CODEX.store_reader(made.environment), made.root / source.name, source.read_bytes()
     items, size = list(reader.forwards(str(source))), data.draw(st.integers(2, 9))
     path.write_bytes(whole[: data.draw(st.integers(whole.index(b"\n") + 1, len(whole)))])
-    cut = read_both_ways(reader, str(path), size)
+    cut = read_every_way(reader, str(path), size)
     assert cut == items[: len(cut)] and not reader.unknown
 
     lines = whole.splitlines()

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 from tests.model.server import ScriptedModel
 from tests.support.agents import agent_environment
-from tests.support.stores import contents, listed, prompts, read_both_ways, turns
 from tests.support.waiting import until
+from tests.wrappers.store_checks import contents, listed, prompts, read_every_way, turns
 from wrappers import store_database
 from wrappers.opencode import OPENCODE
 from wrappers.opencode.launch import guarded_environment
@@ -32,7 +32,12 @@ class Server:
     def __init__(self, environment, folder):
         self.process = psutil.Popen(["opencode", "serve"], env=environment, cwd=folder, stdout=subprocess.PIPE)
         address = next(line for line in self.process.stdout if b"listening" in line).split()[-1].decode()
-        self.client = httpx.Client(base_url=address, timeout=50, trust_env=False)
+        self.client = httpx.Client(
+            base_url=address,
+            auth=("opencode", environment.get("OPENCODE_SERVER_PASSWORD", "")),
+            timeout=50,
+            trust_env=False,
+        )
 
     def post(self, path, **body):
         reply = self.client.post(f"/session{path}", json=body).raise_for_status()
@@ -76,7 +81,7 @@ def test_a_session_is_read_from_the_wal_with_its_sub_agent_under_the_call(made):
     key, description = listed(made.reader)[made.session]
     assert (description.cwd, description.model) == (str(made.project), "scripted/one")
     assert len(made.reader.scan()) == len(listed(made.reader)) + 1
-    items = read_both_ways(made.reader, key)
+    items = read_every_way(made.reader, key)
     assert prompts(items) == [WORK, "[[fail 400]]"]
     command, _, task = (each for each in items if isinstance(each, Tool))
     assert (command.title, command.text, command.exit_code, command.status) == ("echo hi; exit 3", "hi\n", 3, "failed")
@@ -111,16 +116,16 @@ def test_a_fork_is_followed_through_a_steer_a_stop_a_compaction_and_a_staged_rev
     assert next(reader.backwards(fork)).status == "open"
     server.post(f"/{fork}/abort")
     until(lambda: not reader.writers())
-    *_, call, turn = items = read_both_ways(reader, fork)
+    *_, call, turn = items = read_every_way(reader, fork)
     assert (call.status, turn.outcome, len(turns(items))) == ("interrupted", "interrupted", 3)
     assert [each.steered for each in items if isinstance(each, User)] == [False, False, False, True]
 
     server.post(f"/{fork}/summarize", providerID="scripted", modelID="one")
-    tip, items = reader.tip(fork), read_both_ways(reader, fork)
+    tip, items = reader.tip(fork), read_every_way(reader, fork)
     assert isinstance(items[-2], Compaction) and len(prompts(items)) == 4
     prompt = server.say(fork, "undone")["info"]["parentID"]
     server.post(f"/{fork}/revert", messageID=prompt)
-    *kept, notice = read_both_ways(reader, fork)
+    *kept, notice = read_every_way(reader, fork)
     assert (kept, notice.code, reader.tip(fork)) == (items, "revert_staged", tip)
     server.post(f"/{fork}/unrevert")
     assert prompts(reader.forwards(fork))[-1] == "undone" and not reader.unknown
@@ -166,9 +171,9 @@ def test_truncation_and_a_bad_part_hide_nothing_else(made, row, size, junk):
     with closing(database):
         whole = [each.id for each in reader.forwards(made.session) if isinstance(each, User | Tool | Assistant)]
         database.execute("UPDATE part SET data = ? WHERE rowid = ?", (junk, row))
-        assert len(set(whole) - {each.id for each in read_both_ways(reader, made.session, size)}) <= 1
+        assert len(set(whole) - {each.id for each in read_every_way(reader, made.session, size)}) <= 1
         database.execute("DELETE FROM part WHERE rowid >= ?", (row,))
         left = [
-            each.id for each in read_both_ways(reader, made.session, size) if isinstance(each, User | Tool | Assistant)
+            each.id for each in read_every_way(reader, made.session, size) if isinstance(each, User | Tool | Assistant)
         ]
         assert left == whole[: len(left)]
