@@ -24,7 +24,10 @@ from wrappers.codex import CODEX, served
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.items import Compaction, Notice, Plan, Tool, Usage, User
 
-SPAWN = '[[tool multi_agent_v1.spawn_agent {"message": "child"}]]'
+CHILD = "[[say 0]][[think t]]" * 80  # more than fits under its call
+SPAWN = "[[tool multi_agent_v1.spawn_agent {}]]".format(
+    json.dumps({"message": CHILD}).replace("[[", r"\u005b\u005b").replace("]]", r"\u005d\u005d")
+)
 WORK = "[[think hm]][[search tides]][[run echo hi; exit 3]][[write a.txt one]][[todo x]][[say end]]"
 FROM_AN_EDITOR = b"# Context from my IDE setup:\n\n## Active file: a.py\n\n## My request for Codex:\noutside\n"
 
@@ -54,7 +57,7 @@ def made(tmp_path_factory):
         codex.begin("[[say partial]][[gate never]]")
         codex.until(lambda: getattr(codex.items()[-1], "text", "") == "partial")
         codex.begin(SPAWN, "steer")
-        codex.finish()
+        codex.until(lambda: not codex.timeline.in_turn and codex.items(Tool)[-1].status == "done")
         codex.begin("[[run while echo tick; do sleep 0.05; done]]")
         codex.until(lambda: any("tick" in call.text for call in codex.items(Tool)))
         codex.call("interrupt")
@@ -101,7 +104,10 @@ def test_threads_are_listed_and_read_through_their_chains_without_a_write(made):
     assert prompts(forked)[:-1] == [*prompts(items), "[[say partial]][[gate never]]", SPAWN]
     assert [each.text for each in forked if isinstance(each, User) and each.steered] == [SPAWN]
     agent, stopped = calls(forked)[-2:]
-    assert (agent[:2], stopped[3], turns(forked)[-1].outcome) == (("agent", "child"), "interrupted", "interrupted")
+    assert (agent[:2], stopped[3], turns(forked)[-1].outcome) == (("agent", CHILD), "interrupted", "interrupted")
+    [call] = (each for each in forked if isinstance(each, Tool) and each.category == "agent")
+    *said, notice = (each for each in forked if each.parent == call.id)
+    assert (said[0].text, notice.code) == ("0", "cut_short") and len(said) > 20
     assert any(isinstance(each, Compaction) for each in forked)
     assert (reader.unknown, contents(made.home)) == ({}, before)
 

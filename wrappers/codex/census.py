@@ -45,6 +45,7 @@ QUIET_RECORDS = frozenset(
         "turn_context",
         "world_state",
         "compacted",
+        "inter_agent_communication_metadata",
         "token_usage_record",
         "token_count",
         "thread_settings_applied",

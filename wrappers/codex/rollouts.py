@@ -127,6 +127,11 @@ class Chain:
             if start < base + lines.size:
                 yield from ((base + offset, line) for offset, line in lines.forwards(start - base))
 
+    def start_of(self, position: int) -> int:
+        """Where the line begins that has the byte at ``position``."""
+        within = ((base, lines) for base, lines in self._pieces if position < base + lines.size)
+        return next((base + lines.start_of(position - base) for base, lines in within), self.size)
+
     def backwards(self, end: int) -> Iterator[tuple[int, bytes]]:
         for base, lines in reversed(self._pieces):
             yield from ((base + offset, line) for offset, line in lines.backwards(end - base))

@@ -146,7 +146,7 @@ class CodexStore(StoreReader):
                 yield from islice(server.items(key.removeprefix(SERVED), self.count_unknown), after, None)
             return
         with self._open(key) as transcript:
-            for offset, line in transcript.lines.forwards(offset_of(after)):  # a line may make two items
+            for offset, line in transcript.lines.forwards(transcript.lines.start_of(offset_of(after + 1))):
                 yield from (item for item in transcript.items_at(offset, line) if item.id > after)
 
     def tip(self, key: str) -> Anchor | None:
@@ -156,10 +156,16 @@ class CodexStore(StoreReader):
             return transcript.anchor_before(transcript.lines.size)
 
     @contextmanager
-    def _open(self, key: str) -> Iterator[Transcript]:
-        lineage = lineage_of(key, self._locate)
+    def _open(self, key: str, with_sub_agents: bool = True) -> Iterator[Transcript]:
+        lineage, items_of = lineage_of(key, self._locate), self._of_sub_agent if with_sub_agents else lambda _: iter(())
         with ExitStack() as files:
-            yield Transcript(lineage, Chain(lineage.links, files), self.harness, self.count_unknown)
+            yield Transcript(lineage, Chain(lineage.links, files), self, items_of)
+
+    def _of_sub_agent(self, thread: str) -> Iterator[Item]:
+        if path := self._locate(thread):
+            with suppress(OSError, ValueError), self._open(path, with_sub_agents=False) as transcript:
+                for offset, line in transcript.lines.forwards(0):
+                    yield from transcript.items_at(offset, line)
 
 
 def _entry(key: str, name: str) -> Entry | None:

@@ -16,8 +16,8 @@ from wrappers.codex.spelling import LEGACY_EVENTS, legacy_call, respelt, wire_er
 from wrappers.codex.threads import plus
 from wrappers.failures import explain
 from wrappers.harness import Harness
-from wrappers.store import stamped
-from wrappers.store_files import id_at
+from wrappers.store import StoreReader, stamped
+from wrappers.store_files import BYTES_PER_ID, id_at
 from wrappers.store_records import decoded, milliseconds
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.items import Compaction, Item, Message, Notice, Outcome, Tool, Turn, Usage, User
@@ -106,12 +106,22 @@ def failure_of(harness: Harness, error: Json) -> Notice:
     return Notice(failure.code, failure.text, failure.hint, "error")
 
 
+def _spawned(item: Json) -> str | None:
+    threads = item.get("receiverThreadIds") if item.get("tool") == "spawnAgent" else [item.get("agentThreadId")]
+    return threads[0] if threads else None
+
+
 class Transcript:
-    def __init__(self, lineage: Lineage, lines: Chain, harness: Harness, count_unknown: Callable[[str], None]) -> None:
+    """``items_of`` yields those of another thread."""
+
+    def __init__(
+        self, lineage: Lineage, lines: Chain, reader: StoreReader, items_of: Callable[[str], Iterator[Item]]
+    ) -> None:
         self.lineage = lineage
         self.lines = lines
-        self.harness = harness
-        self.count_unknown = count_unknown
+        self.harness = reader.harness
+        self.count_unknown = reader.count_unknown
+        self.items_of = items_of
 
     def items_at(self, offset: int, line: bytes) -> list[Item]:
         if not (record := decoded(line, Record)):
@@ -140,6 +150,8 @@ class Transcript:
             if item.get("status") in items.ENDINGS and self._was_stopped(offset, record.payload.turn_id):
                 item["status"] = "interrupted"
             made = finished(item, self.count_unknown)
+            if made and (child := _spawned(item)):
+                made += self._work_of(child, id_at(offset), len(line) // BYTES_PER_ID - 2)
             return [replace(made[0], steered=True)] if record.is_prompt and self._is_steer(offset) else made
         if record.type == "response_item":
             return self._from_models_view(offset, record, line)
@@ -152,6 +164,14 @@ class Transcript:
         if record.kind not in QUIET_RECORDS:
             self.count_unknown(record.kind)
         return []
+
+    def _work_of(self, child: str, call: int, room: int) -> list[Item]:
+        """A sub-agent's items take the ids that the line of its call has to spare."""
+        work = list(islice((item for item in self.items_of(child) if not isinstance(item, User | Turn)), room + 1))
+        work[room:] = [
+            Notice("cut_short", f"The rest of this sub-agent's work is in thread {child}.") for _ in work[room:]
+        ]
+        return [replace(item, parent=call) for item in work]
 
     def _from_models_view(self, offset: int, record: Record, line: bytes) -> list[Item]:
         if record.kind in CALLS and record.payload.name == "update_plan":
