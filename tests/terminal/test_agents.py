@@ -11,6 +11,7 @@ from wrappers.claude import CLAUDE
 from wrappers.codex import CODEX
 from wrappers.harness import Start
 from wrappers.opencode import OPENCODE
+from wrappers.registry import harnesses
 
 CODEX_PREAMBLE = """\
 check_for_update_on_startup = false
@@ -48,9 +49,10 @@ def test_a_conversation_goes_from_the_terminal_to_a_chat_and_back(host, model, h
         if harness == "opencode":  # its port, if it had one, would run commands
             tree = psutil.Process(host.summary(session)["pid"]).children(recursive=True)
             assert not [link for process in tree for link in process.net_connections() if link.status == "LISTEN"]
-        if harness == "claude":  # its interface leaves the same evidence of writing as a piped run
-            [writer] = CLAUDE.store_reader(host.environment).writers()
-            assert host.summary(session)["pid"] in [each.pid for each in psutil.Process(writer.pid).parents()]
+        if harness in ("claude", "gemini"):  # the interface leaves evidence of writing, as a piped run does
+            writers = harnesses({})[harness].store_reader(host.environment).writers()
+            tree = psutil.Process(host.summary(session)["pid"]).children(recursive=True)
+            assert {writer.pid for writer in writers} & {process.pid for process in tree}
         for path, body in (("resume", {"mode": "chat"}), ("prompts", {"text": "unseen"})):
             assert host.api.post(f"/sessions/{session}/{path}", json=body).json()["code"] == "wrong_mode"
         viewer.until_still()

@@ -8,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.model.gemini import USAGE
+from tests.support.waiting import until
 from tests.wrappers.store_checks import read_every_way, texts
 from wrappers.gemini import GEMINI
+from wrappers.store import Writer
 from wrappers.timeline.items import Assistant, Compaction, Tool, Turn, User
 
 TIME = "2026-01-02T03:04:05.000Z"
@@ -71,6 +73,16 @@ def test_an_older_chat_is_listed_once_before_and_after_gemini_converts_it(tmp_pa
     subprocess.run(command, cwd=project, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=True)
     assert model.saw("bravo", "charlie")
     assert texts(listed(), User, Assistant) == ["alpha", "bravo", "charlie", "echo: charlie"]
+
+
+def test_a_living_gemini_is_the_writer_of_the_chat_that_it_began(tmp_path, environment, model):
+    reader, command = GEMINI.store_reader(environment), ["gemini", "--prompt", "[[gate held]]"]
+    with subprocess.Popen(command, cwd=tmp_path, env=environment, stdin=subprocess.DEVNULL) as process:
+        [chat] = until(lambda: list(filter(None, map(reader.describe, reader.scan()))))
+        writers = reader.writers()
+        model.open("held")
+    assert Writer(chat.conversation, process.pid) in writers
+    assert chat.conversation not in dict(reader.writers())
 
 
 def apply(kept, change, id, text):

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 from wrappers.gemini.chat import SUMMARY, Chat, Index
 from wrappers.gemini.stored_items import LEVELS, items_of, prompt_of
 from wrappers.gemini.terminal import config_folder
-from wrappers.store import Description, Entry, StoreReader, Watched, stamped
+from wrappers.gemini.writers import writers
+from wrappers.store import Description, Entry, StoreReader, Watched, Writer, stamped
 from wrappers.store_files import entries_in, entry_of
 from wrappers.store_records import MAX_HEAD, Lines, Recent, decoded, last_line_with, milliseconds
 from wrappers.terminal.evidence import json_field, read_text
@@ -76,10 +77,19 @@ class GeminiStore(StoreReader):
             for number in range(after // IDS_PER_MESSAGE, len(chat)):
                 yield from (item for item in self._items(chat, number) if item.id > after)
 
+    def writers(self) -> Iterable[Writer]:
+        return list(writers(self.harness.program, self._chats_in)) if self._projects.is_dir() else ()
+
+    def _chats_in(self, cwd: str) -> list[Entry]:
+        names = (name for name, folder in self._registry().items() if folder == cwd)
+        return [entry for name in names for entry in entries_in(self._projects / name / "chats", _is_chat)]
+
+    def _registry(self) -> dict[str, str]:
+        return _folders(entry_of(self._projects.with_name("projects.json")))
+
     def _folder_of(self, project: Path) -> str:
-        registry = entry_of(self._projects.with_name("projects.json"))
         marker = project / ".project_root"
-        return _folders(registry).get(project.name) or (read_text(marker).strip() if entry_of(marker) else "")
+        return self._registry().get(project.name) or (read_text(marker).strip() if entry_of(marker) else "")
 
     @contextmanager
     def _open(self, key: str) -> Iterator[Chat]:
