@@ -15,9 +15,9 @@ from wrappers.timeline.anchors import Anchor
 RECENT = 4
 
 
-def advanced(tip: Anchor | None, message: str) -> str:
+def advanced(tip: Anchor | None, new: list[str]) -> str:
     """The last of the list is where the turn began."""
-    messages = [message, *(tip.at.split() if tip and tip.at else ())]
+    messages = [*reversed(new), *(tip.at.split() if tip and tip.at else ())]
     return " ".join(messages[:RECENT] + messages[RECENT:][-1:])
 
 

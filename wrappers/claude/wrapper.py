@@ -2,7 +2,7 @@
 
 import base64
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -27,6 +27,7 @@ from wrappers.wrapper import WRONG_SHAPE, Json, Wrapper
 MODES_THAT_ASK = (None, "default", "manual", "plan")
 CHANGES = ("set_model", "apply_flag_settings", "set_permission_mode")
 NO_SUCH_CONVERSATION = "No conversation found"
+CONTENT_TYPES = frozenset({"stream_event", "assistant", "user"})
 
 
 class ClaudeWrapper(Wrapper[ClaudeState]):
@@ -36,6 +37,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         super().__init__(harness, start, timeline, state)
         self._content = Content(timeline, state, start.cwd)
         self._extensions = Extensions(timeline, state)
+        self._messages: list[str] = []
         self._readers: dict[str, Callable[[Json], None]] = {
             "stream_event": self._content.stream_event,
             "assistant": self._content.assistant,
@@ -141,28 +143,35 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
 
     # From Claude
 
+    def feed(self, lines: Iterable[bytes]) -> None:
+        super().feed(lines)
+        self._advance_tip()
+
     def receive(self, record: Json) -> None:
         kind = record["type"]
         if retracted := record.get("retracted_message_uuids") or record.get("supersedes"):
             retract(self.timeline, retracted)
-        if read := self._readers.get(kind):
+        if kind in CONTENT_TYPES:
+            self._readers[kind](record)
+            # The main agent's messages have the ids under which Claude stores them, as has a prompt that is answered.
+            message = self.state.heard_uuid if kind == "stream_event" else record.get("uuid")
+            if type(message) is str and self.state.working and not record.get("parent_tool_use_id"):
+                self._messages.append(message)
+                self.state.heard_uuid = None
+        elif read := self._readers.get(kind):
+            self._advance_tip()
             read(record)
-            self._follow_context(kind, record)
+            tip = self.timeline.state.tip
+            if kind == "result" and tip and tip.at and tip.conversation == self.timeline.facts.conversation:
+                self.timeline.state.tip = replace(tip, at=anchors.newest(tip.at))
         elif kind not in QUIET_TYPES:
             self.timeline.count_unknown(str(kind))
 
-    def _follow_context(self, kind: str, record: Json) -> None:
-        """The main agent's messages have the ids under which Claude stores them, as has a prompt that is answered."""
-        if kind in ("assistant", "user"):
-            last = record.get("uuid")
-        else:
-            last = self.state.heard_uuid if kind == "stream_event" else None
-        conversation, tip = self.timeline.facts.conversation, self.timeline.state.tip
-        if last and conversation and self.state.working and not record.get("parent_tool_use_id"):
-            self.timeline.reach(conversation, anchors.advanced(tip, last))
-            self.state.heard_uuid = None
-        elif kind == "result" and conversation and tip and tip.at and tip.conversation == conversation:
-            self.timeline.reach(conversation, anchors.newest(tip.at))
+    def _advance_tip(self) -> None:
+        """Once for a stretch of messages, since doing it for each would cost as much as reading them."""
+        if self._messages and (conversation := self.timeline.facts.conversation):
+            self.timeline.reach(conversation, anchors.advanced(self.timeline.state.tip, self._messages))
+        self._messages.clear()
 
     def _system(self, record: Json) -> None:
         timeline, subtype = self.timeline, record["subtype"]

@@ -10,12 +10,14 @@ MAX_SOURCES = 200
 
 def trace(timeline: Timeline, source: str | None, item: int) -> None:
     """Note that an item came of the message that the agent knows as ``source``."""
-    if isinstance(source, str):
-        sources = timeline.state.sources
-        if item not in (items := sources.setdefault(source, [])):
-            items.append(item)
-        if len(sources) > MAX_SOURCES:
-            del sources[next(iter(sources))]
+    sources = timeline.state.sources
+    if source in sources:
+        if item not in sources[source]:
+            sources[source].append(item)
+    elif type(source) is str:
+        sources[source] = [item]
+        if len(sources) > 2 * MAX_SOURCES:
+            timeline.state.sources = dict(list(sources.items())[-MAX_SOURCES:])
 
 
 def retract(timeline: Timeline, sources: Iterable[str]) -> None:
