@@ -9,6 +9,7 @@ import "./files";
 import "./fleet";
 import "./guard";
 import "./handoff";
+import "./history";
 import "./ops";
 import "./phone";
 import "./inbox";

@@ -16,7 +16,13 @@ import { identity } from "./workspace/panes";
 import { phone } from "./workspace/screen";
 
 /** Relative to the document's base, like every URL of the page. */
-export const paths = { home: "", new: "new", fleet: "fleet", session: (id: string) => `sessions/${id}` };
+export const paths = {
+  home: "",
+  new: "new",
+  fleet: "fleet",
+  history: "history",
+  session: (id: string) => `sessions/${id}`,
+};
 
 const BASE = new URL(document.baseURI).pathname;
 const STORED = `outrider.layout:${BASE}`;

@@ -16,6 +16,7 @@ export type Difference = Schemas["Difference"];
 export type DraftContent = Schemas["DraftContent"];
 export type DraftEdit = Schemas["DraftEdit"];
 export type FileChange = Schemas["FileChange"];
+export type Gap = Schemas["Gap"];
 export type Harness = Schemas["HarnessInfo"];
 export type HelperReading = Schemas["HelperReading"];
 export type Host = Schemas["Host"];

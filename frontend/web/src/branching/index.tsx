@@ -35,7 +35,8 @@ export function PromptMenu({ item }: { item: ItemOf<"user"> }) {
 
 function actionsAt({ items, session }: Timeline, prompt: ItemOf<"user">): MenuItem[] {
   const turn = turnOf(items, prompt)?.number;
-  const at = (show: typeof showRewind) => () => (turn ? show(session, turn) : toast(t("rewind.notEnded")));
+  const at = (show: typeof showRewind) => () =>
+    turn ? show(session, turn) : toast(t(session.stored ? "stored.unnumbered" : "rewind.notEnded"));
   const rewind: MenuItem = { title: t("rewind.here"), icon: "undo", run: at(showRewind) };
   const fork: MenuItem = { title: t("fork.here"), icon: "branch", run: at(showFork) };
   return session.agent.capabilities?.fork_at ? [rewind, fork] : [rewind];
@@ -44,7 +45,7 @@ function actionsAt({ items, session }: Timeline, prompt: ItemOf<"user">): MenuIt
 registerCommand("session.rewind", {
   title: () => t("rewind.command"),
   icon: "undo",
-  when: `${REACHABLE} && session.turns != 0`,
+  when: `${REACHABLE} && session.turns != 0 && !session.external`,
   menus: ["session"],
   order: 55,
   run: ({ session }) => session && showRewind(session, session.turns),

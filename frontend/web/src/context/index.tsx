@@ -17,7 +17,7 @@ registerItem("compaction", Compaction);
 registerCommand("session.compact", {
   title: () => t("context.compact"),
   icon: "compact",
-  when: "session && session.mode == 'chat' && session.state != 'stale' && session.agent.capabilities.compact && session.agent.conversation",
+  when: "session && session.mode == 'chat' && session.state != 'stale' && !session.external && session.agent.capabilities.compact && session.agent.conversation",
   menus: ["session"],
   run: ({ session }) =>
     session && reply(api.POST("/api/v1/sessions/{session}/compact", { params: ofSession(session.id) })),

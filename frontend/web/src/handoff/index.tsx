@@ -9,7 +9,7 @@ const HandoffDialog = late(async () => (await import("./HandoffDialog")).Handoff
 registerCommand("handoff.start", {
   title: () => t("handoff.start"),
   icon: "handoff",
-  when: "session && session.state != 'stale' && session.turns != 0",
+  when: "session && session.state != 'stale' && (session.turns != 0 || session.stored)",
   menus: ["session"],
   order: 60,
   run: ({ session }) => session && showOverlay((close) => <HandoffDialog session={session} onClose={close} />),

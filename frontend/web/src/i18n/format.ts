@@ -15,6 +15,7 @@ export const preciseTime = localized(Intl.DateTimeFormat, {
   fractionalSecondDigits: 3,
   hourCycle: "h23",
 });
+export const date = localized(Intl.DateTimeFormat, { dateStyle: "medium" });
 export const dateAndTime = localized(Intl.DateTimeFormat, { dateStyle: "short", timeStyle: "medium" });
 
 export function gibibytes(mebibytes: number): string {

@@ -32,7 +32,7 @@ sidebarPanels.register("inbox", { component: InboxLink, order: 10 });
 function InboxLink() {
   useFreshHosts(HELPERS_MS); // Parked helpers count, and come with the hosts.
   return (
-    <Link to={INBOX_URL} class="inbox-link" current={activeUrl.value === INBOX_URL}>
+    <Link to={INBOX_URL} class="sidebar-link" current={activeUrl.value === INBOX_URL}>
       <Icon name="inbox" />
       <span class="spacer">{t("inbox.title")}</span>
       {inboxCount.value > 0 && <span class="count">{inboxCount.value}</span>}

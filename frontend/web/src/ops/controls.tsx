@@ -24,23 +24,7 @@ export function Search({ label, value, set }: Props<string>) {
   );
 }
 
-export function Select<Value extends string>(props: Props<Value> & { options: (readonly [NoInfer<Value>, string])[] }) {
-  const { label, value, set, options } = props;
-  return (
-    <select
-      class="input"
-      aria-label={label}
-      value={value}
-      onChange={(event) => set(event.currentTarget.value as Value)}
-    >
-      {options.map(([option, title]) => (
-        <option key={option} value={option}>
-          {title}
-        </option>
-      ))}
-    </select>
-  );
-}
+export { Select } from "../ui/Select";
 
 export function Switch({ label, value, set }: Props<boolean>) {
   return (

@@ -8,7 +8,7 @@ const ReviewDialog = late(async () => (await import("./ReviewDialog")).ReviewDia
 registerCommand("session.review", {
   title: () => t("review.command"),
   icon: "search",
-  when: "session && session.mode == 'chat' && session.state != 'stale' && session.agent.capabilities.review",
+  when: "session && session.mode == 'chat' && session.state != 'stale' && !session.external && session.agent.capabilities.review",
   menus: ["session"],
   run: ({ session }) => session && showOverlay((close) => <ReviewDialog session={session.id} onClose={close} />),
 });

@@ -4,6 +4,7 @@ import { age, lastSeen } from "../i18n/format";
 import { activeUrl, paths } from "../router";
 import { now } from "../state/clock";
 import { harnessName } from "../state/harnesses";
+import { stateName } from "../status/stateName";
 import { Link } from "../ui/Link";
 import { StateDot } from "../ui/StateDot";
 
@@ -28,7 +29,7 @@ export function SessionLink({ session, placed, ...rest }: Props) {
         {age(now.value - session.updated)}
       </span>
       <span class="ellipsis footnote entry-detail">
-        <span data-state={session.state}>{t(openTerminal ? "terminal.mode.terminal" : `state.${session.state}`)}</span>
+        <span data-state={session.state}>{openTerminal ? t("terminal.mode.terminal") : stateName(session)}</span>
         {session.asleep && session.state === "idle" && `, ${t("state.asleep")}`}
         {session.state === "stale" && `, ${lastSeen(session.last_seen, now.value)}`}
         {` · ${placed ? placeOf(session) : harnessName(session)}`}

@@ -2,21 +2,20 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../i18n";
 import { sessions } from "../state/live";
 import { Icon } from "../ui/Icon";
+import { useVisible } from "../ui/visible";
 import { runCommand } from "../workspace/commands";
 import { GroupHeading, SessionEntry } from "./entries";
 import { heightOf, type Row } from "./rows";
 import { filter, renaming, rows, search, toggleGroup } from "./state";
 import "./sidebar.css";
 
-/** In rem: how far beyond the window rows are drawn, and the step in which that range moves. */
-const [OVERSCAN, STEP] = [24, 8];
 const PAGE_ROWS = 10;
 
 export function SessionList() {
   const all = rows.value;
   const nav = useRef<HTMLElement>(null);
   const field = useRef<HTMLInputElement>(null);
-  const { from, to, measure } = useWindow(nav);
+  const { from, to, measure } = useVisible(nav);
   // One row is the list's stop for Tab. It is always drawn, so that scrolling never takes the focus away.
   const [cursor, setCursor] = useState<{ key?: string; index: number; grab?: boolean }>({ index: 0 });
   const found = all.findIndex(({ key }) => key === cursor.key);
@@ -120,23 +119,4 @@ export function SessionList() {
 function commandOf({ key, altKey }: KeyboardEvent): string | undefined {
   if (key === "F2") return "session.rename";
   if (key === "Enter" && altKey) return "session.openBeside";
-}
-
-/** The stretch of a scrolling element that is worth drawing, in rem. */
-function useWindow(scroller: { current: HTMLElement | null }) {
-  const [from, setFrom] = useState(0);
-  const [to, setTo] = useState(0);
-  function measure() {
-    const { scrollTop = 0, clientHeight = 0 } = scroller.current ?? {};
-    const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
-    const top = Math.round(scrollTop / rem / STEP) * STEP;
-    setFrom(top - OVERSCAN);
-    setTo(top + clientHeight / rem + OVERSCAN);
-  }
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(measure);
-    if (scroller.current) observer.observe(scroller.current);
-    return () => observer.disconnect();
-  }, []);
-  return { from, to, measure };
 }

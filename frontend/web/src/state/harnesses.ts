@@ -18,8 +18,8 @@ export function harnessModes(session?: Session): readonly Mode[] {
 }
 
 /** With `versions` the host runs each program, which takes seconds the first time. */
-export function useHarnesses(host: string, versions = false): { harnesses?: readonly Harness[]; error?: string } {
-  const [found, setFound] = useState<{ host: string; harnesses?: Harness[]; error?: string }>();
+export function useHarnesses(host?: string, versions = false): { harnesses?: readonly Harness[]; error?: string } {
+  const [found, setFound] = useState<{ host?: string; harnesses?: Harness[]; error?: string }>();
   const connected = online.value;
   useEffect(() => {
     if (!connected) return;
@@ -32,7 +32,7 @@ export function useHarnesses(host: string, versions = false): { harnesses?: read
       wanted = false;
     };
   }, [host, versions, connected]);
-  return found?.host === host ? found : {};
+  return found && found.host === host ? found : {};
 }
 
 async function listHarnesses(query: { host?: string; versions?: boolean }): Promise<Harness[]> {

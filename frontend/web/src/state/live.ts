@@ -5,6 +5,7 @@ import { api, apiUrl, loggedOut } from "../api/client";
 import { Socket } from "../api/socket";
 import type { ServerFrame, Session, StoredDraft } from "../api/types";
 import { Conversation } from "./conversation";
+import { openedStored, storeChanges } from "./stored";
 
 const KEPT_ASIDE = 30;
 
@@ -49,9 +50,13 @@ export function useConversation(id: string): Conversation {
   return watch.conversation;
 }
 
+export function findSession(id = ""): Session | undefined {
+  return sessions.value?.find((session) => session.id === id) ?? openedStored.value.get(id);
+}
+
 /** A session as the list has it, or as it last had it if the session has left. */
 export function useListing(id: string): { listed?: Session; left?: Session } {
-  const listed = useMemo(() => computed(() => sessions.value?.find((session) => session.id === id)), [id]).value;
+  const listed = useMemo(() => computed(() => findSession(id)), [id]).value;
   const last = useRef<Session>(undefined);
   if (listed) last.current = listed;
   return listed ? { listed } : { left: last.current?.id === id ? last.current : undefined };
@@ -78,6 +83,7 @@ export function watchDraft(key: string, receive: (draft: StoredDraft) => void): 
 function opened(): void {
   loggedOut.value = false;
   socket.send({ type: "watch_list" });
+  socket.send({ type: "watch_conversations" });
   for (const { conversation } of watched.values()) conversation.watch();
   for (const key of draftWatchers.keys()) socket.send({ type: "watch_draft", key });
 }
@@ -89,7 +95,9 @@ function received(frame: ServerFrame): void {
     sessions.value = [...byId.values()].sort((a, b) => b.created - a.created);
   } else if (frame.type === "draft") {
     draftWatchers.get(frame.key)?.(frame);
-  } else if ("session" in frame && frame.session) {
+  } else if (frame.type === "conversations_changed") {
+    storeChanges.value++;
+  } else if (frame.session) {
     watched.get(frame.session)?.conversation.receive(frame);
   } else if (frame.type === "refused") {
     console.error(`The server refused a frame: ${frame.reason}`);

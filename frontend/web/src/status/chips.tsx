@@ -7,12 +7,14 @@ import { Dialog, DialogActions } from "../ui/Dialog";
 import { StateDot } from "../ui/StateDot";
 import { Health } from "./Health";
 import { type ChipProps, statusChips } from "./StatusBar";
+import { stateName } from "./stateName";
 
-function State({ session: { state, failure } }: ChipProps) {
+function State({ session }: ChipProps) {
+  const { state, failure } = session;
   return (
     <>
       <StateDot state={state} />
-      <output title={failure?.text}>{t(`state.${state}`)}</output>
+      <output title={failure?.text}>{stateName(session)}</output>
     </>
   );
 }

@@ -6,7 +6,7 @@ import { contextKeys } from "../workspace/context";
 import { sessionBodies } from "../workspace/slots";
 import { newShell, resume } from "./actions";
 
-const STOPPED = "session && session.pid == null && session.state != 'stale'";
+const STOPPED = "session && session.pid == null && !session.external && session.state != 'stale'";
 
 sessionBodies.register("terminal", {
   when: "session.mode == 'terminal'",

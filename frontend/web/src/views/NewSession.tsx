@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { StartSettings } from "../agent-settings";
 import { api, reply } from "../api/client";
@@ -5,6 +6,7 @@ import { RetryId } from "../api/ids";
 import type { Harness, Host, Mode, PromptBody } from "../api/types";
 import { draftOf, NEW_SESSION } from "../composer/draft";
 import { PromptBox } from "../composer/PromptBox";
+import { Welcome } from "../history/Recent";
 import { t } from "../i18n";
 import { activeUrl, open, paths } from "../router";
 import { projectOf } from "../sidebar/rows";
@@ -24,7 +26,15 @@ import { Pane } from "./Pane";
 const RECENT_FOLDERS = 5;
 const REFRESH_MS = 10_000;
 
+export function Home() {
+  return <Start lead={<Welcome />} />;
+}
+
 export function NewSession() {
+  return <Start />;
+}
+
+function Start({ lead }: { lead?: ComponentChildren }) {
   useFreshHosts(REFRESH_MS);
   const [picked, setPicked] = useState<string>();
   const several = hosts.value.length > 1;
@@ -35,6 +45,7 @@ export function NewSession() {
     <Pane title={t("new.title")}>
       <div class="new-session">
         <div class="column fields">
+          {lead}
           <ErrorText error={hostsError.value} />
           {host && several && <HostField value={automatic ? AUTOMATIC : host.name} onChange={setPicked} />}
           {reason && <Callout level="warning" text={t("new.unusable", { name: host.name, reason })} />}

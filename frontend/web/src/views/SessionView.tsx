@@ -1,14 +1,16 @@
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import type { Session } from "../api/types";
 import { RedoBar } from "../branching";
 import { Chat } from "../chat/Chat";
 import { Composer } from "../composer/Composer";
+import { StoredNotice } from "../history";
 import { t } from "../i18n";
 import { lastSeen } from "../i18n/format";
 import { now } from "../state/clock";
 import { harnessName } from "../state/harnesses";
 import { shortPath } from "../state/hosts";
 import { useConversation, useListing } from "../state/live";
+import { noteOpened } from "../state/stored";
 import { openRequests } from "../state/timeline";
 import { StatusBar } from "../status/StatusBar";
 import { ErrorText } from "../ui/action";
@@ -35,6 +37,9 @@ export function SessionView({ id }: { id: string }) {
     () => (streamed && stale ? { ...streamed, session: { ...streamed.session, state: stale.state } } : streamed),
     [streamed, stale],
   );
+  useEffect(() => {
+    if (streamed?.session.stored) noteOpened(streamed.session);
+  }, [streamed?.session]);
   const refusal = left ? t("stale.gone", { host: left.host }) : conversation.refusal.value;
 
   if (stale && !timeline) {
@@ -116,7 +121,8 @@ export function absence({ host, last_seen }: Session): string {
 const Controls = memo(({ session }: { session: Session }) => (
   <>
     {session.redo?.fresh && session.state !== "stale" && <RedoBar session={session} />}
-    <Composer session={session} />
+    {(session.stored || session.external) && session.state !== "stale" && <StoredNotice session={session} />}
+    {!session.external && <Composer session={session} />}
     <StatusBar session={session} />
   </>
 ));

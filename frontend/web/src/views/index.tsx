@@ -1,7 +1,7 @@
 import { api, loggedOut, ofSession, reply } from "../api/client";
 import { t } from "../i18n";
 import { open, paths } from "../router";
-import { sessions } from "../state/live";
+import { findSession } from "../state/live";
 import { Confirm } from "../ui/Confirm";
 import { late } from "../ui/late";
 import { showOverlay } from "../ui/overlays";
@@ -12,12 +12,13 @@ import "./new-session.css";
 import "./sidebar.css";
 
 const NewSession = late(async () => (await import("./NewSession")).NewSession);
+const Home = late(async () => (await import("./NewSession")).Home);
 
-registerPane("home", { path: paths.home, title: () => t("new.title"), icon: "plus", component: NewSession });
+registerPane("home", { path: paths.home, title: () => t("new.title"), icon: "plus", component: Home });
 registerPane("new", { path: paths.new, title: () => t("new.title"), icon: "plus", component: NewSession });
 registerPane("session", {
   path: "sessions/:session",
-  title: ({ session }) => sessions.value?.find(({ id }) => id === session)?.title || t("list.untitled"),
+  title: ({ session }) => findSession(session)?.title || t("list.untitled"),
   icon: "agent",
   component: SessionPane,
 });

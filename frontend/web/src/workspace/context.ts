@@ -2,7 +2,7 @@ import { computed } from "@preact/signals";
 import type { Session } from "../api/types";
 import { Registry } from "../registry";
 import { activeUrl } from "../router";
-import { sessions } from "../state/live";
+import { findSession } from "../state/live";
 import { locate, type Params } from "./panes";
 import { phone } from "./screen";
 
@@ -24,7 +24,7 @@ export function paneContext(url: string): Context {
   const pane = locate(url);
   return {
     pane: { kind: pane?.id, url, params: pane?.params },
-    session: sessions.value?.find(({ id }) => id === pane?.params.session),
+    session: findSession(pane?.params.session),
   };
 }
 
