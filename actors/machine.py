@@ -4,7 +4,6 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from actors.attachments.store import AttachmentStore
 from actors.changes.stores import Stores
@@ -17,9 +16,7 @@ from actors.worktrees.trees import Trees
 from bus.messages import Refusal
 from wrappers.failures import explain
 from wrappers.harness import Harness, Mode
-
-if TYPE_CHECKING:
-    from wrappers.store import StoreReader
+from wrappers.store import StoreReader
 
 
 @dataclass(frozen=True)
@@ -42,14 +39,14 @@ class Machine:
     idle_minutes: float
     """After which an agent with nothing to do is ended. 0 means never."""
     guard: GuardSettings
-    _readers: dict[str, "StoreReader"] = field(default_factory=dict)
+    _readers: dict[str, StoreReader] = field(default_factory=dict)
 
     def harness(self, harness_id: str) -> Harness:
         if harness := self.harnesses.get(harness_id):
             return harness
         raise Refusal("unknown_harness", f"There is no harness {harness_id!r}. Known: {', '.join(self.harnesses)}.")
 
-    def store_reader(self, harness_id: str) -> "StoreReader":
+    def store_reader(self, harness_id: str) -> StoreReader:
         """One serves all actors, since it may remember its way through long conversations."""
         if harness_id not in self._readers:
             self._readers[harness_id] = self.harness(harness_id).store_reader(self.environment)

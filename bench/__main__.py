@@ -18,6 +18,7 @@ from bench import (
     readers,
     relay,
     sidebar,
+    stores,
     terminal,
     transcripts,
 )
@@ -46,6 +47,7 @@ ALL = (
     backup.backup,
     transcripts.transcripts,
     readers.readers,
+    stores.stores,
 )
 GROUPS = {group.__name__: group for group in ALL}
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import dropwhile, islice, takewhile
-from typing import TYPE_CHECKING
+from itertools import islice, takewhile
 
 import msgspec
 from msgspec.structs import replace
 
 from actors.clock import now
+from actors.journal.messages import LoadSession
 from actors.machine import Machine
-from actors.session.chronicle import SNAPSHOT_ITEMS, Chronicle
+from actors.session.chronicle import SNAPSHOT_ITEMS, Chronicle, from_journal
 from actors.session.frames import Page
 from actors.session.messages import CaughtUp
 from actors.session.record import Record
@@ -18,14 +18,13 @@ from actors.session.stream import new_epoch
 from actors.store.messages import CONVERSATIONS, STORE, ListConversations, Locate, Located
 from bus.actor import Actor
 from bus.messages import Refusal
+from wrappers.store import StoreReader, take
 from wrappers.timeline.items import Item, OpenItem, Turn, User
 from wrappers.timeline.timeline import status_when_abandoned
 
-if TYPE_CHECKING:
-    from wrappers.store import StoreReader
-
 PATIENCE = 3.0
 IMPORT_ITEMS = 500
+OPENING_WITHIN = 3  # items from the end: only notices follow it
 EXTERNAL = (
     "Another process is writing this conversation, and a second writer would damage it. "
     "End that process, fork the conversation (`outrider fork {0}`), or follow it read-only (`outrider log -f {0}`)."
@@ -68,8 +67,6 @@ class StoredHistory:
         return self._chronicle.start_over(self._page(located, SNAPSHOT_ITEMS, None, None))
 
     def _page(self, located: Located, limit: int, before: int | None, after: int | None) -> Page:
-        from wrappers.store import take
-
         with self._reading() as reader:
             assert located.key
             if after is None:
@@ -85,9 +82,8 @@ class StoredHistory:
         located, record = self._locate(), self._record
         if record.stored and (found := located.description):
             record.updated, record.title = found.updated, record.title if record.title_is_chosen else found.title
-        elif not record.stored:
-            with suppress(Refusal):  # the journal can still be read
-                self._take_turns(located)
+        else:
+            self._take_turns(located)
         if not record.run and (record.revision or not record.stored):
             self._chronicle.commit(save=False)
         return located
@@ -98,7 +94,7 @@ class StoredHistory:
     def take_over(self) -> None:
         """Refuse unless an agent of ours would be the only writer, and have the timeline hold all that it will know."""
         located = self._locate(afresh=True)
-        if self._record.external:
+        if located.writers - {self._session}:
             raise Refusal("external", EXTERNAL.format(self._session))
         self._take_turns(located)
 
@@ -108,8 +104,7 @@ class StoredHistory:
         if record.mode == "chat":
             record.journaled_until = now()
         elif record.run:
-            with suppress(Refusal):
-                self._take_turns(self._locate(), record.run.start.opening)
+            self._take_turns(self._locate(), record.run.start.opening)
 
     def _locate(self, *, afresh: bool = False) -> Located:
         """A store that cannot be watched is read through its agent, so it is asked only if the journal has nothing."""
@@ -126,49 +121,60 @@ class StoredHistory:
         except Refusal:
             if record.stored:
                 raise
-            return Located()  # a hung store holds up no session of ours
+            located = Located()  # a hung store holds up no session of ours
         if record.stored and not located.key:
             raise Refusal("not_found", f"{harness.name}'s store no longer has this conversation.")
-        record.external = bool(located.writers - {self._session})
+        record.external = not all(map(self._is_ours, located.writers - {self._session}))
         return located
 
+    def _is_ours(self, session: str) -> bool:
+        """An agent that the person started in one of our shells is not ours."""
+        other = from_journal(self._actor, LoadSession(session))
+        return bool(other and msgspec.json.decode(other.record, type=Record).harness == self._record.harness)
+
     def _take_turns(self, located: Located, opening: str | None = None) -> None:
-        record, state = self._record, self._timeline.state
+        record = self._record
         if record.journaled_until is None:
             record.journaled_until = 0 if record.stored else record.updated
-        if located.key is None or located.description is None:
-            return
-        if not record.stored and located.description.updated <= record.journaled_until:
-            return
+        if located.key and record.stored:
+            self._copy(located.key, self._whole(located.key))
+        elif located.key and located.description and located.description.updated > record.journaled_until:
+            with suppress(Refusal):  # the session is of use without them
+                self._copy(located.key, self._since(located.key, record.journaled_until, opening))
+
+    def _whole(self, key: str) -> Iterator[Item]:
+        """A copy that a crash cut short carries on from its last id."""
+        with self._reading() as reader:
+            if last := self._last(reader, key):
+                yield from _through(last, reader.forwards(key, self._timeline.state.last_id))
+
+    def _since(self, key: str, time: int, opening: str | None) -> Iterator[Item]:
+        """Start at a prompt, since an agent may store the end of a turn of ours a moment late."""
+        with self._reading() as reader:
+            known = next((item.id for item in reader.backwards(key) if item.time <= time), 0)
+            last = self._last(reader, key)
+            first = next((item for item in reader.forwards(key, known) if isinstance(item, User)), None)
+            if first and last and first.id <= last.id:
+                if first.text == opening:
+                    self._retract_opening(first.text)
+                yield from _through(last, reader.forwards(key, first.id - 1))
+
+    def _last(self, reader: StoreReader, key: str) -> Item | None:
+        """Leave out a turn on which another process still works."""
+        return next(
+            (item for item in reader.backwards(key) if isinstance(item, Turn) or not self._record.external), None
+        )
+
+    def _copy(self, key: str, items: Iterator[Item]) -> None:
+        record, state = self._record, self._timeline.state
         last_id = state.last_id
-        for batch in self._batches(located.key):
-            if opening and isinstance(batch[0], User) and batch[0].text == opening:
-                self._retract_opening(opening)
-            opening = None
+        while batch := list(islice(items, IMPORT_ITEMS)):
             self._append(batch)
         if record.stored or state.last_id != last_id:
             with self._reading() as reader:
-                state.tip = reader.tip(located.key)
+                state.tip = reader.tip(key)
             record.stored, record.seen = False, state.last_id
             self._save()
-
-    def _batches(self, key: str) -> Iterator[list[Item]]:
-        """Yield what the journal lacks, less a turn on which another process still works."""
-        record = self._record
-        with self._reading() as reader:
-            latest = reader.backwards(key)
-            if record.external:
-                latest = dropwhile(lambda item: not isinstance(item, Turn), latest)
-            if (last := next(latest, None)) is None:
-                return
-            since, after = record.journaled_until or 0, self._timeline.state.last_id
-            if not record.stored:
-                after = last.id if last.time <= since else next((each.id for each in latest if each.time <= since), 0)
-            items = takewhile(lambda item: item.id <= last.id, reader.forwards(key, after))
-            while batch := list(islice(items, IMPORT_ITEMS)):
-                yield batch
-            if after < last.id and not isinstance(last, Turn):
-                yield [Turn(0, "interrupted", 0, id=last.id + 1, time=last.time)]
 
     def _append(self, items: list[Item]) -> None:
         """Items keep the ids that they had in the store where they can, so that links to them still hold."""
@@ -188,7 +194,7 @@ class StoredHistory:
 
     def _retract_opening(self, opening: str) -> None:
         """The prompt with which a terminal started is on the timeline already, and comes again with its turn."""
-        for item in msgspec.json.decode(self._chronicle.read(1).json, type=Page).items:
+        for item in msgspec.json.decode(self._chronicle.read(OPENING_WITHIN).json, type=Page).items:
             if isinstance(item, User) and item.text == opening:
                 self._timeline.retract(item.id)
 
@@ -199,7 +205,7 @@ class StoredHistory:
         self._chronicle.nudge_watchers()
 
     @contextmanager
-    def _reading(self) -> Iterator["StoreReader"]:
+    def _reading(self) -> Iterator[StoreReader]:
         harness = self._machine.harness(self._record.harness)
         try:
             yield self._machine.store_reader(harness.id)
@@ -207,3 +213,10 @@ class StoredHistory:
             raise
         except Exception as error:
             raise Refusal("unreadable", f"{harness.name}'s record of this cannot be read: {error}") from None
+
+
+def _through(last: Item, items: Iterator[Item]) -> Iterator[Item]:
+    """Every turn in the journal has an end."""
+    yield from takewhile(lambda item: item.id <= last.id, items)
+    if not isinstance(last, Turn):
+        yield Turn(0, "interrupted", 0, id=last.id + 1, time=last.time)

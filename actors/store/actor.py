@@ -195,11 +195,20 @@ class StoreActor(Actor):
     def _find_writers(self) -> None:
         try:
             writers = self._writer_watch.identify(self._reader.writers())
+            for conversation, session in self._in_our_terminals():
+                writers.setdefault(conversation, set()).add(session)
         except Exception as error:
             log.warning("Who writes the conversations of %s is not known: %r", self._harness, error)
             return
         self._changed |= {each for each in writers | self._writers if writers.get(each) != self._writers.get(each)}
         self._writers = writers
+
+    def _in_our_terminals(self) -> Iterator[tuple[str, str]]:
+        """A session learns its terminal's conversation only at the end, and not every agent shows who writes."""
+        terminal = self._reader.harness.terminal
+        for run in self._machine.runs.iterdir():
+            if terminal and terminal.conversation and (found := terminal.conversation(run, self._machine.environment)):
+                yield found, run.stem
 
     def _report(self) -> None:
         backlog = next((entry.modified for entry in reversed(self._backlog.values())), None)

@@ -17,7 +17,8 @@ from bus.supervisor import Cell
 from wrappers.timeline.facts import Facts
 
 PATIENCE = 1.0
-"""Seconds for which a list waits for a scan, and after which a store that is still at one step counts as hung."""
+"""Seconds for which a list waits for a scan."""
+HUNG_SECONDS = 2.5
 PUSH_SECONDS = 0.25
 
 
@@ -29,6 +30,7 @@ class ConversationsActor(Actor):
         self._reports: dict[str, StoreReport] = {}
         self._owners: dict[str, str] = {}  # by stored id, the session that has or had the conversation
         self._harness_of: dict[str, str] = {}  # by session
+        self._next_survey: dict[str, float] = {}
         self._running: set[str] = set()
         self._waiting: list[tuple[Envelope, ListConversations, float]] = []
         self._push_is_due = False
@@ -43,7 +45,8 @@ class ConversationsActor(Actor):
     @handler
     def list_conversations(self, message: ListConversations) -> None:
         for harness in self._concerned(message):
-            if not self._is_hung(harness):
+            if monotonic() >= self._next_survey.get(harness, 0):
+                self._next_survey[harness] = monotonic() + PATIENCE
                 self.tell(self.node.address(f"{STORE}/{harness}"), Survey())
         self._waiting.append((self.defer(), message, monotonic() + PATIENCE))
         self._answer()
@@ -111,7 +114,8 @@ class ConversationsActor(Actor):
 
     def _gap(self, harness: str, oldest: int) -> Gap | None:
         report, name = self._reports.get(harness), self._harnesses[harness].name
-        if self._is_hung(harness):
+        if self._is_down(harness):
+            self._reports.pop(harness, None)  # so that its next report is news
             return Gap(self.node.name, harness, "no_answer", f"The store of {name} does not answer.")
         if report and report.problem:
             return Gap(self.node.name, harness, "unreadable", report.problem)
@@ -119,10 +123,12 @@ class ConversationsActor(Actor):
             return Gap(self.node.name, harness, "scanning", f"The store of {name} is still being read.")
         return None
 
-    def _is_hung(self, harness: str) -> bool:
+    def _is_down(self, harness: str) -> bool:
         cell = self.node.supervisor.cells.get(self.node.address(f"{STORE}/{harness}"))
-        letter = cell.mailbox.in_hand if cell else None
-        return bool(letter and letter.taken and monotonic() - letter.taken > PATIENCE)
+        if cell is None or cell.state == "parked":
+            return bool(cell)
+        letter = cell.mailbox.in_hand
+        return bool(letter and monotonic() - letter.taken > HUNG_SECONDS)
 
     def _summary(self, row: Row) -> Session:
         found, report = row.description, self._reports.get(row.harness)

@@ -37,6 +37,7 @@ KIND_OF: dict[str, Kind] = {
     "loop-stack.txt": "transient",
     "host.lock": "transient",
     "host.sock": "transient",
+    "catalogue.db*": "transient",
     "journal.db-*": "transient",
     "*.new": "transient",
 }

@@ -1,0 +1,47 @@
+"""Conversations that the real agents make without Outrider."""
+
+import subprocess
+
+import pytest
+
+from tests.support.host import Host
+from tests.support.waiting import PATIENCE, until
+
+ON_ITS_OWN = {
+    "claude": ["claude", "-p"],
+    "codex": ["codex", "exec", "--skip-git-repo-check"],
+    "gemini": ["gemini", "-p"],
+    "opencode": ["opencode", "run"],
+}
+
+
+@pytest.mark.parametrize("harness", ON_ITS_OWN)
+def test_a_conversation_made_elsewhere_appears_on_the_hub_and_resumes(fleet, tmp_path, environment, model, harness):
+    hub = fleet.hub
+
+    def listed():
+        return hub.get("/conversations", host="far", harness=harness)["conversations"]
+
+    with hub.enrol(Host(tmp_path, environment, "far")) as far:
+        hub.until_host("far")
+        assert listed() == []
+        command = [*ON_ITS_OWN[harness], "alpha[[gate outside]][[say done]]"]
+        with subprocess.Popen(command, env=environment, cwd=far.project, stdin=subprocess.DEVNULL) as agent:
+            try:
+                [found] = until(listed)
+                session = found["id"]
+                if harness != "gemini":  # it leaves no sign of who writes
+                    until(lambda: listed()[0]["external"])
+                    assert "Another process" in hub.cli("send", session, "too soon", status=1).stderr
+            finally:
+                model.open("outside")
+                assert agent.wait(PATIENCE) == 0
+        until(lambda: not listed()[0]["external"])
+        assert found["cwd"] == str(far.project)
+
+        hub.send(session, "bravo")
+        assert hub.wait(session) == "idle"
+        assert model.saw("alpha", "bravo")
+        assert not hub.post(f"/sessions/{session}/close")["external"]
+        assert ["alpha" in text for text in hub.texts(session, "user")] == [True, False]
+        assert listed() == []
