@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from wrappers.harness import Harness
 from wrappers.timeline.anchors import Anchor
+from wrappers.timeline.charges import StoredCharges
 from wrappers.timeline.items import Item, Turn, User
 from wrappers.timeline.timeline import check_types, count_name
 
@@ -110,6 +111,13 @@ class StoreReader(ABC):
     def tip(self, key: str) -> Anchor | None:
         """Name the end of the agent's context in a way that still holds once the conversation has gone on."""
         return None
+
+    def charges(self, key: str, cursor: str = "") -> StoredCharges:
+        """Return the next of the requests that were ever made for a conversation, undone or not, with its sub-agents'.
+
+        Call it for each entry that ``describe`` does not hide, whenever that has changed, until there is no ``more``.
+        """
+        return StoredCharges([], cursor)
 
     def writers(self) -> Iterable[Writer]:
         return ()

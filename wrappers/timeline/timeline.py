@@ -7,6 +7,7 @@ from msgspec import Struct, convert, field, to_builtins
 from msgspec.structs import force_setattr, replace
 
 from wrappers.timeline.anchors import Anchor
+from wrappers.timeline.charges import Charge
 from wrappers.timeline.commands import SlashCommand, tidied
 from wrappers.timeline.facts import Facts
 from wrappers.timeline.health import MAX_FAULTS, Fault, Part
@@ -81,6 +82,8 @@ class Timeline:
         self.images = Images()
         self.unsaved: dict[int, Item | None] = {}
         """Closed or removed since the owner last cleared this."""
+        self.unsaved_charges: list[Charge] = []
+        """Sighted since the owner last cleared this, in order. A key may repeat."""
         self.changed = False
         """Whether turns, requests, facts or counts have changed since the owner last reset this."""
         self._operations: list[ItemOperation] = []
@@ -264,6 +267,11 @@ class Timeline:
         if (learnt := replace(self.state.facts, **facts)) != self.state.facts:
             check_types(learnt)
             self.state.facts, self.changed = learnt, True
+
+    def charge(self, charge: Charge) -> None:
+        """Report what the model was asked for. It is saved with the next checkpoint, and causes none."""
+        check_types(charge)
+        self.unsaved_charges.append(charge)
 
     def note_settings_changed(self) -> None:
         self.learn(settings_revision=self.facts.settings_revision + 1)
