@@ -37,6 +37,7 @@ class HarnessInfo(Struct, frozen=True):
     notice: str | None
     capabilities: Capabilities
     modes: tuple[Mode, ...] = ("chat",)  # the first is the default
+    service: bool = False  # it has a server, which the keeper can run
 
 
 class ListHarnesses(Ask[list[HarnessInfo]], frozen=True):
@@ -70,6 +71,7 @@ def describe_harness(harness: Harness, environment: Mapping[str, str], *, versio
         notice=harness.notice,
         capabilities=harness.capabilities,
         modes=harness.modes,
+        service=bool(harness.service),
     )
 
 

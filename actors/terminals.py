@@ -34,6 +34,13 @@ class Output(Struct, frozen=True):
     end: int
     fresh: bool = False
 
+    @classmethod
+    def of(cls, data: bytes, offset: int, end: int, fresh: bool, live_from: int | None, modes: bytes = b"") -> "Output":
+        """Show ``data``, which starts at ``offset``, without the queries that are too old to be answered."""
+        old = len(data) if fresh or live_from is None else max(0, live_from - offset)
+        shown = modes * fresh + without_queries(data[:old]) + data[old:]
+        return cls(shown, offset + len(data), max(end, offset + len(data)), fresh)
+
 
 class ReadTerminal(Ask[Output], frozen=True):
     """With no ``offset``, reads from the oldest that is kept. ``wait`` holds back an empty answer for a while."""
@@ -129,6 +136,4 @@ class TerminalsActor(LoopActor):
         if segment == kept[-1]:  # it may be seen in the middle of a write
             data = data[: whole_length(data)]
         leads = self._leads.get(message.session, message.viewer) == message.viewer
-        old = max(0, message.live_from - offset) if leads and not fresh and message.live_from is not None else len(data)
-        shown = modes * fresh + without_queries(data[:old]) + data[old:]
-        return Output(shown, offset + len(data), max(end, offset + len(data)), fresh)
+        return Output.of(data, offset, end, fresh, message.live_from if leads else None, modes)

@@ -113,6 +113,13 @@ class Actor(pykka.ThreadingActor):
         assert envelope
         return envelope
 
+    def answer(self, ask: Envelope, done: Future[Any]) -> None:
+        """Answer a deferred ask with the result or the refusal of work that has ended."""
+        try:
+            self.node.reply(ask, done.result())
+        except Refusal as refusal:
+            self.node.refuse(ask, refusal)
+
     def soon(self, callback: Callable[[], None], trace: int = 0) -> None:
         """Run ``callback`` in this actor, unless it has ended by then. Any thread may call this."""
         self.mailbox.post(Letter(callback, self, trace))

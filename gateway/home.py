@@ -32,6 +32,8 @@ class Home:
         self.runs = path / "runs"
         self.terminals = path / "terminals"
         self.guard = path / "guard"
+        self.keeper_choice = path / "keeper.json"
+        self.keeper = path / "keeper"
         self.uploads = path / "uploads"
         self.worktrees = path / "worktrees"
         self.changes = path / "changes"

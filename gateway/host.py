@@ -45,6 +45,8 @@ from actors.installer.messages import INSTALLER
 from actors.journal.actor import Journal
 from actors.journal.messages import JOURNAL
 from actors.journal.schema import migrate
+from actors.keeper.actor import KeeperActor
+from actors.keeper.messages import KEEPER
 from actors.machine import Machine, absolute_folder
 from actors.mentions.actor import MENTIONS, MentionsActor
 from actors.ports import PORTS, PortsActor
@@ -169,6 +171,8 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
     history, joined = History(), bool(standing.spoke)  # the history outlasts a crash of the guard
     supervisor.start(GUARD, lambda cell: GuardActor.start(cell, machine, home.guard, history, joined=joined))
+    helpers = home.guard / "helpers"
+    supervisor.start(KEEPER, lambda cell: KeeperActor.start(cell, machine, home.keeper_choice, home.keeper, helpers))
     supervisor.start(HOST, lambda cell: HostActor.start(cell, machine))
 
 

@@ -39,9 +39,12 @@ class Shown(Body, frozen=True, tag="shown"):
 
 
 class Viewer:
-    def __init__(self, services: Services, session: Session, socket: WebSocket) -> None:
+    """Of the terminal that ``actor`` on ``host`` knows by this name. That may refuse as ``ended``."""
+
+    def __init__(self, services: Services, socket: WebSocket, host: str, actor: str, terminal: str) -> None:
         self._services = services
-        self._session = session
+        self._address = f"{host}/{actor}"
+        self._terminal = terminal
         self._socket = socket
         self._id = secrets.randbits(53)
         self._size: tuple[int, int] | None = None
@@ -54,29 +57,20 @@ class Viewer:
 
     async def serve(self) -> None:
         tasks: list[asyncio.Task[None]] = []
-        self._services.directory.listeners.add(self._check_ended)
         try:
-            self._check_ended()
             attach = msgspec.json.decode(await self._receive(), type=Attach)
             self._resize(attach.size)
             work = (self._listen(), self._type(), self._show(attach.offset))
             tasks += map(asyncio.create_task, work)
             await next(asyncio.as_completed(tasks))
         except Refusal as refusal:
-            await self._refuse(refusal.code, refusal.reason)
+            await (self._tell("ended") if refusal.code == "ended" else self._refuse(refusal.code, refusal.reason))
         except msgspec.DecodeError as error:
             await self._refuse("bad_request", f"This is no frame of a terminal's socket: {error}.")
         finally:
-            self._services.directory.listeners.discard(self._check_ended)
             for task in filter(None, (*tasks, self._reading)):
                 task.cancel()
         await self._socket.close()
-
-    def _check_ended(self, *_: object) -> None:
-        session = self._services.directory.get(self._session.id)
-        over = session is None or session.mode != "terminal" or session.state in ("stopped", "failed")
-        if over and not self._ended.done():
-            self._ended.set_result(None)
 
     # From the viewer
 
@@ -111,9 +105,9 @@ class Viewer:
         while await self._input_due.wait():
             self._input_due.clear()
             keys, redraw, self._redraw = bytes(self._keys[:MAX_FRAME]), self._redraw, False
-            ask = TypeKeys(self._session.id, self._id, typed, keys, self._size, redraw)
+            ask = TypeKeys(self._terminal, self._id, typed, keys, self._size, redraw)
             try:
-                taken = await self._services.ask_host(self._session.host, TERMINALS, ask)
+                taken = await self._services.ask(self._address, ask)
             except Refusal as refusal:
                 if refusal.code != "not_running":
                     raise
@@ -139,7 +133,7 @@ class Viewer:
             ended = self._ended.done()
             hurry = behind_since is not None and time.monotonic() - behind_since > HURRY_SECONDS
             wait = live_from is not None and not ended
-            output = await self._read(ReadTerminal(self._session.id, self._id, offset, live_from, wait, hurry))
+            output = await self._read(ReadTerminal(self._terminal, self._id, offset, live_from, wait, hurry))
             if output is None:
                 continue
             await self._pass_on(output, first=live_from is None)
@@ -152,7 +146,7 @@ class Viewer:
 
     async def _read(self, ask: ReadTerminal) -> Output | None:
         """Return None if the terminal ended during the wait."""
-        reading = self._reading = asyncio.ensure_future(self._services.ask_host(self._session.host, TERMINALS, ask))
+        reading = self._reading = asyncio.ensure_future(self._services.ask(self._address, ask))
         awaited: list[asyncio.Future[Any]] = [reading, self._ended] if ask.wait else [reading]
         await asyncio.wait(awaited, return_when=asyncio.FIRST_COMPLETED)
         return None if reading.cancel() else reading.result()
@@ -171,3 +165,24 @@ class Viewer:
 
     async def _refuse(self, code: str, reason: str) -> None:
         await self._socket.send_text(msgspec.json.encode(Refused(code, reason)).decode())
+
+
+class SessionViewer(Viewer):
+    """Of a session's own terminal, whose end shows in the list of sessions."""
+
+    def __init__(self, services: Services, socket: WebSocket, session: Session) -> None:
+        super().__init__(services, socket, session.host, TERMINALS, session.id)
+
+    async def serve(self) -> None:
+        self._services.directory.listeners.add(self._check_ended)
+        try:
+            self._check_ended()
+            await super().serve()
+        finally:
+            self._services.directory.listeners.discard(self._check_ended)
+
+    def _check_ended(self, *_: object) -> None:
+        session = self._services.directory.get(self._terminal)
+        over = session is None or session.mode != "terminal" or session.state in ("stopped", "failed")
+        if over and not self._ended.done():
+            self._ended.set_result(None)

@@ -14,6 +14,7 @@ from wrappers.timeline.facts import Capabilities
 from wrappers.timeline.settings import LaunchOption
 
 if TYPE_CHECKING:
+    from wrappers.service import Service
     from wrappers.store import StoreReader
     from wrappers.wrapper import Wrapper
 
@@ -73,6 +74,8 @@ class Harness:
     terminal: Terminal | None = None
     store: str | None = None
     """``module:Class`` of the reader of the agent's own conversations, imported when they are first wanted."""
+    service: str | None = None
+    """``module:Class`` of the agent's own server, which the keeper may run."""
     capabilities: Capabilities
     """Before the agent has spoken. A wrapper corrects them with what it advertises."""
     launch_options: tuple[LaunchOption, ...] = ()
@@ -94,6 +97,13 @@ class Harness:
     def locate(self, environment: Mapping[str, str]) -> str | None:
         found = shutil.which(os.path.expanduser(self.program), path=environment.get("PATH"))
         return found and os.path.abspath(found)
+
+    def load_service(self) -> "Service":
+        from pkgutil import resolve_name
+
+        assert self.service
+        service: Service = resolve_name(self.service)()
+        return service
 
     def wrapper_class(self) -> "type[Wrapper[Any]]":
         from pkgutil import resolve_name

@@ -18,8 +18,7 @@ class Files:
 
     def preview(self, target: str) -> Restoration:
         preview = self._stores.of(self._folder).preview(target)
-        if busy := self._stores.sessions_at_work(self._folder):  # asked last, since a snapshot takes a while
-            raise Refusal("conflict", f"A turn of the session {busy[0]} runs in this folder. Wait, or stop it first.")
+        self._stores.require_rest(self._folder)  # asked last, since a snapshot takes a while
         return preview
 
     def confirm(self, target: str, expected: str | None) -> None:

@@ -1,7 +1,16 @@
 """A fork is a new session with a copy of the timeline, whose agent branches from the source's conversation."""
 
 from actors.branching.messages import ForkPlan
-from actors.branching.points import Cut, cut_before, ended_turn, prompt_id_at, require, require_chat, to_hand_back
+from actors.branching.points import (
+    Cut,
+    cut_before,
+    ended_turn,
+    prompt_id_at,
+    require,
+    require_chat,
+    require_none_staged,
+    to_hand_back,
+)
 from actors.branching.shapes import ForkOrigin
 from actors.clock import now
 from actors.journal.messages import CopyItems
@@ -26,6 +35,7 @@ def plan_fork(chronicle: Chronicle, machine: Machine, turn: int | None) -> ForkP
     if turn is not None:
         require("fork_at", record, machine, "can only fork a whole conversation.")
     require_chat(record)
+    require_none_staged(record)
     turns, cut = _cut(chronicle, turn)
     last_item = cut.first_item - 1
     settings = timeline.state.settings

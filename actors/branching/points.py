@@ -30,6 +30,11 @@ def require_chat(record: Record) -> None:
         raise Refusal("wrong_mode", "The agent runs in a terminal. Close the session first.")
 
 
+def require_none_staged(record: Record) -> None:
+    if record.staged:
+        raise Refusal("conflict", "A revert is staged. Take it back, or commit it with a prompt, first.")
+
+
 def ended_turn(chronicle: Chronicle, number: int) -> Turn:
     turns = [heading.turn for heading in chronicle.turns()]
     if found := next((turn for turn in turns if turn.number == number), None):

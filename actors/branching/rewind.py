@@ -10,7 +10,16 @@ from msgspec.structs import replace
 
 from actors.branching.files import Files
 from actors.branching.messages import Branched, Redo, Rewind, RewindPoint
-from actors.branching.points import Cut, cut_before, ended_turn, prompt_id_at, require, require_chat, to_hand_back
+from actors.branching.points import (
+    Cut,
+    cut_before,
+    ended_turn,
+    prompt_id_at,
+    require,
+    require_chat,
+    require_none_staged,
+    to_hand_back,
+)
 from actors.branching.shapes import Context, Undone
 from actors.changes.shapes import Restoration
 from actors.journal.messages import HideItems, Rearrangement, RevealItems
@@ -49,16 +58,17 @@ class Rewinder:
     def rewind(self, wanted: Rewind) -> None:
         if not wanted.conversation and not wanted.files:
             raise Refusal("bad_request", "Rewind the conversation, the files, or both.")
+        require_none_staged(self._record)
         turn = ended_turn(self._driver.chronicle, wanted.turn)
         cut = self._cut(turn) if wanted.conversation else None
         if cut:
-            self._require_rest()
+            self.require_rest()
         undone = Undone(self._rewinds.made + 1, turn.number, self._timeline.state.turns)
         if wanted.files:
             undone = self._rewind_files(undone, self._files.before(turn), wanted.expected)
         if cut:
             prompt_id = prompt_id_at(self._driver.chronicle, cut)
-            left = self._move(Context(None, cut.anchor, turn.number - 1), HideItems(undone.number, cut.first_item))
+            left = self.move(Context(None, cut.anchor, turn.number - 1), HideItems(undone.number, cut.first_item))
             self._remember(replace(undone, turns_left=turn.number - 1, conversation=left, prompt_id=prompt_id))
         if wanted.files:
             hint = "" if cut else "The agent does not know that."
@@ -69,14 +79,15 @@ class Rewinder:
         return Branched(chronicle.summary(), *to_hand_back(chronicle, undone[-1].prompt_id if undone else None))
 
     def redo(self, wanted: Redo) -> None:
+        require_none_staged(self._record)
         undone = self._last()
         if undone.conversation:
-            self._require_rest()
+            self.require_rest()
         if undone.files:
             self._files.confirm(undone.files, wanted.expected or undone.rewound_files)
             self._files.restore(undone.files)
         if undone.conversation:
-            self._move(undone.conversation, RevealItems(undone.number))
+            self.move(undone.conversation, RevealItems(undone.number))
         if undone.files:
             self._timeline.add(Notice("files_redone", "The files are back as they were before the rewind."))
         self._rewinds.undone.pop()
@@ -103,7 +114,7 @@ class Rewinder:
         earlier = [each for each in self._rewinds.undone if each.number != undone.number]
         self._rewinds.made, self._rewinds.undone = undone.number, [*earlier, undone][-MAX_REDOS:]
 
-    def _require_rest(self) -> None:
+    def require_rest(self) -> None:
         require_chat(self._record)
         if self._timeline.in_turn or self._timeline.facts.busy or self._timeline.is_blocked():
             raise Refusal("conflict", "The agent is at work. Wait, or stop it first.")
@@ -112,13 +123,13 @@ class Rewinder:
         if self._record.queue:
             raise Refusal("conflict", "Prompts wait in the queue. Remove them, or press Stop, first.")
 
-    def _move(self, context: Context, items: Rearrangement) -> Context:
+    def move(self, context: Context, items: Rearrangement) -> Context:
         """Give the session another context, and return the one that it had."""
         driver, state = self._driver, self._timeline.state
         was_running = driver.agent is not None or self._record.asleep
         driver.end_agent("closed")
         left = Context(state.facts.conversation, state.tip, state.turns, state.facts.context_used)
-        if left.conversation:
+        if left.conversation and left.conversation != context.conversation:
             self._rewinds.left_conversations.add(left.conversation)
         self._timeline.learn(conversation=context.conversation, context_used=context.context_used)
         state.tip, state.turns, state.failure, state.last_end = context.tip, context.turns, None, None

@@ -1,15 +1,13 @@
 """The changes actor. Workers run git, so that a large comparison holds up neither a session nor another reader."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from actors.changes.messages import Compare, ReadPatch, Span
 from actors.changes.shapes import Difference
 from actors.changes.stores import Stores
 from bus.actor import Actor, handler
-from bus.codec import Envelope
-from bus.messages import Refusal
 from bus.supervisor import Cell
 
 WORKERS = 4
@@ -42,13 +40,7 @@ class ChangesActor(Actor):
 
     def _answer_with(self, work: Callable[[], object]) -> None:
         ask = self.defer()
-        self._workers.submit(work).add_done_callback(lambda done: self.soon(partial(self._answer, ask, done)))
-
-    def _answer(self, ask: Envelope, done: Future[object]) -> None:
-        try:
-            self.node.reply(ask, done.result())
-        except Refusal as refusal:
-            self.node.refuse(ask, refusal)
+        self._workers.submit(work).add_done_callback(lambda done: self.soon(partial(self.answer, ask, done)))
 
     def _sweep(self) -> None:
         self._workers.submit(self._stores.expire)

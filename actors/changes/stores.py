@@ -47,6 +47,10 @@ class Stores:
             if os.path.commonpath([folder, other]) in (folder, other)
         ]
 
+    def require_rest(self, folder: str) -> None:
+        if busy := self.sessions_at_work(folder):
+            raise Refusal("conflict", f"A turn of the session {busy[0]} runs in this folder. Wait, or stop it first.")
+
     def expire(self) -> None:
         for git_dir in self._path.glob("*/"):
             try:

@@ -8,6 +8,8 @@ from actors.branching.rewind import Rewinder
 from actors.clock import now
 from actors.guard.messages import Intervene, UnparkSession
 from actors.journal.messages import WasUsed
+from actors.keeper.messages import RevertSession
+from actors.keeper.reverting import revert
 from actors.machine import absolute_folder
 from actors.session.chronicle import from_journal
 from actors.session.driver import Driver
@@ -288,6 +290,14 @@ class SessionActor(SessionReader):
         driver = self._existing()
         if not self._is_repeat(driver):
             Rewinder(driver, self._machine).redo(message)
+            self._note_done(driver)
+        return driver.settle(save=True)
+
+    @handler
+    def revert_session(self, message: RevertSession) -> Session:
+        driver = self._existing()
+        if not self._is_repeat(driver):
+            revert(self, driver, self._machine, message)
             self._note_done(driver)
         return driver.settle(save=True)
 

@@ -100,6 +100,8 @@ class Chronicle:
             record.rewinds.left_conversations.add(self._held)
         self._held = timeline.facts.conversation
         record.rewinds.expire(timeline.state.turns)
+        if record.staged and record.staged.turns_left != timeline.state.turns:  # a prompt has committed it
+            record.staged = None
         summary = self.summary()
         if self._shown is None:
             save = True

@@ -68,6 +68,7 @@ class Conversation:
             questions=tuple(request.id for request in self.timeline.requests().values() if request.questions),
             worktree=record.worktree,
             redo=record.rewinds.redoable(state.turns),
+            revert_staged=bool(record.staged),
             forked_from=record.forked_from,
             needs_restart=needs_restart(record),
             asleep=record.asleep,
@@ -135,7 +136,7 @@ class Conversation:
         self.unsaved_prompts[prompt.id] = prompt
         entry = replace(_queued(prompt), paused=not first and self.is_paused() and self.is_busy())
         self.record.queue.insert(0 if first else len(self.record.queue), entry)
-        self.record.title = self.record.title or _first_words(_gist(prompt), TITLE_LENGTH)
+        self.record.title = self.record.title or first_words(_gist(prompt), TITLE_LENGTH)
         self.timeline.state.failure = None
 
     def steer(self, agent: Agent, prompts: list[Prompt]) -> None:
@@ -314,7 +315,7 @@ def _queued(prompt: Prompt) -> Queued:
 
 
 def preview(prompt: Prompt) -> str:
-    return _first_words(_gist(prompt), PREVIEW_LENGTH)
+    return first_words(_gist(prompt), PREVIEW_LENGTH)
 
 
 def _gist(prompt: Prompt) -> str:
@@ -323,6 +324,6 @@ def _gist(prompt: Prompt) -> str:
     return prompt.text if prompt.text.strip() else ", ".join(each.name for each in prompt.attachments)
 
 
-def _first_words(text: str, length: int) -> str:
+def first_words(text: str, length: int) -> str:
     words = " ".join(text.lstrip()[: 4 * length].split())
     return words if len(words) <= length else words[: length - 1].rstrip() + "…"

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Raw, Struct, field
 
 from actors.branching.shapes import ForkOrigin, Rewinds
+from actors.keeper.shapes import Staged
 from actors.session.steers import Steers
 from actors.session.summary import Queued
 from actors.worktrees.setup import Preparation
@@ -70,6 +71,7 @@ class Record(Struct):
     archived: bool = False
     asleep: bool = False  # its agent was ended for being idle
     rewinds: Rewinds = field(default_factory=Rewinds)
+    staged: Staged | None = None
     forked_from: ForkOrigin | None = None
     seen: int = 0  # the person has seen the items up to this id
     second_try: str | None = None  # the last prompt that was given a new agent because the first was lost

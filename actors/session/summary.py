@@ -56,6 +56,7 @@ class Session(Struct, frozen=True, kw_only=True):
     worktree: Worktree | None = None
     redo: Redoable | None = None
     forked_from: ForkOrigin | None = None
+    revert_staged: bool = False  # turns are hidden by a revert, which the next prompt commits
     needs_restart: bool = False  # for a setting to apply
     starred: bool = False
     archived: bool = False

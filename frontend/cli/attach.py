@@ -7,7 +7,7 @@ import select
 import signal
 import termios
 import tty
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 import click
@@ -47,14 +47,23 @@ def need_terminal() -> None:
 
 def attach_to(api: Api, session: str) -> None:
     click.echo(f"Attached to {session}. {DETACH_NAME} detaches.", err=True)
-    attachment = _Attachment(api, session)
-    with _raw(attachment.screen):
-        ended = asyncio.run(attachment.run())
-    if ended:
+
+    def check_mode() -> None:
+        if api.get(f"/sessions/{session}")["mode"] != "terminal":
+            raise Failure("The session has been resumed as a chat.", "wrong_mode")
+
+    if view(api, f"/sessions/{session}/terminal", check_mode):
         notices = [item for item in api.get(f"/sessions/{session}/items", limit=1)["items"] if item["kind"] == "notice"]
         click.echo(plain(notices[0]["text"] if notices else "The terminal ended."), err=True)
     else:
         click.echo(f"Detached. `outrider attach {session}` returns.", err=True)
+
+
+def view(api: Api, path: str, check: Callable[[], object]) -> bool:
+    """Show the terminal at a socket route, and return whether it ended. ``check`` runs before each reconnection."""
+    attachment = _Attachment(api, path, check)
+    with _raw(attachment.screen):
+        return asyncio.run(attachment.run())
 
 
 class _Screen:
@@ -95,10 +104,11 @@ class _Interrupted(Exception):
 
 
 class _Attachment:
-    def __init__(self, api: Api, session: str) -> None:
+    def __init__(self, api: Api, path: str, check: Callable[[], object]) -> None:
         self.screen = _Screen()
         self._api = api
-        self._path = f"/sessions/{session}"
+        self._path = path
+        self._check = check
         self._outgoing: asyncio.Queue[bytes | str] = asyncio.Queue()
         self._has_drawn = False
         self._cut_off = False
@@ -140,15 +150,14 @@ class _Attachment:
 
     def _check_access(self) -> None:
         try:
-            if self._api.get(self._path)["mode"] != "terminal":
-                raise Failure("The session has been resumed as a chat.", "wrong_mode")
+            self._check()
         except Failure as failure:
             if failure.code in FATAL:
                 raise
 
     async def _view(self) -> None:
         try:
-            options = self._api.socket_options(f"{self._path}/terminal")
+            options = self._api.socket_options(self._path)
         except Failure:
             raise _Interrupted from None
         async with connect(**options, close_timeout=RETRY_SECONDS) as socket:

@@ -38,6 +38,7 @@ MODULE_OF = {
     "top": "top",
     "tap": "tap",
     "guard": "guard",
+    "keeper": "keeper",
     **dict.fromkeys(["doctor", "ready"], "doctor"),
     "incident": "incident",
     **dict.fromkeys(["logs", "audit"], "logs"),

@@ -23,6 +23,7 @@ KIND_OF: dict[str, Kind] = {
     "worktrees": "data",
     "logs": "data",
     "guard": "data",
+    "keeper.json": "data",
     "logins.json": "credential",
     "push.json": "credential",
     "tls-cert.pem": "credential",
@@ -30,6 +31,7 @@ KIND_OF: dict[str, Kind] = {
     "fleet.json": "credential",
     "membership.json": "credential",
     "runs": "transient",  # with the secrets of each launch
+    "keeper": "transient",  # with the password of each server
     "uploads": "transient",
     "remembered": "transient",
     "backups": "transient",

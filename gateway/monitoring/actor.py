@@ -8,6 +8,7 @@ import msgspec
 from actors.guard.messages import GUARD, ReadGuard
 from actors.journal.messages import JOURNAL
 from actors.journal.reading import read_stored_items
+from actors.keeper.messages import KEEPER, ReadKeeper
 from actors.machine import Machine
 from bus.actor import Actor, handler
 from bus.messages import Refusal
@@ -71,7 +72,19 @@ class MonitorActor(Actor):
             *checks.check_machine(self._home, config, environment),
             checks.check_own_ports(),
             *checks.check_agents(self._machine.harnesses, environment, message.status),
+            self._check_keeper(),
         ]
+
+    def _check_keeper(self) -> Finding:
+        try:
+            keeper = self.call(self.node.address(KEEPER), ReadKeeper(), PATIENCE)
+        except Refusal as refusal:
+            return Finding("keeper", "problem", refusal.reason)
+        if keeper.switch != "on":
+            return Finding("keeper", "ok", "forced off" if keeper.switch == "forced_off" else "off")
+        states = (f"{each.name}'s server is {each.state}. {each.reason or ''}".strip() for each in keeper.services)
+        is_parked = any(each.state == "parked" for each in keeper.services)
+        return Finding("keeper", "problem" if is_parked else "ok", " ".join(["on.", *states]))
 
     @handler
     def read_evidence(self, message: ReadEvidence) -> bytes:

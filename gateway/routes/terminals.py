@@ -9,7 +9,7 @@ from gateway.routing import route
 from gateway.services import Services
 from gateway.shapes import Body
 from gateway.socket_routing import socket_route
-from gateway.viewer import Viewer
+from gateway.viewer import SessionViewer
 from wrappers.harness import Mode
 
 
@@ -29,4 +29,4 @@ async def view_terminal(services: Services, socket: WebSocket, session: str) -> 
     if found.mode != "terminal":
         raise Refusal("wrong_mode", "This session is a chat. Close it, and resume it in a terminal.")
     await socket.accept()
-    await Viewer(services, found, socket).serve()
+    await SessionViewer(services, socket, found).serve()

@@ -44,9 +44,9 @@ class Screen:
 
 
 class Viewer(Screen):
-    def __init__(self, host, session, offset=None, size=SIZE):
+    def __init__(self, host, session=None, offset=None, size=SIZE, path=None):
         super().__init__()
-        url = f"{host.url.replace('http', 'ws', 1)}/api/v1/sessions/{session}/terminal"
+        url = f"{host.url.replace('http', 'ws', 1)}/api/v1{path or f'/sessions/{session}/terminal'}"
         self.socket = connect(url, additional_headers=host.headers, proxy=None, close_timeout=0.1).__enter__()
         self.offset, self.events = offset, []
         self.say("attach", offset=offset, size=size)

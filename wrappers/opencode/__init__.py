@@ -21,6 +21,7 @@ OPENCODE = Harness(
     wrapper="wrappers.opencode.wrapper:OpenCodeWrapper",
     terminal=TERMINAL,
     store="wrappers.opencode.store:OpenCodeStore",
+    service="wrappers.opencode.service:OpenCodeService",
     capabilities=Capabilities(
         reasoning=True,
         approvals=True,

@@ -3,15 +3,14 @@
 import json
 import re
 import secrets
-import socket
 from base64 import b64encode
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from wrappers.harness import HttpSide, Launch, Start
+from wrappers.process.http_side import LOOPBACK, free_port
 
-LOOPBACK = "127.0.0.1"
 PLUGIN = Path(__file__).with_name("plugin.js")
 # Before it loads any plugin, OpenCode waits for an npm install of its own, which offline retries for over a minute.
 IMPATIENT_NPM = {"npm_config_fetch_retries": "0", "npm_config_fetch_timeout": "15000"}
@@ -21,13 +20,16 @@ _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])")
 
 
 def launch(start: Start, environment: Mapping[str, str]) -> Launch:
-    port, guarded = _free_port(), guarded_environment(environment)
+    return serving("acp", free_port(), guarded_environment(environment) | {"OPENCODE_ENABLE_QUESTION_TOOL": "1"})
+
+
+def serving(command: str, port: int, guarded: dict[str, str]) -> Launch:
     password = guarded["OPENCODE_SERVER_PASSWORD"]
     credentials = b64encode(f"opencode:{password}".encode()).decode()
     return Launch(
         # Without these flags, ``server`` in the person's configuration could open the port to the network.
-        arguments=("acp", "--hostname", LOOPBACK, "--port", str(port), "--mdns=false"),
-        environment={**guarded, "OPENCODE_ENABLE_QUESTION_TOOL": "1"},
+        arguments=(command, "--hostname", LOOPBACK, "--port", str(port), "--mdns=false"),
+        environment=guarded,
         secrets=(password, credentials),
         http=HttpSide(port, f"Basic {credentials}"),
     )
@@ -61,8 +63,3 @@ def plugin_options(environment: Mapping[str, str]) -> dict[str, Any] | None:
         return dict(options) if address.endswith(f"/opencode/{PLUGIN.name}") else None
     except (LookupError, ValueError, TypeError, AttributeError):
         return None
-
-
-def _free_port() -> int:
-    with socket.create_server((LOOPBACK, 0)) as probe:
-        return int(probe.getsockname()[1])

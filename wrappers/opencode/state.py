@@ -40,4 +40,5 @@ class OpenCodeState(AcpState):
     stop_reason: str | None = None  # of a turn that waits only for its accounts
     failure: tuple[Cause, str] | None = None
     sub_agents: Totals | None = None  # their totals, until the session's own arrive
+    last_message: str | None = None  # until it is known whether a revert is staged
     totals: Totals | None = None  # of the whole conversation, when the last turn ended

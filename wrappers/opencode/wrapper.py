@@ -234,8 +234,11 @@ class OpenCodeWrapper(Branching):
         elif purpose == "tip":
             self.fetch("session", f"/session/{self.state.session}")
             for message in found or ():
-                self.timeline.reach(message["info"]["sessionID"], message["info"]["id"])
+                self.state.last_message = string(message["info"]["id"])
         elif purpose == "session":
+            last, self.state.last_message = self.state.last_message, None
+            if last and self.state.session and not (isinstance(found, dict) and found.get("revert")):
+                self.timeline.reach(self.state.session, last)  # else the next prompt deletes that message
             self._on_totals(self.state.sub_agents and _totals([found], self.state.sub_agents))
 
 

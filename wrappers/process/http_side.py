@@ -2,6 +2,7 @@
 
 import socket
 import threading
+import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException, HTTPResponse
@@ -12,8 +13,14 @@ from wrappers.effects import HttpCall, HttpListen
 from wrappers.harness import HttpSide
 from wrappers.process.spool import MAX_LINE
 
+LOOPBACK = "127.0.0.1"
 SILENCE_SECONDS = 30.0
 RECONNECT_SECONDS = 0.25
+
+
+def free_port() -> int:
+    with socket.create_server((LOOPBACK, 0)) as probe:
+        return int(probe.getsockname()[1])
 
 
 class HttpClient:
@@ -35,14 +42,36 @@ class HttpClient:
 
         threading.Thread(target=run, name="http call", daemon=True).start()
 
-    def listen(self, listen: HttpListen, connected: Callable[[], None], event: Callable[[bytes], None]) -> None:
+    def fetch(self, method: str, path: str, body: object, limit: int, deadline: float) -> tuple[int, str, bytes]:
+        """Wait for the status, the media type and up to ``limit`` bytes, until ``deadline`` by the monotonic clock."""
+        with closing(self._connection()) as connection:
+            connection.connect()
+            timer = threading.Timer(deadline - time.monotonic(), _cut, [connection.sock])
+            timer.daemon = True
+            timer.start()
+            try:
+                response = self._request(connection, method, path, None if body is None else msgspec.json.encode(body))
+                return response.status, response.headers.get_content_type(), response.read(limit)
+            finally:
+                timer.cancel()
+                if time.monotonic() >= deadline:
+                    raise TimeoutError
+
+    def listen(
+        self,
+        listen: HttpListen,
+        connected: Callable[[], None],
+        event: Callable[[bytes], None],
+        lost: Callable[[], None] = lambda: None,
+    ) -> None:
+        """A stream that has been silent for too long, heartbeats included, counts as lost."""
         wanted = [text.encode() for text in listen.wanted]
 
         def follow(connection: HTTPConnection) -> None:
             connection.connect()
             self._stream = connection.sock
             response = self._request(connection, "GET", listen.path, None)
-            if response.status != 200:
+            if response.status != 200 or response.headers.get_content_type() != "text/event-stream":
                 return
             connected()
             while not self._closed.is_set() and (line := response.readline(MAX_LINE)):
@@ -53,6 +82,7 @@ class HttpClient:
             while True:
                 with suppress(OSError, HTTPException), closing(self._connection()) as connection:
                     follow(connection)
+                lost()
                 if self._closed.wait(RECONNECT_SECONDS):
                     return
 
@@ -61,14 +91,18 @@ class HttpClient:
     def close(self) -> None:
         self._closed.set()
         if self._stream:
-            with suppress(OSError):
-                self._stream.shutdown(socket.SHUT_RDWR)
+            _cut(self._stream)
 
     def _connection(self) -> HTTPConnection:
-        return HTTPConnection("127.0.0.1", self._side.port, timeout=SILENCE_SECONDS)
+        return HTTPConnection(LOOPBACK, self._side.port, timeout=SILENCE_SECONDS)
 
     def _request(self, connection: HTTPConnection, method: str, path: str, body: bytes | None) -> HTTPResponse:
         connection.request(
             method, path, body, {"authorization": self._side.authorization, "content-type": "application/json"}
         )
         return connection.getresponse()
+
+
+def _cut(end: socket.socket) -> None:
+    with suppress(OSError):
+        end.shutdown(socket.SHUT_RDWR)

@@ -10,6 +10,7 @@ import "./fleet";
 import "./guard";
 import "./handoff";
 import "./history";
+import "./keeper";
 import "./ops";
 import "./phone";
 import "./inbox";

@@ -899,6 +899,160 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/keeper": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say whether a host's keeper is on, how its servers are, and which terminals they have. Nothing starts. */
+        get: operations["read_keeper"];
+        /** Keep the person's answer on a host. On starts nothing yet; off ends the servers and their terminals. */
+        put: operations["switch_keeper"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/keeper": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Give a conversation's latest prompts, staged revert, children, todos and pending questions. */
+        get: operations["read_kept"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/keeper/diffs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Give what the answer to a prompt changed, by the agent's own snapshots. */
+        get: operations["read_kept_diffs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/keeper/configuration": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Give the agent's configuration for the session's folder, without credentials. */
+        get: operations["read_kept_configuration"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/keeper/fork": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Copy a conversation in the agent's own store. No agent starts. */
+        post: operations["fork_kept"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/keeper/revert": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stage a revert to just before a prompt. Files change at once, and the next prompt commits it. */
+        post: operations["revert_kept"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/keeper/unrevert": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take back the staged revert, with its files. */
+        post: operations["unrevert_kept"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/keeper/terminals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Open a terminal of the agent's server in the session's folder. */
+        post: operations["open_kept_terminal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hosts/{host}/keeper/terminals/{terminal}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** End a terminal of a server. */
+        delete: operations["close_kept_terminal"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/logins/link": {
         parameters: {
             query?: never;
@@ -2206,6 +2360,8 @@ export interface components {
             /** @default null */
             forked_from: components["schemas"]["ForkOrigin"] | null;
             /** @default false */
+            revert_staged: boolean;
+            /** @default false */
             needs_restart: boolean;
             /** @default false */
             starred: boolean;
@@ -3023,6 +3179,8 @@ export interface components {
              *     ]
              */
             modes: ("chat" | "terminal")[];
+            /** @default false */
+            service: boolean;
         };
         /**
          * NewSession
@@ -3165,6 +3323,104 @@ export interface components {
             request: components["schemas"]["Request"] | null;
             /** @default  */
             preview: string;
+        };
+        /** KeeperStatus */
+        KeeperStatus: {
+            host: string;
+            /** @enum {unknown} */
+            switch: "forced_off" | "off" | "on" | "unasked";
+            services: components["schemas"]["ServiceStatus"][];
+        };
+        /**
+         * ServiceStatus
+         * @description A harness's server. ``helper`` is its name for the guard, and ``memory_mb`` is about what it takes at rest.
+         *
+         *     It is ``silent`` while it runs but its event stream is lost. ``reason`` says why it restarts or is parked.
+         */
+        ServiceStatus: {
+            harness: string;
+            name: string;
+            helper: string;
+            memory_mb: number;
+            /** @enum {unknown} */
+            state: "parked" | "restarting" | "running" | "silent" | "starting" | "stopped";
+            reason: string | null;
+            terminals: components["schemas"]["KeptTerminal"][];
+        };
+        /** KeptTerminal */
+        KeptTerminal: {
+            id: string;
+            title: string;
+            folder: string;
+        };
+        /** SwitchBody */
+        SwitchBody: {
+            on: boolean;
+        };
+        /**
+         * KeptConversation
+         * @description ``prompts`` are the latest, the oldest first.
+         */
+        KeptConversation: {
+            prompts: components["schemas"]["KeptPrompt"][];
+            staged: components["schemas"]["StagedRevert"] | null;
+            children: components["schemas"]["ChildConversation"][];
+            todos: components["schemas"]["Step"][];
+            questions: components["schemas"]["PendingQuestion"][];
+        };
+        /**
+         * KeptPrompt
+         * @description A prompt as the agent has stored it. ``text`` is its start, and ``files`` are those that its answer changed.
+         */
+        KeptPrompt: {
+            id: string;
+            text: string;
+            time: number;
+            files: string[];
+            after: string | null;
+        };
+        /**
+         * StagedRevert
+         * @description The files are as before ``prompt``, by these ``diffs``. The next prompt deletes that one and all after it.
+         */
+        StagedRevert: {
+            prompt: string;
+            diffs: components["schemas"]["Diff"][];
+        };
+        /**
+         * ChildConversation
+         * @description A sub-agent's.
+         */
+        ChildConversation: {
+            conversation: string;
+            title: string;
+        };
+        /** PendingQuestion */
+        PendingQuestion: {
+            text: string;
+            options: string[];
+        };
+        /**
+         * KeptForkBody
+         * @description The fork ends just before the prompt ``before``, if there is one.
+         */
+        KeptForkBody: {
+            /** @default null */
+            before: string | null;
+        };
+        /** RevertBody */
+        RevertBody: {
+            before: string;
+            /** @default false */
+            confirmed: boolean;
+        };
+        /**
+         * Confirmation
+         * @description This changes files, so it is refused as ``unconfirmed`` without the person's yes.
+         */
+        Confirmation: {
+            /** @default false */
+            confirmed: boolean;
         };
         /** LoginLink */
         LoginLink: {
@@ -5459,6 +5715,335 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["InboxEntry"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_keeper: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeeperStatus"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    switch_keeper: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SwitchBody"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeeperStatus"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_kept: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeptConversation"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_kept_diffs: {
+        parameters: {
+            query: {
+                prompt: string;
+            };
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diff"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_kept_configuration: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, never>;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    fork_kept: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["KeptForkBody"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revert_kept: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RevertBody"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeptConversation"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unrevert_kept: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Confirmation"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeptConversation"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    open_kept_terminal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeptTerminal"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    close_kept_terminal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                host: string;
+                terminal: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": null;
                 };
             };
             /** @description Refused */

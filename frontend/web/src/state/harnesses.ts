@@ -17,6 +17,10 @@ export function harnessModes(session?: Session): readonly Mode[] {
   return session ? (known.value.get(session.harness)?.modes ?? [session.mode]) : [];
 }
 
+export function harnessHasService(session?: Session): boolean {
+  return !!session && !!known.value.get(session.harness)?.service;
+}
+
 /** With `versions` the host runs each program, which takes seconds the first time. */
 export function useHarnesses(host?: string, versions = false): { harnesses?: readonly Harness[]; error?: string } {
   const [found, setFound] = useState<{ host?: string; harnesses?: Harness[]; error?: string }>();

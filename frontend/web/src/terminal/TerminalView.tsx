@@ -17,26 +17,8 @@ import "./terminal.css";
 const touchScreen = matchMedia("(pointer: coarse)");
 
 export function TerminalView({ session }: { session: Session }) {
-  const element = useRef<HTMLDivElement>(null);
-  const hint = useRef<HTMLParagraphElement>(null);
-  const [screen, setScreen] = useState<TerminalScreen>();
   const running = session.state === "running";
-
-  useLayoutEffect(() => {
-    const made = new TerminalScreen(element.current as HTMLElement, session.id, () => hint.current?.focus());
-    made.link.connect();
-    setScreen(made);
-    return () => made.dispose();
-  }, [session.id]);
-
-  const status = screen?.link.status.value;
-  useEffect(() => {
-    if (running && status === "ended") screen?.link.connect(); // It has been resumed.
-  }, [screen, running, status]);
-  useEffect(() => {
-    if (running && !touchScreen.matches && inActiveSplit(element.current)) screen?.focus();
-  }, [screen, running]);
-
+  const away = session.state === "stale" ? absence(session) : undefined;
   return (
     <Pane
       {...heading(session)}
@@ -47,11 +29,41 @@ export function TerminalView({ session }: { session: Session }) {
         </>
       }
     >
+      <Screen path={`sessions/${session.id}/terminal`} runs={running} away={away} />
+      {!running && !away && <Ended session={session} />}
+    </Pane>
+  );
+}
+
+/** The terminal at a socket route. Without `runs`, only the socket says whether it does. `away` says why it is lost. */
+export function Screen({ path, runs, away }: { path: string; runs?: boolean; away?: string }) {
+  const element = useRef<HTMLDivElement>(null);
+  const hint = useRef<HTMLParagraphElement>(null);
+  const [screen, setScreen] = useState<TerminalScreen>();
+
+  useLayoutEffect(() => {
+    const made = new TerminalScreen(element.current as HTMLElement, path, () => hint.current?.focus());
+    made.link.connect();
+    setScreen(made);
+    return () => made.dispose();
+  }, [path]);
+
+  const status = screen?.link.status.value;
+  const running = runs ?? status !== "ended";
+  useEffect(() => {
+    if (running && status === "ended") screen?.link.connect(); // It has been resumed.
+  }, [screen, running, status]);
+  useEffect(() => {
+    if (running && !touchScreen.matches && inActiveSplit(element.current)) screen?.focus();
+  }, [screen, running]);
+
+  return (
+    <>
       <div class="terminal-frame" data-status={status}>
         <div class="terminal-screen" ref={element} />
         <div class="terminal-trouble" role="status">
-          {session.state === "stale" ? (
-            <Callout level="warning" text={absence(session)} hint={t("terminal.lostHelp")} />
+          {away ? (
+            <Callout level="warning" text={away} hint={t("terminal.lostHelp")} />
           ) : (
             status === "lost" && (
               <Callout
@@ -69,8 +81,8 @@ export function TerminalView({ session }: { session: Session }) {
           {t("terminal.hint")}
         </p>
       )}
-      {!running && session.state !== "stale" && <Ended session={session} />}
-    </Pane>
+      {!running && runs === undefined && <p class="terminal-ended muted">{t("terminal.ended")}</p>}
+    </>
   );
 }
 

@@ -23,13 +23,13 @@ export class TerminalLink {
   private offset: number | null = null;
 
   constructor(
-    private readonly session: string,
+    private readonly path: string,
     private readonly screen: Screen,
   ) {}
 
   connect(): void {
     this.close();
-    const socket = new WebSocket(apiUrl(`sessions/${this.session}/terminal`).replace(/^http/, "ws"));
+    const socket = new WebSocket(apiUrl(this.path).replace(/^http/, "ws"));
     this.socket = socket;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => say(socket, { type: "attach", offset: this.offset, size: this.screen.size() });

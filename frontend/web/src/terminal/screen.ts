@@ -26,12 +26,12 @@ export class TerminalScreen implements Screen {
 
   constructor(
     private readonly element: HTMLElement,
-    session: string,
+    path: string,
     leave: () => void,
   ) {
     const { fontFamily, fontSize } = getComputedStyle(element);
     Terminal.strings.promptLabel = t("terminal.input");
-    this.link = new TerminalLink(session, this);
+    this.link = new TerminalLink(path, this);
     this.terminal = new Terminal({
       fontFamily,
       fontSize: Number.parseFloat(fontSize),

@@ -14,16 +14,20 @@ export function Plan({ item: { text, steps, status } }: ItemProps<"plan">) {
         {steps.length > 0 && <span class="muted">{t("chat.planProgress", { done, total: steps.length })}</span>}
       </p>
       {text && <Markdown text={text} streaming={status === "open"} />}
-      {steps.length > 0 && (
-        <ol class="steps">
-          {steps.map((step, index) => (
-            <li key={index} data-status={step.status}>
-              <Icon name={STEP_ICONS[step.status]} label={t(`step.${step.status}`)} />
-              {step.text}
-            </li>
-          ))}
-        </ol>
-      )}
+      {steps.length > 0 && <Steps steps={steps} />}
     </div>
+  );
+}
+
+export function Steps({ steps }: Pick<ItemProps<"plan">["item"], "steps">) {
+  return (
+    <ol class="steps">
+      {steps.map((step, index) => (
+        <li key={index} data-status={step.status}>
+          <Icon name={STEP_ICONS[step.status]} label={t(`step.${step.status}`)} />
+          {step.text}
+        </li>
+      ))}
+    </ol>
   );
 }

@@ -1,0 +1,1 @@
+"""The keeper: runs a harness's own server when the person allows it, and works through it."""
