@@ -80,6 +80,8 @@ class Conversation:
             parked=record.parked,
             stored=record.stored,
             external=record.external,
+            requested_account=record.requested_account,
+            account=state.account,
         )
 
     def is_busy(self) -> bool:

@@ -19,6 +19,7 @@ from actors.session.summary import Session
 from actors.session.worktree import begin_preparation, end_unprepared
 from bus.actor import Actor
 from bus.messages import Refusal
+from wrappers.accounts import DEFAULT_ACCOUNT
 from wrappers.harness import Harness, Start
 from wrappers.process.agent import AgentProcess
 from wrappers.terminal.wrapper import held
@@ -116,6 +117,7 @@ class Driver:
         """The process itself starts only once this is saved."""
         record, harness = self._record, self._harness()
         record.runs, record.asleep = record.runs + 1, False
+        self._timeline.state.account = DEFAULT_ACCOUNT
         preparation = begin_preparation(self.conversation, self._machine)
         by_argument = record.mode == "terminal" and harness.terminal and not harness.terminal.typed_prompts
         opening = self.conversation.take_opening() if by_argument else None

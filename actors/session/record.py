@@ -81,4 +81,5 @@ class Record(Struct):
     git_events: list[str] = []  # the last that were marked
     stored: bool = False  # its items are in the agent's store, and not yet in the journal
     external: bool = False
+    requested_account: str | None = None  # an account or a pool; the effective account is the timeline's
     journaled_until: int | None = None  # items of the store that are later than this were made without us

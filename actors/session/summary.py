@@ -68,6 +68,8 @@ class Session(Struct, frozen=True, kw_only=True):
     asleep: bool = False  # its agent was ended to free memory, and the next prompt resumes it
     stored: bool = False  # it is read from the agent's own store, and ``turns`` is not known
     external: bool = False  # a process that is not ours is seen writing its conversation, so it cannot be resumed
+    requested_account: str | None = None  # the account or pool that the person chose
+    account: str | None = None  # under which the latest agent was started
 
     def as_stale(self, last_seen: int | None) -> "Session":
         return replace(self, state="stale", last_seen=last_seen)

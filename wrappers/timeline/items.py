@@ -76,6 +76,7 @@ class Assistant(BaseItem, frozen=True, tag="assistant"):
     model: str | None = None
     requested_model: str | None = None
     effort: str | None = None
+    account: str | None = None
 
 
 class Reasoning(BaseItem, frozen=True, tag="reasoning"):
@@ -239,6 +240,7 @@ class Turn(BaseItem, frozen=True, tag="turn"):
     changes: TurnChanges | None = None  # comes a moment later, unless nothing changed
     first_item: int | None = None
     anchor: Anchor | None = None
+    account: str | None = None
 
 
 Item = User | Assistant | Reasoning | Tool | Plan | Request | Message | Compaction | Notice | GitEvent | Turn

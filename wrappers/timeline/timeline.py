@@ -64,6 +64,7 @@ class TimelineState(Struct):
     tip: Anchor | None = None  # the end of the agent's context, where its wrapper can name it
     first_item: int | None = None  # of the latest turn
     turn_anchor: Anchor | None = None  # where the context stood before that turn
+    account: str | None = None  # under which the latest run was started
 
 
 class Timeline:
@@ -111,7 +112,7 @@ class Timeline:
         if known := self.state.open.get(_text(key)):
             item = replace(item, id=known.id, time=known.time)
             if type(item) is Assistant and type(known) is Assistant:
-                item = replace(item, requested_model=known.requested_model, effort=known.effort)
+                item = replace(item, requested_model=known.requested_model, effort=known.effort, account=known.account)
             self._pieces.pop(key, None)
         else:
             self._number(item)
@@ -227,7 +228,9 @@ class Timeline:
             self.state.turn_started = None
             duration, facts = max(0, self.now - started), self.facts
             turn = Turn(self.state.turns, outcome, duration, usage, facts.model, self.requested_model, facts.effort)
-            turn = replace(turn, first_item=self.state.first_item, anchor=self.state.turn_anchor)
+            turn = replace(
+                turn, first_item=self.state.first_item, anchor=self.state.turn_anchor, account=self.state.account
+            )
             self.add(turn := replace(turn, snapshot=self.state.snapshots.latest))
             self.state.snapshots.end_turn(turn)
         self.learn(reviewing=False)
@@ -310,9 +313,11 @@ class Timeline:
         self.state.last_id += 1
         force_setattr(item, "id", self.state.last_id)
         force_setattr(item, "time", self.now)
-        if type(item) is Assistant and item.parent is None:  # a sub-agent may run on other settings
-            force_setattr(item, "requested_model", self.requested_model)
-            force_setattr(item, "effort", self.state.facts.effort)
+        if type(item) is Assistant:
+            force_setattr(item, "account", self.state.account)
+            if item.parent is None:  # a sub-agent may run on other settings
+                force_setattr(item, "requested_model", self.requested_model)
+                force_setattr(item, "effort", self.state.facts.effort)
         elif type(item) is Tool:
             self.state.snapshots.acted = True
 

@@ -1898,6 +1898,8 @@ export interface components {
             requested_model: string | null;
             /** @default null */
             effort: string | null;
+            /** @default null */
+            account: string | null;
             /** @default 0 */
             id: number;
             /** @default 0 */
@@ -2241,6 +2243,8 @@ export interface components {
             first_item: number | null;
             /** @default null */
             anchor: components["schemas"]["Anchor"] | null;
+            /** @default null */
+            account: string | null;
             /** @default 0 */
             id: number;
             /** @default 0 */
@@ -2383,6 +2387,10 @@ export interface components {
             stored: boolean;
             /** @default false */
             external: boolean;
+            /** @default null */
+            requested_account: string | null;
+            /** @default null */
+            account: string | null;
         };
         /**
          * Facts

@@ -26,6 +26,7 @@ class Server {
         model: null,
         requested_model: null,
         effort: null,
+        account: null,
         text: "",
         status,
       });
