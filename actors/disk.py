@@ -21,6 +21,7 @@ class Disk:
 
     def __init__(self, ballast: Path, reserve_mb: int) -> None:
         self._ballast = ballast
+        self.reserve_mb = reserve_mb
         self._reserve = reserve_mb * MIB
         self._lock = threading.Lock()
 

@@ -17,6 +17,7 @@ from bench import (
     queue,
     readers,
     relay,
+    search,
     sidebar,
     stores,
     terminal,
@@ -48,6 +49,7 @@ ALL = (
     transcripts.transcripts,
     readers.readers,
     stores.stores,
+    search.search,
 )
 GROUPS = {group.__name__: group for group in ALL}
 

@@ -38,6 +38,7 @@ class Home:
         self.worktrees = path / "worktrees"
         self.changes = path / "changes"
         self.backups = path / "backups"
+        self.search = path / "search"
         self.ballast = path / "ballast"
 
     @classmethod

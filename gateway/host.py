@@ -50,6 +50,7 @@ from actors.keeper.messages import KEEPER
 from actors.machine import Machine, absolute_folder
 from actors.mentions.actor import MENTIONS, MentionsActor
 from actors.ports import PORTS, PortsActor
+from actors.search.shapes import SEARCH, Job, KeepIndex
 from actors.seats import Seats
 from actors.session.actor import SessionActor
 from actors.session.messages import GATEWAY, SESSION
@@ -61,6 +62,7 @@ from actors.store.messages import CONVERSATIONS, STORE
 from actors.terminals import TERMINALS, TerminalsActor
 from actors.worktrees.trees import Trees
 from bus.address import Listen, parse_listen
+from bus.codec import Envelope
 from bus.node import Node
 from bus.supervisor import Cell, Factory, Policy
 from gateway.access import Gatekeeper
@@ -88,6 +90,7 @@ log = logging.getLogger(__name__)
 SHARED = Policy(capacity=20_000)
 """For actors that every session or host may write to at once."""
 OPEN_FILES = 16_384
+INDEX_AFTER_SECONDS = 60
 
 
 def run_host(home: Home, config: Config, page: Path, announce: Callable[[str, str], None]) -> bool:
@@ -168,6 +171,7 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     shutil.rmtree(home.backups, ignore_errors=True)  # those that a crash cut short
     supervisor.start_on_demand(BACKUP, lambda cell: BackupActor.start(cell, home, machine.disk))
     _offer_stores(services.node, home, machine)
+    _offer_search(services, home, machine)
     supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
     history, joined = History(), bool(standing.spoke)  # the history outlasts a crash of the guard
     supervisor.start(GUARD, lambda cell: GuardActor.start(cell, machine, home.guard, history, joined=joined))
@@ -188,6 +192,16 @@ def _offer_stores(node: Node, home: Home, machine: Machine) -> None:
 
     node.supervisor.start_on_demand(STORE, starter("actors.store.actor:StoreActor"))
     node.supervisor.start_on_demand(CONVERSATIONS, starter("actors.store.conversations:ConversationsActor"), SHARED)
+
+
+def _offer_search(services: Services, home: Home, machine: Machine) -> None:
+    """Indexing begins at the first search, or once the start is well over."""
+    node, stores = services.node, [id for id, harness in machine.harnesses.items() if harness.store]
+    job = Job(node.name, str(home.search), str(home.journal), stores, machine.disk.reserve_mb)
+    node.supervisor.start_on_demand(
+        SEARCH, lambda cell: resolve_name("actors.search.actor:SearchActor").start(cell, machine, job), SHARED
+    )
+    node.loop.call_later(INDEX_AFTER_SECONDS, node.send, Envelope(node.address(SEARCH), services.address, KeepIndex()))
 
 
 def _start_monitor(cell: Cell, home: Home, machine: Machine) -> ActorRef[Any]:

@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from actors.journal.branching import rearrange, turn_headings
+from actors.journal.claims import list_claims
 from actors.journal.messages import (
     Checkpoint,
     Claim,
@@ -153,10 +154,7 @@ class Journal(Actor):
 
     @handler
     def list_claims(self, message: ListClaims) -> list[Claim]:
-        paths = "'$.timeline.facts.conversation', '$.rewinds.left_conversations'"
-        rows = self._database.execute(f"SELECT id, harness, json_extract(CAST(record AS TEXT), {paths}) FROM sessions")
-        claims = ((session, harness, *msgspec.json.decode(found)) for session, harness, found in rows)
-        return [Claim(id, harness, list(filter(None, [held, *(left or ())]))) for id, harness, held, left in claims]
+        return list_claims(self._database)
 
     @handler
     def list_unfinished(self, message: ListUnfinished) -> list[str]:

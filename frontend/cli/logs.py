@@ -19,7 +19,7 @@ SECONDS_IN = {"s": 1, "m": 60, "h": 3_600, "d": 86_400}
 PASSING = ("unreachable", "outcome_unknown", "timeout", "busy", "unavailable")
 
 
-def _time_ago(context: click.Context, option: click.Parameter, value: str | None) -> int | None:
+def time_ago(context: click.Context, option: click.Parameter, value: str | None) -> int | None:
     if value is None:
         return None
     if not re.fullmatch(r"[0-9]{1,6}[smhd]", value):
@@ -27,7 +27,7 @@ def _time_ago(context: click.Context, option: click.Parameter, value: str | None
     return max(0, int((time.time() - int(value[:-1]) * SECONDS_IN[value[-1]]) * 1_000))
 
 
-since_option = click.option("--since", metavar="AGE", callback=_time_ago, help="Only the last 30m, 12h or 7d, say.")
+since_option = click.option("--since", metavar="AGE", callback=time_ago, help="Only the last 30m, 12h or 7d, say.")
 limit_option = click.option("-n", "--limit", type=click.IntRange(1), default=100, help="How many. Default: 100.")
 
 

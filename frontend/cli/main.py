@@ -19,6 +19,8 @@ MODULE_OF = {
     "review": "review",
     **dict.fromkeys(["rewind", "redo", "fork"], "branching"),
     "log": "log",
+    "search": "search",
+    "export": "export",
     "draft": "draft",
     "commands": "commands",
     "compact": "compact",

@@ -35,6 +35,7 @@ KIND_OF: dict[str, Kind] = {
     "uploads": "transient",
     "remembered": "transient",
     "backups": "transient",
+    "search": "transient",
     "ballast": "transient",
     "loop-stack.txt": "transient",
     "host.lock": "transient",

@@ -15,6 +15,7 @@ import "./ops";
 import "./phone";
 import "./inbox";
 import "./review";
+import "./search";
 import "./sidebar";
 import "./shipping";
 import "./status/chips";

@@ -1483,6 +1483,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search the conversations of all hosts, the newest hit first. With an empty `text`, only report on the indexes. */
+        get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a whole conversation. If it cannot be read to its end, the connection is cut. */
+        get: operations["export_session"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/settings": {
         parameters: {
             query?: never;
@@ -3627,6 +3661,57 @@ export interface components {
             text: string | null;
             /** @default null */
             id: string | null;
+        };
+        /**
+         * SearchResults
+         * @description ``next`` is the ``cursor`` of the following page. While there is one, a page may be short or even empty.
+         */
+        SearchResults: {
+            hits: components["schemas"]["Hit"][];
+            next: string | null;
+            no_answer: components["schemas"]["Silent"][];
+            indexing: components["schemas"]["Indexing"][];
+        };
+        /**
+         * Hit
+         * @description An item that matches, or with no ``item`` a title. ``marks`` are ranges of code points in ``snippet``.
+         */
+        Hit: {
+            session: string;
+            host: string;
+            harness: string;
+            cwd: string;
+            title: string;
+            item: number | null;
+            /** @enum {unknown} */
+            kind: "assistant" | "compaction" | "message" | "plan" | "reasoning" | "request" | "title" | "tool" | "user";
+            time: number;
+            snippet: string;
+            marks: [
+                number,
+                number
+            ][];
+        };
+        /**
+         * Silent
+         * @description A host whose conversations were not searched.
+         */
+        Silent: {
+            host: string;
+            reason: string;
+        };
+        /**
+         * Indexing
+         * @description An index that lacks something. It counts conversations, and ``problem`` says why it is not advancing.
+         */
+        Indexing: {
+            host: string;
+            /** @default 0 */
+            done: number;
+            /** @default 0 */
+            total: number;
+            /** @default null */
+            problem: string | null;
         };
         /**
          * SessionSettings
@@ -7001,6 +7086,79 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    search: {
+        parameters: {
+            query: {
+                host?: string | null;
+                cursor?: string | null;
+                text: string;
+                harness?: string | null;
+                folder?: string | null;
+                kind?: ("assistant" | "compaction" | "message" | "plan" | "reasoning" | "request" | "title" | "tool" | "user") | null;
+                session?: string | null;
+                since?: number | null;
+                until?: number | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchResults"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_session: {
+        parameters: {
+            query?: {
+                format?: "json" | "markdown";
+            };
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": unknown;
                 };
             };
             /** @description Refused */

@@ -2,8 +2,10 @@ import { useState } from "preact/hooks";
 import type { ActorReport } from "../api/types";
 import { t } from "../i18n";
 import { Icon } from "../ui/Icon";
+import { SearchField } from "../ui/SearchField";
+import { Select } from "../ui/Select";
 import { ActorDialog } from "./ActorDialog";
-import { Progress, Search, Select, Unanswered, usePaged } from "./controls";
+import { Progress, Unanswered, usePaged } from "./controls";
 import { actorFigures, levelOf, standing } from "./figures";
 import { moveTo, type Place, titleAt } from "./place";
 import { Table } from "./Table";
@@ -23,7 +25,7 @@ export function Actors({ host, actor }: Place) {
   return (
     <>
       <div class="ops-tools">
-        <Search label={t("ops.filterActors")} value={filter} set={setFilter} />
+        <SearchField label={t("ops.filterActors")} value={filter} set={setFilter} />
         <Select
           label={t("ops.order")}
           value={order}

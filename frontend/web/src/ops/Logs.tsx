@@ -6,7 +6,9 @@ import { dateAndTime } from "../i18n/format";
 import { hosts } from "../state/hosts";
 import { usePolled } from "../state/polling";
 import { Fold } from "../ui/Fold";
-import { Progress, Search, Select, Stack, Switch } from "./controls";
+import { SearchField } from "../ui/SearchField";
+import { Select } from "../ui/Select";
+import { Progress, Stack, Switch } from "./controls";
 import { type Place, sessionTitle } from "./place";
 import { type Column, Table } from "./Table";
 
@@ -69,7 +71,7 @@ export function Audit({ host }: Place) {
   return (
     <>
       <div class="ops-tools">
-        <Search label={t("ops.filterActions")} value={action} set={setAction} />
+        <SearchField label={t("ops.filterActions")} value={action} set={setAction} />
         <Switch label={t("ops.refusedOnly")} value={refused} set={setRefused} />
         {host && <Switch label={t("ops.keptBy", { host })} value={own} set={setOwn} />}
       </div>

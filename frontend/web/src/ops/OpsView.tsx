@@ -1,8 +1,8 @@
 import { t } from "../i18n";
 import { hosts, useFreshHosts } from "../state/hosts";
+import { Select } from "../ui/Select";
 import { Pane } from "../views/Pane";
 import { Actors } from "./Actors";
-import { Select } from "./controls";
 import { Letters } from "./Letters";
 import { Audit, Log } from "./Logs";
 import { moveTo, type Place } from "./place";

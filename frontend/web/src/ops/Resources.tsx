@@ -9,7 +9,8 @@ import { usePolled } from "../state/polling";
 import { ErrorText, useAction } from "../ui/action";
 import { Chart } from "../ui/Chart";
 import { Link } from "../ui/Link";
-import { Progress, Select, usePaged } from "./controls";
+import { Select } from "../ui/Select";
+import { Progress, usePaged } from "./controls";
 import { type Place, sessionTitle } from "./place";
 import { type Column, Table } from "./Table";
 

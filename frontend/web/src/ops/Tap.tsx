@@ -2,7 +2,8 @@ import { useState } from "preact/hooks";
 import { t } from "../i18n";
 import { fileSize, preciseTime } from "../i18n/format";
 import { Icon } from "../ui/Icon";
-import { Search, Switch, Unanswered } from "./controls";
+import { SearchField } from "../ui/SearchField";
+import { Switch, Unanswered } from "./controls";
 import { MessageKind, Trace } from "./Message";
 import { moveTo, type Place } from "./place";
 import { Table } from "./Table";
@@ -37,7 +38,7 @@ export function Tap({ host, trace }: Place) {
   return (
     <>
       <form class="ops-tools" onSubmit={start}>
-        <Search label={t("ops.pattern")} value={typed} set={setTyped} />
+        <SearchField label={t("ops.pattern")} value={typed} set={setTyped} />
         <button type="submit" class="button">
           {t("ops.apply")}
         </button>

@@ -3,30 +3,7 @@ import { t } from "../i18n";
 import { ErrorText } from "../ui/action";
 import { Callout } from "../ui/Callout";
 
-interface Props<Value> {
-  label: string;
-  value: Value;
-  set(value: NoInfer<Value>): void;
-}
-
-export function Search({ label, value, set }: Props<string>) {
-  return (
-    <input
-      type="search"
-      class="input"
-      value={value}
-      aria-label={label}
-      placeholder={label}
-      autocapitalize="off"
-      spellcheck={false}
-      onInput={(event) => set(event.currentTarget.value)}
-    />
-  );
-}
-
-export { Select } from "../ui/Select";
-
-export function Switch({ label, value, set }: Props<boolean>) {
+export function Switch({ label, value, set }: { label: string; value: boolean; set(value: boolean): void }) {
   return (
     <label class="ops-switch">
       <input type="checkbox" checked={value} onChange={(event) => set(event.currentTarget.checked)} />

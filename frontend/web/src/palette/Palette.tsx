@@ -10,6 +10,7 @@ import { Icon, type IconName } from "../ui/Icon";
 import { commands, runCommand } from "../workspace/commands";
 import { currentContext } from "../workspace/context";
 import { composing } from "../workspace/keys";
+import { paneUrl } from "../workspace/panes";
 import { matching } from "../workspace/slots";
 import { ranked } from "./fuzzy";
 import { Keys, keysOf } from "./Keys";
@@ -35,10 +36,13 @@ export function Palette({ onClose }: { onClose(): void }) {
   // Taken once, so that a busy session does not move what is under the person's hand.
   const all = useMemo(() => ({ sessions: sessionChoices(), commands: commandChoices() }), []);
   const found = query.trim()
-    ? ranked([...all.commands, ...all.sessions], query, ({ title, detail = "" }) => `${title} ${detail}`).slice(
-        0,
-        MOST_SHOWN,
-      )
+    ? [
+        ...ranked([...all.commands, ...all.sessions], query, ({ title, detail = "" }) => `${title} ${detail}`).slice(
+          0,
+          MOST_SHOWN,
+        ),
+        searchChoice(query),
+      ]
     : [...all.sessions.slice(0, FIRST_SESSIONS), ...all.commands];
   useLayoutEffect(() => {
     list.current?.children[at]?.scrollIntoView({ block: "nearest" });
@@ -52,7 +56,7 @@ export function Palette({ onClose }: { onClose(): void }) {
 
   function onKeyDown(event: KeyboardEvent) {
     if (composing(event)) return;
-    const next = event.key.startsWith("Arrow") && found.length ? stepped(event.key, at, found.length) : undefined;
+    const next = event.key.startsWith("Arrow") ? stepped(event.key, at, found.length) : undefined;
     if (next !== undefined) setAt(next);
     else if (event.key === "Enter") choose(found[at], event);
     else return;
@@ -73,7 +77,7 @@ export function Palette({ onClose }: { onClose(): void }) {
         <input
           role="combobox"
           aria-label={t("palette.search")}
-          aria-expanded={found.length > 0}
+          aria-expanded
           aria-controls={id}
           aria-activedescendant={found[at] && `${id}-${at}`}
           placeholder={t("palette.search")}
@@ -87,7 +91,7 @@ export function Palette({ onClose }: { onClose(): void }) {
           }}
         />
       </label>
-      <div ref={list} id={id} role="listbox" aria-label={t("palette.results")} hidden={found.length === 0}>
+      <div ref={list} id={id} role="listbox" aria-label={t("palette.results")}>
         {found.map((choice, index) => (
           <button
             key={index}
@@ -105,13 +109,16 @@ export function Palette({ onClose }: { onClose(): void }) {
           </button>
         ))}
       </div>
-      {found.length === 0 && (
-        <p class="muted" role="status">
-          {t("palette.none")}
-        </p>
-      )}
     </dialog>
   );
+}
+
+function searchChoice(text: string): Choice {
+  return {
+    title: t("search.for", { text }),
+    icon: "search",
+    run: (beside) => open(paneUrl("search", { text }), { beside }),
+  };
 }
 
 function sessionChoices(): Choice[] {

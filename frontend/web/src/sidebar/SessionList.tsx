@@ -2,8 +2,10 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../i18n";
 import { sessions } from "../state/live";
 import { Icon } from "../ui/Icon";
+import { Link } from "../ui/Link";
 import { useVisible } from "../ui/visible";
 import { runCommand } from "../workspace/commands";
+import { paneUrl } from "../workspace/panes";
 import { GroupHeading, SessionEntry } from "./entries";
 import { heightOf, type Row } from "./rows";
 import { filter, renaming, rows, search, toggleGroup } from "./state";
@@ -84,6 +86,11 @@ export function SessionList() {
           }}
         />
       </label>
+      {filter.value.trim() && (
+        <Link to={paneUrl("search", { text: filter.value })} class="button quiet small sidebar-search">
+          <span class="ellipsis">{t("search.for", { text: filter.value })}</span>
+        </Link>
+      )}
       <nav ref={nav} class="session-list" aria-label={t("list.label")} onScroll={measure} onKeyDown={onKeyDown}>
         {sessions.value && all.length === 0 && (
           <p class="sidebar-empty muted">{t(sessions.value.length ? "sidebar.noMatch" : "list.empty")}</p>

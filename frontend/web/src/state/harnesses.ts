@@ -13,6 +13,10 @@ export function harnessName({ harness }: Pick<Session, "harness">): string {
   return known.value.get(harness)?.name ?? harness;
 }
 
+export function knownHarnesses(): Harness[] {
+  return [...known.value.values()];
+}
+
 export function harnessModes(session?: Session): readonly Mode[] {
   return session ? (known.value.get(session.harness)?.modes ?? [session.mode]) : [];
 }

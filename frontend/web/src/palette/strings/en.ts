@@ -2,7 +2,6 @@ const en = {
   "palette.title": "Command palette",
   "palette.search": "Find a command or a session",
   "palette.results": "Results",
-  "palette.none": "Nothing matches.",
   "keys.title": "Keyboard shortcuts",
   "keys.help": "Press Ctrl and comma together, let go, then press the second key. This also works in a terminal.",
   "keys.pending": "Press the next key, or ? for the list",

@@ -1,0 +1,196 @@
+"""The process that brings the index up to date, and ends. It takes a ``Job``, and writes ``Indexing`` lines."""
+
+import fcntl
+import os
+import signal
+import sqlite3
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from operator import attrgetter
+from pathlib import Path
+from time import monotonic
+
+import msgspec
+
+from actors.disk import Disk
+from actors.journal.claims import list_claims
+from actors.search.database import Unusable, create, opened
+from actors.search.index import LAST_ITEM, LEFT_OUT, Heading, Held, Index
+from actors.search.passages import passages_of
+from actors.search.shapes import Indexing, Job
+from actors.search.sources import JournalSource, Source, StoredSource
+from actors.session.summary import Session
+from actors.store.shapes import stored_id
+from wrappers.registry import harnesses
+
+NICENESS = 10
+ROUND_SECONDS = 15.0
+"""After which it looks for newer work, so that a long backlog does not hold up today's conversations."""
+READ_SECONDS = 60
+REPORT_SECONDS = 0.25
+
+
+class Unreadable(Exception):
+    pass
+
+
+class Paused(Exception):
+    pass
+
+
+class Round:
+    """One walk over all conversations, the newest first. Each batch is a transaction, so it may be killed at will."""
+
+    def __init__(self, job: Job, index: Index, journal: sqlite3.Connection, report: Callable[[Indexing], None]) -> None:
+        self._job, self._index, self._journal, self._report = job, index, journal, report
+        self._disk = Disk(Path(job.folder, "ballast"), job.reserve_mb)
+        self._held = index.held()
+        self._taken: set[str] = set()  # ids of the stored conversations that a session, or a newer copy, stands for
+        self._problem: str | None = None
+        self._deadline = self._reported = 0.0
+
+    def run(self) -> bool:
+        """Return whether it has done all that it can."""
+        sources = sorted([*self._stored(), *self._sessions()], key=attrgetter("modified"), reverse=True)
+        behind = {source.name for source in sources if not self._is_current(source)}
+        self._deadline = monotonic() + ROUND_SECONDS
+        try:
+            self._remove_all_but({source.name for source in sources})
+            for source in sources:
+                if monotonic() - self._reported > REPORT_SECONDS:
+                    self._tell(len(sources), len(behind))
+                if not self._bring_up(source):
+                    return False
+                behind.discard(source.name)
+        except Paused as pause:
+            self._problem = str(pause)
+        self._tell(len(sources), len(behind))
+        return True
+
+    def _sessions(self) -> Iterator[Source]:
+        journaled = set()
+        for number, revision, summary in self._journal.execute("SELECT number, revision, summary FROM sessions"):
+            if not (session := msgspec.json.decode(summary, type=Session)).stored:
+                journaled.add(session.id)
+                yield JournalSource(self._journal, number, revision, session)
+        for claim in list_claims(self._journal):
+            if claim.session in journaled:
+                self._taken |= {stored_id(self._job.host, claim.harness, each) for each in claim.conversations}
+
+    def _stored(self) -> Iterator[Source]:
+        for harness in (each for each in harnesses({}).values() if each.id in self._job.stores):
+            try:
+                with _reading():
+                    reader = harness.store_reader(os.environ)
+                    entries = list(reader.scan()) if list(reader.watched()) else []  # the others would start the agent
+            except Unreadable as error:
+                self._problem = f"{harness.name}'s conversations cannot be listed: {error}"
+                self._held = {name: held for name, held in self._held.items() if not name.startswith(f"{harness.id}/")}
+            else:
+                yield from (StoredSource(self._job.host, reader, entry) for entry in entries)
+
+    def _is_current(self, source: Source) -> bool:
+        return source.name in self._held and self._held[source.name].version == source.version
+
+    def _remove_all_but(self, names: set[str]) -> None:
+        for name in self._held.keys() - names:
+            with self._writing():
+                self._index.remove(self._held[name])
+
+    def _bring_up(self, source: Source) -> bool:
+        """Return False if the round's time ran out."""
+        held = self._held.get(source.name)
+        if held and self._is_current(source) and self._claim(held.heading) == held.heading.session:
+            self._taken.add(held.heading.session or "")
+            return True
+        try:
+            with _reading():
+                heading = source.heading()
+            heading = heading._replace(session=self._claim(heading))
+            self._taken.add(heading.session or "")
+            with self._writing():
+                held = self._index.open(source.name, heading, held)
+                self._index.note(held, "" if heading.session else source.version, held.bookmark)
+            return not heading.session or self._read_on(source, held)
+        except Unreadable as error:
+            sys.stderr.write(f"{source.name} is not wholly indexed: {error}\n")
+            with self._writing():  # it is tried again when it changes
+                self._index.note(held or self._index.open(source.name, LEFT_OUT, None), source.version, None)
+            return True
+
+    def _claim(self, heading: Heading) -> str | None:
+        """Name the session under which this is to be found, unless something else stands for it."""
+        if heading.conversation is None:
+            return heading.session
+        session = stored_id(self._job.host, heading.harness, heading.conversation)
+        return None if session in self._taken else session
+
+    def _read_on(self, source: Source, held: Held) -> bool:
+        bookmark = held.bookmark
+        while True:
+            with _reading():
+                items, after, through, bookmark = source.read_on(bookmark)
+            with self._writing():
+                self._index.replace(held, passages_of(items), after, through)
+                self._index.entitle(held)
+                self._index.note(held, source.version if through == LAST_ITEM else "", bookmark)
+            if monotonic() > self._deadline:
+                return False
+            if through == LAST_ITEM:
+                return True
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        if shortage := self._disk.shortage():
+            raise Paused(shortage)
+        with self._index.database:
+            yield
+
+    def _tell(self, total: int, behind: int) -> None:
+        self._reported = monotonic()
+        self._report(Indexing(self._job.host, total - behind, total, self._problem))
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    signal.alarm(READ_SECONDS)
+    try:
+        yield
+    except Exception as error:
+        raise Unreadable(repr(error)) from None
+    finally:
+        signal.alarm(0)
+
+
+def _give_up(*_: object) -> None:
+    raise RuntimeError(f"Reading it takes more than {READ_SECONDS} s.")
+
+
+def update(job: Job, report: Callable[[Indexing], None]) -> None:
+    folder = Path(job.folder)
+    folder.mkdir(0o700, exist_ok=True)
+    journal = sqlite3.connect(f"{Path(job.journal).as_uri()}?mode=ro", uri=True)
+    with closing(journal), (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # the indexer of a host that was killed may still be at work
+
+        def fill() -> None:
+            with opened(folder, job.host) as database:
+                while not Round(job, Index(database), journal, report).run():
+                    pass
+
+        if not job.anew:
+            with suppress(Unusable):
+                return fill()
+        create(folder, job.host)
+        return fill()
+
+
+if __name__ == "__main__":
+    os.nice(NICENESS)
+    signal.signal(signal.SIGALRM, _give_up)
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # so that its next report ends it, if the host has gone
+    update(
+        msgspec.json.decode(sys.argv[1], type=Job),
+        lambda progress: print(msgspec.json.encode(progress).decode(), flush=True),
+    )

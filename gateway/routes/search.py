@@ -1,0 +1,94 @@
+"""Routes that search all conversations, and export one."""
+
+import asyncio
+from typing import Annotated, Literal
+from urllib.parse import quote
+
+import msgspec
+from msgspec import Meta, Struct
+from starlette.responses import Response, StreamingResponse
+
+from actors.fleet.messages import FLEET, FindHost, ListHosts
+from actors.search.shapes import SEARCH, Find, Found, Hit, Indexing, Wanted
+from actors.session.summary import Session
+from bus.messages import Refusal
+from gateway.routing import route
+from gateway.services import Services
+from gateway.shapes import Body, HostName
+
+DEADLINE = 5.0
+
+
+class SearchQuery(Wanted, frozen=True):
+    host: HostName | None = None
+    cursor: Annotated[str, Meta(pattern=r"^[0-9]{1,18}:", max_length=100)] | None = None
+
+
+class Silent(Struct, frozen=True):
+    """A host whose conversations were not searched."""
+
+    host: str
+    reason: str
+
+
+class SearchResults(Struct, frozen=True):
+    """``next`` is the ``cursor`` of the following page. While there is one, a page may be short or even empty."""
+
+    hits: list[Hit]
+    next: str | None
+    no_answer: list[Silent]
+    indexing: list[Indexing]
+
+
+class ExportQuery(Body, frozen=True):
+    format: Literal["markdown", "json"] = "markdown"
+
+
+@route("GET", "/search")
+async def search(services: Services, query: SearchQuery) -> SearchResults:
+    """Search the conversations of all hosts, the newest hit first. With an empty `text`, only report on the indexes."""
+    wanted, host = msgspec.convert(query, Wanted, from_attributes=True), query.host
+    if "\0" in (query.folder or "") or not (query.folder or "/").startswith(("/", "~")):
+        raise Refusal("no_folder", f"The folder {query.folder!r} is not an absolute path.")
+    if query.session:
+        session = await services.conversations.resolve(query.session)
+        wanted, host = msgspec.structs.replace(wanted, session=session.id), host or session.host
+    ask = services.ask_host
+    hosts = [await ask(None, FLEET, FindHost(host))] if host else await ask(None, FLEET, ListHosts())
+    answers = await asyncio.gather(*(_search_host(services, each.name, wanted, query.cursor) for each in hosts))
+    return merge({each.name: answer for each, answer in zip(hosts, answers, strict=True)}, query.limit)
+
+
+async def _search_host(services: Services, host: str, wanted: Wanted, cursor: str | None) -> Found | Silent:
+    slot, _, last_host = (cursor or "").partition(":")
+    below = int(slot) + (host < last_host) if cursor else None
+    try:  # an ask outlasts its timeout while its link is busy
+        return await asyncio.wait_for(services.ask_host(host, SEARCH, Find(wanted, below), DEADLINE), DEADLINE)
+    except (Refusal, TimeoutError) as error:
+        return Silent(host, str(error) or f"{host} did not answer within {DEADLINE:g} s.")
+
+
+def merge(answers: dict[str, Found | Silent], limit: int) -> SearchResults:
+    """Hits are in the order of slot and host. A page ends where the first host has stopped looking."""
+    found = {host: answer for host, answer in answers.items() if isinstance(answer, Found)}
+    hits = {(slot, host): hit for host, each in found.items() for slot, hit in each.hits.items() if hit.host == host}
+    places = sorted(hits, reverse=True)
+    ends = [(each.rest, host) for host, each in found.items() if each.rest is not None]
+    end = max(ends + places[limit - 1 : limit] if len(places) > limit else ends, default=None)
+    return SearchResults(
+        [hits[place] for place in places if end is None or place >= end],
+        f"{end[0]}:{end[1]}" if end else None,
+        [answer for answer in answers.values() if isinstance(answer, Silent)],
+        [each.indexing for each in found.values() if each.indexing],
+    )
+
+
+@route("GET", "/sessions/{session}/export", access="own_agent")
+async def export_session(services: Services, session: Session, query: ExportQuery) -> Response:
+    """Download a whole conversation. If it cannot be read to its end, the connection is cut."""
+    from gateway.export import FORMATS, export
+
+    form = FORMATS[query.format]
+    name = quote(f"{session.title[:60].replace('/', '-') or session.id}.{form.extension}", safe="")
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{name}", "cache-control": "no-store"}
+    return StreamingResponse(await export(services, session, form), headers=headers, media_type=form.media_type)
