@@ -34,6 +34,7 @@ class Home:
         self.guard = path / "guard"
         self.keeper_choice = path / "keeper.json"
         self.keeper = path / "keeper"
+        self.quota = path / "quota.json"
         self.uploads = path / "uploads"
         self.worktrees = path / "worktrees"
         self.changes = path / "changes"

@@ -50,6 +50,8 @@ from actors.keeper.messages import KEEPER
 from actors.machine import Machine, absolute_folder
 from actors.mentions.actor import MENTIONS, MentionsActor
 from actors.ports import PORTS, PortsActor
+from actors.quota.actor import QuotaActor
+from actors.quota.messages import QUOTA
 from actors.search.shapes import SEARCH, Job, KeepIndex
 from actors.seats import Seats
 from actors.session.actor import SessionActor
@@ -149,6 +151,7 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
         from actors.fleet.uplink import UplinkActor
 
         supervisor.start(UPLINK, lambda cell: UplinkActor.start(cell, machine, standing.spoke), SHARED)
+    supervisor.start(QUOTA, lambda cell: QuotaActor.start(cell, home.quota, standing), SHARED)
     contact = f"https://{services.gatekeeper.site.name}"
     supervisor.start(PUSH, lambda cell: PushActor.start(cell, home.push, contact), SHARED)
     announce_inbox(services)

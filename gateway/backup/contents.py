@@ -33,6 +33,7 @@ KIND_OF: dict[str, Kind] = {
     "runs": "transient",  # with the secrets of each launch
     "keeper": "transient",  # with the password of each server
     "uploads": "transient",
+    "quota.json": "transient",
     "remembered": "transient",
     "backups": "transient",
     "search": "transient",

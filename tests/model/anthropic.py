@@ -94,3 +94,20 @@ def refusal(status, error_type):
     spent = {"status": "rejected", "representative-claim": "five_hour", "reset": str(int(time.time()) + 3600)}
     headers = {f"anthropic-ratelimit-unified-{name}": value for name, value in spent.items()}
     return {"type": "error", "error": error}, headers if error_type == "usage_limit_reached" else {}
+
+
+def limit_headers(limit):
+    values = {
+        "status": "rejected" if limit.is_spent else "allowed",
+        "representative-claim": "five_hour",
+        "reset": limit.resets_at,
+        "5h-utilization": limit.used,
+        "5h-reset": limit.resets_at,
+        "7d-utilization": 0.17,
+        "7d-reset": limit.week_resets_at,
+    }
+    return {f"anthropic-ratelimit-unified-{name}": str(value) for name, value in values.items()}
+
+
+def spent(limit):
+    return refusal(429, "")[0]

@@ -54,3 +54,12 @@ def stream(body, events):
 def refusal(status, error_type):
     error = {"type": error_type or "scripted", "message": f"scripted failure {status}"}
     return {"error": error}, {"retry-after-ms": "50"}
+
+
+def limit_headers(limit):
+    return {"retry-after-ms": "50"} if limit.is_spent else {}
+
+
+def spent(limit):
+    error = {"type": "usage_limit_reached", "message": "The usage limit has been reached", "resets_at": limit.resets_at}
+    return {"error": error}

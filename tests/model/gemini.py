@@ -61,3 +61,13 @@ def _candidate(part):
 def refusal(status, error_type):
     error = {"code": status, "status": STATUSES.get(status, "INTERNAL"), "message": f"scripted failure {status}"}
     return {"error": error}, {}
+
+
+def limit_headers(limit):
+    return {}
+
+
+def spent(limit):
+    violation = {"quotaId": "GenerateRequestsPerDayPerProjectPerModel"}
+    details = [{"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": [violation]}]
+    return {"error": {**refusal(429, "")[0]["error"], "details": details}}

@@ -97,3 +97,16 @@ def _tool_names(holders):
 def refusal(status, error_type):
     error = {"type": error_type or "scripted", "code": error_type or None, "message": f"scripted failure {status}"}
     return {"error": {**error, "resets_at": int(time.time()) + 3600}}, {}
+
+
+def limit_headers(limit):
+    windows = {"primary": (limit.used * 100, 300, limit.resets_at), "secondary": (17, 10_080, limit.week_resets_at)}
+    return {
+        f"x-codex-{window}-{name}": str(value)
+        for window, values in windows.items()
+        for name, value in zip(("used-percent", "window-minutes", "reset-at"), values, strict=True)
+    }
+
+
+def spent(limit):
+    return {"error": {"type": "usage_limit_reached", "plan_type": "plus", "resets_at": limit.resets_at}}

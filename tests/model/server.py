@@ -8,6 +8,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.model import anthropic, chat, gemini, responses
+from tests.model.limits import Limits
 from tests.model.script import Player
 
 VENDORS = (anthropic, chat, gemini, responses)
@@ -27,6 +28,16 @@ class ScriptedModel(ThreadingHTTPServer):
         self.exchanges = []
         self.player = Player()
         self.last_vendor = None
+        self.limits = Limits()
+        self.keys = []
+        """The key or token of each of ``exchanges``."""
+
+    def limit(self, key=KEY, *, used=1.0, seconds=3600):
+        """Report this use of a key's window, and refuse the key while that is 1. Return the reset, in milliseconds.
+
+        A key is anything with ``dummy`` in it. Claude Code heeds limits only with CLAUDE_CODE_OAUTH_TOKEN.
+        """
+        return self.limits.set(key, used, seconds)
 
     def open(self, gate):
         """Let responses pass ``[[gate NAME]]``, now and from now on."""
@@ -76,6 +87,8 @@ class _Handler(BaseHTTPRequestHandler):
         with contextlib.suppress(ConnectionError, _Cut):  # an agent that is interrupted hangs up
             if vendor and not any(KEY in value for value in self.headers.values()):
                 self._send_json(401, *vendor.refusal(401, ""))
+            elif vendor and (limit := self.server.limits.of(self._key())) and limit.is_spent:
+                self._send_json(429, vendor.spent(limit), self._limit_headers(vendor))
             elif vendor:
                 self._answer(vendor, body)
             elif self.path.endswith(gemini.SUMMARY_ROUTE):
@@ -83,7 +96,15 @@ class _Handler(BaseHTTPRequestHandler):
             else:
                 self._send_json(404, {"error": {"message": f"The scripted model does not serve {self.path}"}}, {})
 
+    def _key(self):
+        return next(value for value in self.headers.values() if KEY in value).removeprefix("Bearer ")
+
+    def _limit_headers(self, vendor):
+        limit = self.server.limits.of(self._key())
+        return vendor.limit_headers(limit) if limit else {}
+
     def _answer(self, vendor, body):
+        self.server.keys.append(self._key())
         exchange = vendor.read(body)
         self.server.exchanges.append(exchange)
         self.server.last_vendor = vendor
@@ -95,7 +116,8 @@ class _Handler(BaseHTTPRequestHandler):
             return
         other = re.search(r"\[\[as (.+?)\]\]", exchange.prompt)
         body = {**body, "model": other[1]} if other else body
-        self._send_head(200, {"content-type": "text/event-stream", **({"openai-model": other[1]} if other else {})})
+        headers = self._limit_headers(vendor) | ({"openai-model": other[1]} if other else {})
+        self._send_head(200, {"content-type": "text/event-stream", **headers})
         for data in vendor.stream(body, _until_failure(itertools.chain(first, events))):
             name = f"event: {data['type']}\n" if isinstance(data, dict) and "type" in data else ""
             self.wfile.write(f"{name}data: {data if isinstance(data, str) else json.dumps(data)}\n\n".encode())

@@ -1,11 +1,13 @@
 """What the vendors' encoders share.
 
 An encoder is a module with ``ROUTE``, the end of the path that it serves; ``TOKENS``, the total that it
-reports for each answer; and three functions:
+reports for each answer; and these functions:
 
     read(body)            the Exchange that a request holds
     stream(body, events)  the server-sent events of the response, as dicts or ready-made text
     refusal(status, type) the body and the headers of a failure
+    limit_headers(limit)  the headers that tell a key's limits
+    spent(limit)          the body that refuses a spent key
 """
 
 import itertools

@@ -1466,6 +1466,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/quota": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List each account that agents have told of, merged across hosts. With ``host``, as that host knows them. */
+        get: operations["list_quotas"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/reviews": {
         parameters: {
             query?: never;
@@ -3645,6 +3662,56 @@ export interface components {
          */
         QueueMove: {
             after: string | null;
+        };
+        /**
+         * AccountQuota
+         * @description What is known of one account.
+         *
+         *     ``room`` is the unused share of its fullest window, and 0 while it is ``blocked``. ``trouble`` is what ended its
+         *     latest turn. A passing 429 and an overload do not block it.
+         */
+        AccountQuota: {
+            harness: string;
+            account: string;
+            host: string | null;
+            /** @default null */
+            room: number | null;
+            /** @default false */
+            blocked: boolean;
+            /** @default null */
+            blocked_until: number | null;
+            /** @default null */
+            trouble: components["schemas"]["Trouble"] | null;
+            /** @default [] */
+            windows: components["schemas"]["Gauge"][];
+            /** @default null */
+            read_at: number | null;
+        };
+        /**
+         * Trouble
+         * @description Why the provider refused a turn at ``at``. ``until`` is the reset, if the agent named one.
+         */
+        Trouble: {
+            /** @enum {unknown} */
+            cause: "credit_spent" | "not_logged_in" | "overloaded" | "quota_spent" | "rate_limited" | "unauthorized";
+            at: number;
+            /** @default null */
+            until: number | null;
+        };
+        /**
+         * Gauge
+         * @description One window of an account. Once it ``has_reset``, its use is unknown until an agent tells it anew.
+         *
+         *     ``runs_out_at`` is an estimate, given only if the recent pace spends the window before its reset.
+         */
+        Gauge: {
+            name: string;
+            minutes: number | null;
+            used: number | null;
+            resets_at: number | null;
+            has_reset: boolean;
+            read_at: number;
+            runs_out_at: number | null;
         };
         /**
          * ReviewBody
@@ -7051,6 +7118,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_quotas: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountQuota"][];
                 };
             };
             /** @description Refused */

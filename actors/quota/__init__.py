@@ -1,0 +1,1 @@
+"""The quota engine: what is left of each account, as far as agents have told."""
