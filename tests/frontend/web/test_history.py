@@ -124,9 +124,15 @@ def test_claude_outside_on_another_host_is_followed_forked_and_resumed(open_page
         expect(composer(desk)).to_be_focused()
         assert desk.url == address and said.evaluate("row => row.isConnected")
 
+        subprocess.run(["claude", "-p", "[[say Five]]"], cwd=far.project, env=far.environment, input=b"", check=True)
         desk.get_by_role("link", name="History").click()
         desk.get_by_role("combobox", name="Host").select_option("far")
+        link = listed(desk).get_attribute("href")
         far.kill()
         expect(desk.locator(".history-gaps")).to_contain_text("No answer from far")
+        host.restart()  # so that it has never heard of the conversation
+        phone.goto(link)
+        expect(phone.get_by_text("may be stored on a host that is unreachable")).to_be_visible()
         far.start()
+        expect(rows(phone, "assistant")).to_have_text("Five")
         expect(desk.locator(".history-gaps")).to_be_empty()

@@ -24,7 +24,7 @@ export function Recent() {
   const answering = [...new Set(rows.map(({ host }) => host))].sort().join();
   useEffect(() => void refreshHosts(), [silent, answering]);
   return (
-    <nav class="history-recent" aria-label={t("stored.title")} data-alone={firstStart.value && rows.length > 0}>
+    <section class="history-recent" aria-label={t("stored.title")} data-alone={firstStart.value && rows.length > 0}>
       <Link to={paths.history} class="sidebar-link" current={activeUrl.value.split("?")[0] === paths.history}>
         <Icon name="history" />
         <span class="spacer">{t("stored.title")}</span>
@@ -37,7 +37,7 @@ export function Recent() {
           </li>
         ))}
       </ul>
-    </nav>
+    </section>
   );
 }
 

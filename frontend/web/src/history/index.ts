@@ -1,5 +1,6 @@
 import { effect } from "@preact/signals";
 import { api, ofSession, reply } from "../api/client";
+import type { Session } from "../api/types";
 import { t } from "../i18n";
 import { layout, open, paths } from "../router";
 import { hosts } from "../state/hosts";
@@ -33,18 +34,20 @@ effect(() => {
     if (!id || asked.has(id) || findSession(id)) continue;
     asked.add(id);
     reply(api.GET("/api/v1/sessions/{session}", { params: ofSession(id) })).then(
-      (session) => session.stored && noteOpened(session),
+      (session) => session.stored && noteOpened(asItsHostIs(session)),
       () => {}, // The pane says why when it is shown.
     );
   }
 });
 
 // The list of sessions does not say when the host of such a conversation is lost or back.
-effect(() => {
-  for (const { name, state, last_seen } of hosts.value) {
-    for (const session of openedStored.peek().values()) {
-      const wanted = state === "unreachable" ? "stale" : "stopped";
-      if (session.host === name && session.state !== wanted) noteOpened({ ...session, state: wanted, last_seen });
-    }
-  }
+hosts.subscribe(() => {
+  for (const session of openedStored.peek().values()) noteOpened(asItsHostIs(session));
 });
+
+function asItsHostIs(session: Session): Session {
+  const host = hosts.value.find(({ name }) => name === session.host);
+  return host?.state === "unreachable"
+    ? { ...session, state: "stale", last_seen: host.last_seen }
+    : { ...session, state: "stopped" };
+}

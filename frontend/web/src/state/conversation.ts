@@ -50,6 +50,15 @@ export class Conversation {
   watch(): void {
     this.watching = true;
     this.refusal.value = undefined;
+    this.ask();
+  }
+
+  /** A stored conversation is unknown while its host is away. The refusal stands until there is an answer. */
+  retry(): void {
+    if (this.refusal.peek()) this.ask();
+  }
+
+  private ask(): void {
     this.send({
       type: "watch",
       session: this.id,

@@ -97,6 +97,7 @@ function received(frame: ServerFrame): void {
     draftWatchers.get(frame.key)?.(frame);
   } else if (frame.type === "conversations_changed") {
     storeChanges.value++;
+    for (const { conversation } of watched.values()) conversation.retry();
   } else if (frame.session) {
     watched.get(frame.session)?.conversation.receive(frame);
   } else if (frame.type === "refused") {

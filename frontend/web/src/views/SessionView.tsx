@@ -8,7 +8,7 @@ import { t } from "../i18n";
 import { lastSeen } from "../i18n/format";
 import { now } from "../state/clock";
 import { harnessName } from "../state/harnesses";
-import { shortPath } from "../state/hosts";
+import { hosts, shortPath } from "../state/hosts";
 import { useConversation, useListing } from "../state/live";
 import { noteOpened } from "../state/stored";
 import { openRequests } from "../state/timeline";
@@ -57,6 +57,7 @@ export function SessionView({ id }: { id: string }) {
         {refusal && (
           <Splash icon="alert" title={t("missing.session")}>
             <p>{refusal}</p>
+            {!left && hosts.value.some(({ state }) => state === "unreachable") && <p>{t("stored.perhapsAway")}</p>}
           </Splash>
         )}
       </Pane>

@@ -21,6 +21,7 @@ const en = {
   "stored.gone": "The folder {cwd} is gone from {host}.",
   "stored.goneHelp": "To continue, put it back, or hand the conversation off to another folder.",
   "stored.unnumbered": "This works once the conversation has been continued or forked.",
+  "stored.perhapsAway": "It may be stored on a host that is unreachable. If so, it appears when that host is back.",
   "state.external": "Open elsewhere",
 } as const;
 export default en;

@@ -21,5 +21,6 @@ export default {
   "stored.gone": "フォルダー {cwd} は {host} にもうありません。",
   "stored.goneHelp": "続けるには、フォルダーを戻すか、会話を別のフォルダーに引き継いでください。",
   "stored.unnumbered": "この操作は、会話を続けるかフォークした後に使えます。",
+  "stored.perhapsAway": "接続できないホストに保存されている可能性があります。その場合は、ホストが戻ると表示されます。",
   "state.external": "ほかで使用中",
 };

@@ -21,5 +21,6 @@ export default {
   "stored.gone": "{host} 上的文件夹 {cwd} 已不存在。",
   "stored.goneHelp": "要继续，请恢复该文件夹，或把对话移交到另一个文件夹。",
   "stored.unnumbered": "继续或分叉这个对话之后才能使用。",
+  "stored.perhapsAway": "它可能保存在一台无法连接的主机上。若是如此，该主机恢复后它就会出现。",
   "state.external": "已在别处打开",
 };
