@@ -39,6 +39,7 @@ class Home:
         self.worktrees = path / "worktrees"
         self.changes = path / "changes"
         self.backups = path / "backups"
+        self.prices = path / "prices.toml"
         self.search = path / "search"
         self.ballast = path / "ballast"
 

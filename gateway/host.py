@@ -47,6 +47,7 @@ from actors.journal.messages import JOURNAL
 from actors.journal.schema import migrate
 from actors.keeper.actor import KeeperActor
 from actors.keeper.messages import KEEPER
+from actors.ledger.shapes import LEDGER
 from actors.machine import Machine, absolute_folder
 from actors.mentions.actor import MENTIONS, MentionsActor
 from actors.ports import PORTS, PortsActor
@@ -175,6 +176,9 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     supervisor.start_on_demand(BACKUP, lambda cell: BackupActor.start(cell, home, machine.disk))
     _offer_stores(services.node, home, machine)
     _offer_search(services, home, machine)
+    supervisor.start_on_demand(
+        LEDGER, lambda cell: resolve_name("actors.ledger.actor:LedgerActor").start(cell, home.journal), SHARED
+    )
     supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
     history, joined = History(), bool(standing.spoke)  # the history outlasts a crash of the guard
     supervisor.start(GUARD, lambda cell: GuardActor.start(cell, machine, home.guard, history, joined=joined))

@@ -23,6 +23,7 @@ class Services:
         self.node = node
         self.address = node.address(GATEWAY)
         self.gatekeeper = gatekeeper
+        self.home = home
         self.audit = Audit(home, node.name)
         self.directory = Directory()
         self.conversations = StoredConversations(self)

@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from actors.journal.branching import rearrange, turn_headings
+from actors.journal.charges import Payer, as_batch, record_charges, sightings
 from actors.journal.claims import list_claims
 from actors.journal.messages import (
     Checkpoint,
@@ -63,6 +64,8 @@ class Journal(Actor):
                 self._database.executemany("INSERT INTO prompts VALUES (?, ?, ?)", prompts)
                 images = [(number, name, image.media_type, image.data) for name, image in message.images.items()]
                 self._database.executemany("INSERT OR IGNORE INTO images VALUES (?, ?, ?, ?)", images)
+                if message.charges:
+                    record_charges(self._database, as_batch(sightings(Payer.of(message.summary), message.charges)))
         except sqlite3.OperationalError as error:
             code = "disk_full" if error.sqlite_errorcode == sqlite3.SQLITE_FULL else "storage"
             raise Refusal(code, f"The journal could not be written: {error}.") from None

@@ -5,6 +5,7 @@ from msgspec import Struct
 from actors.session.summary import Session
 from bus.messages import Ask, Message
 from wrappers.prompt import Image, Prompt
+from wrappers.timeline.charges import Charge
 from wrappers.timeline.items import Turn
 
 JOURNAL = "journal"
@@ -47,6 +48,7 @@ class Checkpoint(Ask[None], frozen=True):
     prompts: list[Prompt]
     images: dict[str, Image]
     rearrangement: Rearrangement | None = None  # made before ``items`` are stored
+    charges: tuple[Charge, ...] = ()
 
 
 class Stored(Struct, frozen=True):

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from actors.journal.actor import PAGE_BYTES
-from actors.journal.schema import ID_BITS, ID_LIMIT
+from actors.journal.schema import ID_BITS, ID_LIMIT, connect_to_read
 from bus.messages import Refusal
 
 _FIND = """
@@ -20,7 +20,7 @@ _FIND = """
 def read_stored_items(journal: Path, session: str, after: int) -> list[dict[str, Any]]:
     """Return the next page of a session, which is named by its id, the start of that, or its title."""
     try:
-        with closing(sqlite3.connect(f"{journal.as_uri()}?mode=ro", uri=True)) as database:
+        with closing(connect_to_read(journal)) as database:
             exact = database.execute("SELECT number FROM sessions WHERE id = ?", [session]).fetchall()
             found = exact or database.execute(_FIND, {"name": session}).fetchall()
             if len(found) != 1:

@@ -164,9 +164,11 @@ class Chronicle:
             prompts=list(conversation.unsaved_prompts.values()),
             images=dict(timeline.images.unsaved),
             rearrangement=self._rearrangement,
+            charges=tuple(timeline.unsaved_charges),
         )
         self._rearrangement = None
         timeline.unsaved.clear()
+        timeline.unsaved_charges.clear()
         timeline.images.unsaved.clear()
         conversation.unsaved_prompts.clear()
         return checkpoint

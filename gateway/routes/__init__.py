@@ -31,6 +31,7 @@ from gateway.routes import (
     tasks,
     terminals,
     upgrades,
+    usage,
     worktrees,
 )
 
@@ -65,5 +66,6 @@ __all__ = [
     "tasks",
     "terminals",
     "upgrades",
+    "usage",
     "worktrees",
 ]

@@ -1,6 +1,5 @@
 """Routes that search all conversations, and export one."""
 
-import asyncio
 from typing import Annotated, Literal
 from urllib.parse import quote
 
@@ -8,10 +7,10 @@ import msgspec
 from msgspec import Meta, Struct
 from starlette.responses import Response, StreamingResponse
 
-from actors.fleet.messages import FLEET, FindHost, ListHosts
 from actors.search.shapes import SEARCH, Find, Found, Hit, Indexing, Wanted
 from actors.session.summary import Session
 from bus.messages import Refusal
+from gateway.gathering import Silent, gather
 from gateway.routing import route
 from gateway.services import Services
 from gateway.shapes import Body, HostName
@@ -22,13 +21,6 @@ DEADLINE = 5.0
 class SearchQuery(Wanted, frozen=True):
     host: HostName | None = None
     cursor: Annotated[str, Meta(pattern=r"^[0-9]{1,18}:", max_length=100)] | None = None
-
-
-class Silent(Struct, frozen=True):
-    """A host whose conversations were not searched."""
-
-    host: str
-    reason: str
 
 
 class SearchResults(Struct, frozen=True):
@@ -53,24 +45,16 @@ async def search(services: Services, query: SearchQuery) -> SearchResults:
     if query.session:
         session = await services.conversations.resolve(query.session)
         wanted, host = msgspec.structs.replace(wanted, session=session.id), host or session.host
-    ask = services.ask_host
-    hosts = [await ask(None, FLEET, FindHost(host))] if host else await ask(None, FLEET, ListHosts())
-    answers = await asyncio.gather(*(_search_host(services, each.name, wanted, query.cursor) for each in hosts))
-    return merge({each.name: answer for each, answer in zip(hosts, answers, strict=True)}, query.limit)
+    slot, _, last_host = (query.cursor or "").partition(":")
+
+    def question(name: str) -> Find:
+        return Find(wanted, int(slot) + (name < last_host) if query.cursor else None)
+
+    return merge(*await gather(services, host, SEARCH, question, DEADLINE), query.limit)
 
 
-async def _search_host(services: Services, host: str, wanted: Wanted, cursor: str | None) -> Found | Silent:
-    slot, _, last_host = (cursor or "").partition(":")
-    below = int(slot) + (host < last_host) if cursor else None
-    try:  # an ask outlasts its timeout while its link is busy
-        return await asyncio.wait_for(services.ask_host(host, SEARCH, Find(wanted, below), DEADLINE), DEADLINE)
-    except (Refusal, TimeoutError) as error:
-        return Silent(host, str(error) or f"{host} did not answer within {DEADLINE:g} s.")
-
-
-def merge(answers: dict[str, Found | Silent], limit: int) -> SearchResults:
+def merge(found: dict[str, Found], silent: list[Silent], limit: int) -> SearchResults:
     """Hits are in the order of slot and host. A page ends where the first host has stopped looking."""
-    found = {host: answer for host, answer in answers.items() if isinstance(answer, Found)}
     hits = {(slot, host): hit for host, each in found.items() for slot, hit in each.hits.items() if hit.host == host}
     places = sorted(hits, reverse=True)
     ends = [(each.rest, host) for host, each in found.items() if each.rest is not None]
@@ -78,7 +62,7 @@ def merge(answers: dict[str, Found | Silent], limit: int) -> SearchResults:
     return SearchResults(
         [hits[place] for place in places if end is None or place >= end],
         f"{end[0]}:{end[1]}" if end else None,
-        [answer for answer in answers.values() if isinstance(answer, Silent)],
+        silent,
         [each.indexing for each in found.values() if each.indexing],
     )
 

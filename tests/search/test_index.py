@@ -119,7 +119,7 @@ def test_pages_of_two_hosts_hold_each_hit_once(index, monkeypatch, seconds):
         answers: dict[str, Found] = {
             host: find(index.database, host, wanted, int(slot) + (host < last)) for host in "ab"
         }
-        page = merge(answers, 7)
+        page = merge(answers, [], 7)
         assert len(page.hits) <= 7
         seen += [(hit.item, hit.host) for hit in page.hits]
         slot, _, last = (page.next or "").partition(":")

@@ -1756,6 +1756,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Sum the charges of all hosts. `by` lists columns with commas, and `zone` is the IANA time zone of its periods. */
+        get: operations["sum_usage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/usage/rows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the ledger's rows of all hosts, the oldest first. */
+        get: operations["list_charges"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/worktree": {
         parameters: {
             query?: never;
@@ -3761,7 +3795,7 @@ export interface components {
         };
         /**
          * Silent
-         * @description A host whose conversations were not searched.
+         * @description A host that an answer lacks.
          */
         Silent: {
             host: string;
@@ -3930,6 +3964,85 @@ export interface components {
             previous: string;
             version: string;
             changed: boolean;
+        };
+        /**
+         * UsageReport
+         * @description ``groups`` are in the order of their keys.
+         */
+        UsageReport: {
+            groups: components["schemas"]["UsageGroup"][];
+            total: components["schemas"]["Sums"];
+            no_answer: components["schemas"]["Silent"][];
+        };
+        /**
+         * UsageGroup
+         * @description ``key`` has a value for each column that was grouped by, null if unknown. A period is named by its first day.
+         */
+        UsageGroup: {
+            key: (string | null)[];
+            sums: components["schemas"]["Sums"];
+        };
+        /**
+         * Sums
+         * @description No token is in two counts, and none is in both costs. A cost is null if no charge has one of that kind.
+         *
+         *     ``unpriced`` counts the tokens that are in neither.
+         */
+        Sums: {
+            /** @default 0 */
+            charges: number;
+            /** @default 0 */
+            input: number;
+            /** @default 0 */
+            cache_read: number;
+            /** @default 0 */
+            cache_write: number;
+            /** @default 0 */
+            output: number;
+            /** @default 0 */
+            reasoning: number;
+            /** @default 0 */
+            tokens: number;
+            /** @default null */
+            reported_usd: number | null;
+            /** @default null */
+            estimated_usd: number | null;
+            /** @default 0 */
+            unpriced: number;
+        };
+        /**
+         * LedgerPage
+         * @description ``next`` is the ``cursor`` of the following page, if there may be one.
+         */
+        LedgerPage: {
+            rows: components["schemas"]["LedgerRow"][];
+            next: string | null;
+            no_answer: components["schemas"]["Silent"][];
+        };
+        /**
+         * LedgerRow
+         * @description One model request, or without ``request`` a sum that the agent does not break down. The unknown is null.
+         */
+        LedgerRow: {
+            number: number;
+            time: number;
+            host: string;
+            harness: string;
+            session: string;
+            project: string | null;
+            account: string | null;
+            model: string | null;
+            effort: string | null;
+            request: boolean;
+            sub_agent: boolean;
+            input: number | null;
+            cache_read: number | null;
+            cache_write: number | null;
+            output: number | null;
+            reasoning: number | null;
+            reported_usd: number | null;
+            estimated_usd: number | null;
+            unpriced: number;
         };
         /**
          * WorktreeStatus
@@ -7711,6 +7824,88 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Upgrade"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sum_usage: {
+        parameters: {
+            query?: {
+                host?: string | null;
+                by?: string;
+                zone?: string;
+                since?: number | null;
+                until?: number | null;
+                harness?: string | null;
+                session?: string | null;
+                project?: string | null;
+                account?: string | null;
+                model?: string | null;
+                effort?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsageReport"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_charges: {
+        parameters: {
+            query?: {
+                host?: string | null;
+                limit?: number;
+                cursor?: string | null;
+                since?: number | null;
+                until?: number | null;
+                harness?: string | null;
+                session?: string | null;
+                project?: string | null;
+                account?: string | null;
+                model?: string | null;
+                effort?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LedgerPage"];
                 };
             };
             /** @description Refused */

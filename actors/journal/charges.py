@@ -1,0 +1,93 @@
+"""Writes the ledger. A batch takes three statements, since each one costs the journal the interpreter lock."""
+
+import sqlite3
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import msgspec
+
+from actors.session.summary import Session
+from wrappers.timeline.charges import Charge
+
+NANO = 10**9
+"""The ledger holds money in whole billionths of a dollar, so that its sums are exact."""
+MAX_COUNT, MAX_TIME, MAX_DOLLARS = 2**40, 2**47, 10**6
+"""An agent's absurd figure must neither fail a checkpoint nor overflow a sum."""
+
+
+class Payer(NamedTuple):
+    """Whose charges they are. An unknown account is empty."""
+
+    harness: str
+    session: str
+    project: str
+    account: str = ""
+
+    @classmethod
+    def of(cls, session: Session) -> "Payer":
+        project = session.worktree.project if session.worktree else session.cwd
+        return cls(session.harness, session.id, project, session.account or "")
+
+
+_COUNTS = ("input", "cache_read", "cache_write", "output", "reasoning", "cost")
+_COLUMNS = ("time", "conversation", "key", *Payer._fields, "model", "effort", "request", "sub_agent", "since", *_COUNTS)
+_KNOWS_PAYER = "account = '' AND excluded.account != '' AND conversation IS excluded.conversation"
+"""The store was read before the session that made the request had saved it."""
+_MERGED = {
+    **{name: f"iif({_KNOWS_PAYER}, excluded.{name}, {name})" for name in ("session", "project", "account")},
+    **{name: f"iif({name} = '', excluded.{name}, {name})" for name in ("model", "effort")},
+    **{name: f"coalesce(max({name}, excluded.{name}), {name}, excluded.{name})" for name in _COUNTS},
+    "conversation": "coalesce(conversation, excluded.conversation)",
+}
+_RECORD = f"""
+    INSERT INTO charges ({", ".join(_COLUMNS)})
+    SELECT {", ".join(f"json_extract(value, '$[{index}]')" for index in range(len(_COLUMNS)))}
+    FROM json_each(?) WHERE true
+    ON CONFLICT DO UPDATE SET ({", ".join(_MERGED)}) = ({", ".join(_MERGED.values())})
+    WHERE ({", ".join(_MERGED)}) IS NOT ({", ".join(_MERGED.values())})
+"""
+_STAND_INS = """
+    SELECT number FROM (
+        SELECT json_extract(value, '$[1]') AS touched, min(json_extract(value, '$[0]')) AS earliest
+        FROM json_each(?) GROUP BY 1
+    ) CROSS JOIN charges INDEXED BY stand_ins ON conversation = touched AND time >= earliest AND since NOT NULL
+"""
+_COVERS = """
+    part.conversation = whole.conversation AND part.time BETWEEN whole.since AND whole.time
+    AND +part.harness = whole.harness AND part.request AND part.since IS NULL
+"""
+_ATTRIBUTE_PARTS = f"""
+    UPDATE charges AS part SET session = whole.session, project = whole.project, account = whole.account
+    FROM charges AS whole WHERE whole.number IN ({_STAND_INS}) AND {_COVERS} AND part.account = ''
+"""
+_RETIRE_STAND_INS = f"""
+    UPDATE charges AS whole SET counted = false
+    WHERE number IN ({_STAND_INS}) AND counted AND EXISTS (SELECT 1 FROM charges AS part WHERE {_COVERS})
+"""
+
+Sighting = tuple[str | int | None, ...]
+
+
+def sightings(payer: Payer, charges: Iterable[Charge]) -> list[Sighting]:
+    return [_sighting(payer, charge) for charge in charges]
+
+
+def as_batch(sighted: list[Sighting]) -> str:
+    return msgspec.json.encode(sighted).decode()
+
+
+def record_charges(database: sqlite3.Connection, batch: str) -> None:
+    """Merge sightings into rows as ``Charge`` describes. Triggers keep the rollups in step."""
+    for statement in (_RECORD, _ATTRIBUTE_PARTS, _RETIRE_STAND_INS):
+        database.execute(statement, [batch])
+
+
+def _sighting(payer: Payer, charge: Charge) -> Sighting:
+    counts = (charge.input, charge.cache_read, charge.cache_write, charge.output, charge.reasoning)
+    cost = charge.cost_usd
+    return (
+        *(min(max(charge.time, 0), MAX_TIME), charge.conversation, charge.key, *payer),
+        *(charge.model or "", charge.effort or "", charge.request, charge.sub_agent, charge.since),
+        *(count if count is not None and 0 <= count <= MAX_COUNT else None for count in counts),
+        round(cost * NANO) if cost is not None and 0 <= cost <= MAX_DOLLARS else None,
+    )

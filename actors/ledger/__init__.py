@@ -1,0 +1,1 @@
+"""The ledger: what each model request consumed, and sums of that."""
