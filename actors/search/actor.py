@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from threading import Thread
 from time import monotonic
+from typing import NamedTuple
 
 import msgspec
 
@@ -32,6 +33,13 @@ PATIENCE = 2.0
 RETRY_SECONDS = 10.0
 
 
+class _Waiting(NamedTuple):
+    ask: Envelope
+    message: Find
+    deadline: float
+    needs_next_run: bool  # something changed after the indexer had begun
+
+
 class SearchActor(Actor):
     def __init__(self, cell: Cell, machine: Machine, job: Job) -> None:
         super().__init__(cell)
@@ -41,7 +49,7 @@ class SearchActor(Actor):
         self._progress = Indexing(job.host)
         self._is_behind = self._is_due = self._is_damaged = self._follows_stores = False
         self._running: dict[str, int] = {}  # how many turns each running session has begun
-        self._waiting: list[tuple[Envelope, Find]] = []
+        self._waiting: list[_Waiting] = []
 
     def started(self) -> None:
         for topic in (JOURNAL, CONVERSATIONS):
@@ -77,8 +85,8 @@ class SearchActor(Actor):
         if not self._indexer:
             retry = self._progress.problem and monotonic() - self._began > RETRY_SECONDS
             self._is_behind |= bool(retry) or not (self._progress.problem or (self._folder / FILE).exists())
-        self._waiting.append((self.defer(), message))
         self._catch_up()
+        self._waiting.append(_Waiting(self.defer(), message, self._began + PATIENCE, self._is_behind))
         self._answer()
 
     # Indexing
@@ -106,7 +114,7 @@ class SearchActor(Actor):
         )
         self._is_behind = self._is_damaged = False
         self._began, self._progress = monotonic(), msgspec.structs.replace(self._progress, problem=None)
-        self.later(PATIENCE, self._answer)
+        self.later(PATIENCE + 0.01, self._answer)
         Thread(target=self._follow, args=[self._indexer], name="follow the indexer", daemon=True).start()
 
     def _follow(self, indexer: "subprocess.Popen[bytes]") -> None:
@@ -127,6 +135,8 @@ class SearchActor(Actor):
         self._indexer = None
         if failure:
             self._progress = msgspec.structs.replace(self._progress, problem=failure)
+        elif any(each.needs_next_run for each in self._waiting):
+            self._catch_up()
         elif self._is_behind:
             self._note_change()
         self._answer()
@@ -134,14 +144,15 @@ class SearchActor(Actor):
     # Answering
 
     def _answer(self) -> None:
-        if self._indexer and monotonic() - self._began < PATIENCE - 0.01:
-            return
         waiting, self._waiting = self._waiting, []
-        for ask, message in waiting:
+        for each in waiting:
+            if self._indexer and monotonic() < each.deadline:
+                self._waiting.append(each)
+                continue
             try:
-                self.node.reply(ask, self._look_up(message))
+                self.node.reply(each.ask, self._look_up(each.message))
             except sqlite3.DatabaseError as error:
-                self.node.refuse(ask, Refusal("storage", f"The search index cannot be read: {error}."))
+                self.node.refuse(each.ask, Refusal("storage", f"The search index cannot be read: {error}."))
 
     def _look_up(self, message: Find) -> Found:
         try:

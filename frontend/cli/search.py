@@ -67,11 +67,15 @@ def _wait_for_indexes(api: Api, filters: dict[str, object]) -> None:
 
 
 def _remarks(page: Json) -> dict[str, str]:
-    behind = "{host} has indexed {done:,} of {total:,} conversations, so hits may be missing."
     return {
-        **{each["host"]: f"{behind.format_map(each)} {each['problem'] or ''}".strip() for each in page["indexing"]},
+        **{each["host"]: _lack(each) for each in page["indexing"]},
         **{each["host"]: "{host} did not answer: {reason}".format_map(each) for each in page["no_answer"]},
     }
+
+
+def _lack(index: Json) -> str:
+    count = " ({done:,} of {total:,} conversations)".format_map(index) if index["done"] < index["total"] else ""
+    return f"The index of {index['host']} is incomplete{count}. {index['problem'] or 'It is being updated.'}"
 
 
 def _describe(hit: Json) -> str:

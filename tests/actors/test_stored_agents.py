@@ -38,6 +38,7 @@ def test_a_conversation_made_elsewhere_appears_on_the_hub_and_resumes(fleet, tmp
                 assert agent.wait(PATIENCE) == 0
         until(lambda: not listed()[0]["external"])
         assert found["cwd"] == str(far.project)
+        assert [hit["session"] for hit in hub.cli_json("search", "ALPHA", "--kind", "user", "--wait")] == [session]
 
         hub.send(session, "bravo")
         assert hub.wait(session) == "idle"

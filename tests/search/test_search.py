@@ -1,19 +1,23 @@
 """Searching through real hosts."""
 
 import os
+import shutil
 import signal
 import subprocess
 
-import msgspec
+from msgspec.structs import replace
 
+from actors.journal.schema import migrate
 from actors.search import indexer
 from actors.search.database import opened
 from actors.search.finding import find
 from actors.search.index import Index
 from actors.search.shapes import Job, Wanted
+from tests.actors.test_stores import write
 from tests.support.agents import agent_environment
 from tests.support.host import Host
 from tests.support.waiting import until
+from wrappers.demo.store import FOLDER_VARIABLE, DemoStore
 
 
 def found(host, text, *options):
@@ -93,7 +97,7 @@ def test_indexing_pauses_on_a_full_disk_and_goes_on_after_a_kill(stand_in_host):
         with opened(folder, host.name) as database:
             return database.execute("SELECT count(*) FROM passages WHERE kind = 'assistant'").fetchone()[0]
 
-    job = msgspec.structs.replace(job, reserve_mb=0)
+    job = replace(job, reserve_mb=0)
     if not (child := os.fork()):  # it dies inside the transaction of its second batch
         Index.entitle = lambda *_: count() and os.kill(os.getpid(), signal.SIGKILL)
         try:
@@ -106,3 +110,32 @@ def test_indexing_pauses_on_a_full_disk_and_goes_on_after_a_kill(stand_in_host):
     assert (count(), reports[-1].done, reports[-1].problem) == (1200, 1, None)
     with opened(folder, host.name) as database:
         assert [hit.snippet for hit in find(database, host.name, Wanted(text="1199.")).hits.values()] == ["line 1199."]
+
+
+def test_each_stored_conversation_is_held_once_and_as_it_now_is(tmp_path, monkeypatch):
+    monkeypatch.setenv(FOLDER_VARIABLE, str(store := tmp_path / "store"))
+    migrate(journal := tmp_path / "journal.db")
+
+    def prompts(host="local"):
+        indexer.update(Job(host, str(tmp_path / "search"), str(journal), ["demo"], 0), (reports := []).append)
+        assert (reports[-1].done, reports[-1].problem) == (reports[-1].total, None)
+        with opened(tmp_path / "search", host) as database:
+            return [hit.snippet for hit in find(database, host, Wanted(text="o", kind="user")).hits.values()]
+
+    write(store, "a", "/work", "one", time=1_000)
+    write(store, "b", "/work", "two", time=2_000)
+    (store / "bad.jsonl").write_bytes(b"\xff{\n")
+    assert prompts() == ["two", "one"]
+    write(store, "a", "/work", "more", time=3_000)
+    assert prompts() == ["more", "two", "one"]
+    (store / "a.jsonl").unlink()
+    write(store, "a", "/work", "other", time=4_000)
+    assert prompts() == prompts("renamed") == prompts() == ["other", "two"]
+
+    describe = DemoStore.describe
+    with monkeypatch.context() as copies:  # both files now hold one conversation
+        copies.setattr(DemoStore, "describe", lambda *given: replace(describe(*given), conversation="same"))
+        shutil.rmtree(tmp_path / "search")
+        assert prompts() == ["other"]
+        (store / "a.jsonl").unlink()
+        assert prompts() == ["two"]

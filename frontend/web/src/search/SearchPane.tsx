@@ -164,7 +164,7 @@ function Gaps({ no_answer: silent, indexing }: SearchResults) {
           <Callout key={host} level="warning" text={t("search.incomplete", { host })} hint={problem} />
         ) : (
           <label key={host} class="search-progress footnote">
-            {t("search.indexing", { host, done, total })}
+            {done < total ? t("search.indexing", { host, done, total }) : t("search.updating", { host })}
             <progress value={done} max={total || 1} />
           </label>
         ),

@@ -15,6 +15,7 @@ const en = {
   "search.openSession": "Go to chat",
   "search.silent": "Not searched, because they did not answer: {hosts}",
   "search.indexing": "Indexing on {host}: {done} of {total} conversations",
+  "search.updating": "Updating the index on {host}",
   "search.incomplete": "The index on {host} is incomplete.",
   "search.filters": "Filters",
   "search.filter.host": "Host",

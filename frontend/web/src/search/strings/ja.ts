@@ -15,6 +15,7 @@ export default {
   "search.openSession": "チャットへ",
   "search.silent": "応答がないため検索されていません: {hosts}",
   "search.indexing": "{host} で索引を作成中: {done} / {total} 件の会話",
+  "search.updating": "{host} の索引を更新中",
   "search.incomplete": "{host} の索引は不完全です。",
   "search.filters": "絞り込み",
   "search.filter.host": "ホスト",

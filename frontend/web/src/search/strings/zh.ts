@@ -15,6 +15,7 @@ export default {
   "search.openSession": "前往对话",
   "search.silent": "以下主机未响应，未被搜索：{hosts}",
   "search.indexing": "{host} 正在建立索引：{done} / {total} 个对话",
+  "search.updating": "正在更新 {host} 上的索引",
   "search.incomplete": "{host} 上的索引不完整。",
   "search.filters": "筛选",
   "search.filter.host": "主机",
