@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import msgspec
 from msgspec import Meta, Struct
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 
 from actors.search.shapes import SEARCH, Find, Found, Hit, Indexing, Wanted
 from actors.session.summary import Session
@@ -14,6 +14,7 @@ from gateway.gathering import Silent, gather
 from gateway.routing import route
 from gateway.services import Services
 from gateway.shapes import Body, HostName
+from gateway.transfers import Download
 
 DEADLINE = 5.0
 
@@ -75,4 +76,4 @@ async def export_session(services: Services, session: Session, query: ExportQuer
     form = FORMATS[query.format]
     name = quote(f"{session.title[:60].replace('/', '-') or session.id}.{form.extension}", safe="")
     headers = {"content-disposition": f"attachment; filename*=UTF-8''{name}", "cache-control": "no-store"}
-    return StreamingResponse(await export(services, session, form), headers=headers, media_type=form.media_type)
+    return Download(await export(services, session, form), headers=headers, media_type=form.media_type)

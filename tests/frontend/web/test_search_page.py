@@ -44,7 +44,7 @@ def test_a_hit_far_back_is_found_shown_and_exported(page, host):
     expect(page.get_by_text("Line 899.")).to_be_visible()
     page.keyboard.press("Control+,")
     page.keyboard.press("k")
-    page.get_by_role("combobox").fill("Export as Markdown")
+    page.get_by_role("dialog").get_by_role("combobox").fill("Export as Markdown")
     with page.expect_download() as download:
         page.keyboard.press("Enter")
     assert download.value.suggested_filename == "Tides.md"
