@@ -108,7 +108,9 @@ def _reading(opening: bytes, turn: bytes, megabytes: int) -> Rows:
             peak = int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0]) * 1024
             name = f"A transcript of {megabytes:,} MB"
             yield f"{name}: last 100 items, peak growth", f"{_ms(taken)}, {(peak - before) / MIB:.0f} MiB"
-            yield f"{name}: copying it into the journal", _ms(seconds(partial(host.get, f"/sessions/{session}/rewind")))
+            began = time.monotonic()
+            until(lambda: host.api.get(f"/sessions/{session}/rewind").is_success, patience=600)  # it outlasts a request
+            yield f"{name}: copying it into the journal", f"{time.monotonic() - began:.0f} s"
 
 
 def _write_long(path: Path, opening: bytes, turn: bytes, size: int) -> None:

@@ -87,7 +87,7 @@ class StoreActor(Actor):
         except OSError as error:
             log.debug("The store of %s cannot be watched: %s", self._harness, error)
         self._scan()
-        if not (self._is_polling or (self._watch and not self._problem)):
+        if not (self._watch or self._is_polling):
             self._is_polling = True
             self.later(max(POLL_SECONDS, 20 * (monotonic() - began)), self._poll)
 
@@ -123,7 +123,7 @@ class StoreActor(Actor):
             paths = None
         if paths is None:
             self._start_over()
-        elif paths or (not self._watch and monotonic() - self._scanned > UNWATCHED_SECONDS):
+        elif paths or self._problem or (not self._watch and monotonic() - self._scanned > UNWATCHED_SECONDS):
             self._scan(paths)
 
     # Cataloguing
@@ -139,7 +139,7 @@ class StoreActor(Actor):
                 self._backlog.pop(key, None)
             for entry in sorted(filter(None, changes.values()), key=attrgetter("modified")):
                 self._backlog[entry.key] = entry
-        self._find_writers()
+            self._find_writers()
         self._describe_batch()
 
     def _differences(self) -> Mapping[str, Entry | None]:

@@ -20,6 +20,8 @@ PATIENCE = 1.0
 """Seconds for which a list waits for a scan."""
 HUNG_SECONDS = 2.5
 PUSH_SECONDS = 0.25
+REST = 10.0
+"""A filter can cost a pass over the catalogue, so a waiting list is tried again only after this many times its cost."""
 
 
 class ConversationsActor(Actor):
@@ -33,6 +35,7 @@ class ConversationsActor(Actor):
         self._next_survey: dict[str, float] = {}
         self._running: set[str] = set()
         self._waiting: list[tuple[Envelope, ListConversations, float]] = []
+        self._next_answer = 0.0
         self._push_is_due = False
 
     def started(self) -> None:
@@ -74,7 +77,8 @@ class ConversationsActor(Actor):
                 self.tell(address, ConversationChanged())
         if _standing(before) != _standing(message) or any(id not in self._owners for id in changed):
             self._push()
-        self._answer()
+        if message.backlog is None or monotonic() > self._next_answer:
+            self._answer()
 
     def _push(self) -> None:
         def push() -> None:
@@ -86,13 +90,14 @@ class ConversationsActor(Actor):
             self.later(PUSH_SECONDS, push)
 
     def _answer(self) -> None:
-        waiting, self._waiting = self._waiting, []
+        waiting, self._waiting, began = self._waiting, [], monotonic()
         for ask, wanted, deadline in waiting:
             page = self._page(wanted)
             if monotonic() < deadline and any(gap.code == "scanning" for gap in page.incomplete):
                 self._waiting.append((ask, wanted, deadline))
             else:
                 self.node.reply(ask, page)
+        self._next_answer = monotonic() + REST * (monotonic() - began)
 
     def _page(self, wanted: ListConversations) -> Conversations:
         rows = self._catalogue.newest(wanted, self._owners.keys() | self._live())

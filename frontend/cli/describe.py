@@ -81,5 +81,6 @@ def describe(item: Json) -> str:
         case "turn":
             changes = item.get("changes") or {}
             changed = f", {totals(changes['files'], changes)}" if changes.get("files") else ""
-            return f"{item['number']} {item['outcome']} in {item['duration_ms'] / 1000:.1f} s{changed}"
+            number = f"{item['number']} " if item["number"] else ""  # a stored conversation's turns are not counted
+            return f"{number}{item['outcome']} in {item['duration_ms'] / 1000:.1f} s{changed}"
     return str(item["text"]) + remark(item)

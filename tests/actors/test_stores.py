@@ -2,15 +2,18 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from actors.store.shapes import stored_id
+from actors.store.watching import FolderWatch
 from tests.support.waiting import PATIENCE, until
 from wrappers.demo.store import FOLDER_VARIABLE
+from wrappers.store import Watched
 
 
 def write(folder, name, cwd, *prompts, time=1_000, ended=True):
@@ -50,6 +53,25 @@ def outsider():
     process.communicate()
 
 
+def test_a_watch_follows_new_folders_to_its_depth_and_tells_of_an_overflow(tmp_path):
+    if sys.platform != "linux":
+        with pytest.raises(OSError, match="only on Linux"):
+            FolderWatch([])
+        return
+    with closing(FolderWatch([Watched(tmp_path, 1)])) as watch:
+        (tmp_path / "a/deeper").mkdir(parents=True)
+        (first := tmp_path / "a/first").touch()
+        assert first in watch.changes()
+        (tmp_path / "a/deeper/unseen").touch()
+        first.write_text("more")
+        assert watch.changes() == {first}
+        with first.open("wb", 0) as one, (tmp_path / "second").open("wb", 0) as other:
+            for _ in range(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())):
+                one.write(b".")
+                other.write(b".")
+        assert watch.changes() is None
+
+
 def test_the_list_follows_the_store_and_survives_bad_files_and_a_bad_cache(host, store):
     with host.socket() as socket:
         socket.send(json.dumps({"type": "watch_conversations"}))
@@ -82,8 +104,10 @@ def test_the_list_follows_the_store_and_survives_bad_files_and_a_bad_cache(host,
     (host.home / "catalogue.db-wal").unlink(missing_ok=True)
     host.start()
     assert titles(host, limit=3) == everything[1:4]
-    shutil.rmtree(store)
+    store.rename(store.with_name("gone"))
+    store.symlink_to(store)  # which cannot be watched
     until(lambda: not titles(host))
+    store.unlink()
     write(store, "again", "/", "again")
     until(lambda: titles(host) == ["again"])
 

@@ -53,12 +53,14 @@ def test_a_running_host_is_restored_elsewhere_and_its_session_resumes(host, mode
         assert twin.items(session, "user")[-1]["delivery"] == "not_sent"
         assert twin.cli("draft", session).stdout.strip() == "unsent"
         assert twin.api.get("/sessions", headers=host.headers).status_code == 401
+        assert "Another process" in twin.cli("send", session, "too soon", status=1).stderr
+        assert host.summary(session) == before
+        host.kill()
+        assert "Agents still run" in host.cli("restore", archive, "--replace", status=1).stderr
+        host.start().post(f"/sessions/{session}/close")
         twin.send(session, "[[say resumed]]")
         twin.until_said(session, "resumed")
         assert "zebra" in str(model.requests[-1])
-    assert host.summary(session) == before
-    host.kill()
-    assert "Agents still run" in host.cli("restore", archive, "--replace", status=1).stderr
 
 
 def test_a_remote_host_is_replaced_by_its_backup_and_stays_in_the_fleet(fleet, tmp_path):

@@ -46,7 +46,7 @@ class TerminalWrapper(Wrapper[TerminalState]):
 
     def greet(self) -> None:
         self.timeline.learn(ready=True, busy=True, model=None, effort=None, mode=None, context_used=None)
-        text = f"{self.harness.name} started in a terminal. What happens there is not shown here."
+        text = f"{self.harness.name} started in a terminal. What happens there is not shown here while it runs."
         self.timeline.add(Notice("terminal_started", text))
 
     def prompt(self, prompt: Prompt) -> None:
