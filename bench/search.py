@@ -26,7 +26,7 @@ QUERIES = {
     "one Chinese character": {"text": "的"},
     "two rare Chinese characters": {"text": "龘靐"},
     "rare punctuation": {"text": "<~>"},
-    "two marks that never meet": {"text": "?~"},
+    "two marks that seldom meet": {"text": "?~"},
     "an identifier that occurs once": {"text": "needleIn_haystack"},
     "an absent word made of common parts": {"text": "interestation"},
     "four common words": {"text": "file not found error"},

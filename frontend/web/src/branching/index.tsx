@@ -30,7 +30,7 @@ export function PromptMenu({ item }: { item: ItemOf<"user"> }) {
     const timeline = conversation?.timeline.peek();
     return timeline ? actionsAt(timeline, item) : [];
   };
-  return <MenuButton label={t("rewind.promptMenu")} class="prompt-menu" items={items} />;
+  return conversation ? <MenuButton label={t("rewind.promptMenu")} class="prompt-menu" items={items} /> : null;
 }
 
 function actionsAt({ items, session }: Timeline, prompt: ItemOf<"user">): MenuItem[] {
