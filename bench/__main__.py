@@ -11,6 +11,7 @@ from bench import (
     footprint,
     forward,
     guard,
+    ledger,
     ops,
     ops_page,
     page,
@@ -50,6 +51,7 @@ ALL = (
     readers.readers,
     stores.stores,
     search.search,
+    ledger.ledger,
 )
 GROUPS = {group.__name__: group for group in ALL}
 

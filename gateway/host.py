@@ -34,6 +34,7 @@ from actors.files.actor import FilesActor, sweep_uploads
 from actors.files.messages import FILES
 from actors.fleet.actor import FleetActor, Standing
 from actors.fleet.messages import FLEET, UPLINK
+from actors.following.shapes import Follow, Job
 from actors.git import Git
 from actors.guard.actor import GuardActor
 from actors.guard.history import History
@@ -47,13 +48,13 @@ from actors.journal.messages import JOURNAL
 from actors.journal.schema import migrate
 from actors.keeper.actor import KeeperActor
 from actors.keeper.messages import KEEPER
-from actors.ledger.shapes import LEDGER
+from actors.ledger.shapes import INTAKE, LEDGER
 from actors.machine import Machine, absolute_folder
 from actors.mentions.actor import MENTIONS, MentionsActor
 from actors.ports import PORTS, PortsActor
 from actors.quota.actor import QuotaActor
 from actors.quota.messages import QUOTA
-from actors.search.shapes import SEARCH, Job, KeepIndex
+from actors.search.shapes import SEARCH
 from actors.seats import Seats
 from actors.session.actor import SessionActor
 from actors.session.messages import GATEWAY, SESSION
@@ -93,7 +94,7 @@ log = logging.getLogger(__name__)
 SHARED = Policy(capacity=20_000)
 """For actors that every session or host may write to at once."""
 OPEN_FILES = 16_384
-INDEX_AFTER_SECONDS = 60
+FOLLOW_AFTER_SECONDS = 60
 
 
 def run_host(home: Home, config: Config, page: Path, announce: Callable[[str, str], None]) -> bool:
@@ -175,7 +176,7 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     shutil.rmtree(home.backups, ignore_errors=True)  # those that a crash cut short
     supervisor.start_on_demand(BACKUP, lambda cell: BackupActor.start(cell, home, machine.disk))
     _offer_stores(services.node, home, machine)
-    _offer_search(services, home, machine)
+    _offer_followers(services, home, machine)
     supervisor.start_on_demand(
         LEDGER, lambda cell: resolve_name("actors.ledger.actor:LedgerActor").start(cell, home.journal), SHARED
     )
@@ -201,14 +202,17 @@ def _offer_stores(node: Node, home: Home, machine: Machine) -> None:
     node.supervisor.start_on_demand(CONVERSATIONS, starter("actors.store.conversations:ConversationsActor"), SHARED)
 
 
-def _offer_search(services: Services, home: Home, machine: Machine) -> None:
-    """Indexing begins at the first search, or once the start is well over."""
+def _offer_followers(services: Services, home: Home, machine: Machine) -> None:
+    """Each begins at its first question, or once the start is well over."""
     node, stores = services.node, [id for id, harness in machine.harnesses.items() if harness.store]
     job = Job(node.name, str(home.search), str(home.journal), stores, machine.disk.reserve_mb)
-    node.supervisor.start_on_demand(
-        SEARCH, lambda cell: resolve_name("actors.search.actor:SearchActor").start(cell, machine, job), SHARED
-    )
-    node.loop.call_later(INDEX_AFTER_SECONDS, node.send, Envelope(node.address(SEARCH), services.address, KeepIndex()))
+
+    def offer(name: str, actor: str) -> None:
+        node.supervisor.start_on_demand(name, lambda cell: resolve_name(actor).start(cell, machine, job), SHARED)
+        node.loop.call_later(FOLLOW_AFTER_SECONDS, node.send, Envelope(node.address(name), services.address, Follow()))
+
+    offer(SEARCH, "actors.search.actor:SearchActor")
+    offer(INTAKE, "actors.ledger.intake:IntakeActor")
 
 
 def _start_monitor(cell: Cell, home: Home, machine: Machine) -> ActorRef[Any]:

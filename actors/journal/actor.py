@@ -1,23 +1,27 @@
 """Stores checkpoints, and reads them back. It asks no other actor, so any actor may wait for it."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from actors.journal.branching import rearrange, turn_headings
-from actors.journal.charges import Payer, as_batch, record_charges, sightings
+from actors.journal.charges import as_batch, ingest, record_charges, sightings
 from actors.journal.claims import list_claims
 from actors.journal.messages import (
     Checkpoint,
     Claim,
+    Ingest,
     ListClaims,
     ListSessions,
     ListUnfinished,
     LoadImage,
     LoadPrompt,
     LoadSession,
+    Payer,
     ReadItems,
     ReadTurnHeadings,
     RecentPrompts,
@@ -54,23 +58,33 @@ class Journal(Actor):
     @handler
     def checkpoint(self, message: Checkpoint) -> None:
         summary = msgspec.json.encode(message.summary)
+        with self._transaction():
+            number, summary_before = self._save_session(message, summary)
+            if message.rearrangement:
+                rearrange(self._database, number, message.rearrangement)
+            self._save_items(number << ID_BITS, message)
+            prompts = [(number, prompt.id, msgspec.json.encode(prompt)) for prompt in message.prompts]
+            self._database.executemany("INSERT INTO prompts VALUES (?, ?, ?)", prompts)
+            images = [(number, name, image.media_type, image.data) for name, image in message.images.items()]
+            self._database.executemany("INSERT OR IGNORE INTO images VALUES (?, ?, ?, ?)", images)
+            if message.charges:
+                record_charges(self._database, as_batch(sightings(Payer.of(message.summary), message.charges)))
+        if summary != summary_before:
+            self.node.publish(self.address, SessionSaved(message.summary))
+
+    @handler
+    def ingest(self, message: Ingest) -> None:
+        with self._transaction():
+            ingest(self._database, message)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
         try:
             with self._database:
-                number, summary_before = self._save_session(message, summary)
-                if message.rearrangement:
-                    rearrange(self._database, number, message.rearrangement)
-                self._save_items(number << ID_BITS, message)
-                prompts = [(number, prompt.id, msgspec.json.encode(prompt)) for prompt in message.prompts]
-                self._database.executemany("INSERT INTO prompts VALUES (?, ?, ?)", prompts)
-                images = [(number, name, image.media_type, image.data) for name, image in message.images.items()]
-                self._database.executemany("INSERT OR IGNORE INTO images VALUES (?, ?, ?, ?)", images)
-                if message.charges:
-                    record_charges(self._database, as_batch(sightings(Payer.of(message.summary), message.charges)))
+                yield
         except sqlite3.OperationalError as error:
             code = "disk_full" if error.sqlite_errorcode == sqlite3.SQLITE_FULL else "storage"
             raise Refusal(code, f"The journal could not be written: {error}.") from None
-        if summary != summary_before:
-            self.node.publish(self.address, SessionSaved(message.summary))
 
     def _save_session(self, message: Checkpoint, summary: bytes) -> tuple[int, bytes | None]:
         session = message.summary

@@ -2,31 +2,16 @@
 
 import sqlite3
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import msgspec
 
-from actors.session.summary import Session
+from actors.journal.messages import Ingest, Mark, Payer
 from wrappers.timeline.charges import Charge
 
 NANO = 10**9
 """The ledger holds money in whole billionths of a dollar, so that its sums are exact."""
 MAX_COUNT, MAX_TIME, MAX_DOLLARS = 2**40, 2**47, 10**6
 """An agent's absurd figure must neither fail a checkpoint nor overflow a sum."""
-
-
-class Payer(NamedTuple):
-    """Whose charges they are. An unknown account is empty."""
-
-    harness: str
-    session: str
-    project: str
-    account: str = ""
-
-    @classmethod
-    def of(cls, session: Session) -> "Payer":
-        project = session.worktree.project if session.worktree else session.cwd
-        return cls(session.harness, session.id, project, session.account or "")
 
 
 _COUNTS = ("input", "cache_read", "cache_write", "output", "reasoning", "cost")
@@ -80,6 +65,17 @@ def record_charges(database: sqlite3.Connection, batch: str) -> None:
     """Merge sightings into rows as ``Charge`` describes. Triggers keep the rollups in step."""
     for statement in (_RECORD, _ATTRIBUTE_PARTS, _RETIRE_STAND_INS):
         database.execute(statement, [batch])
+
+
+def ingest(database: sqlite3.Connection, batch: Ingest) -> None:
+    record_charges(database, batch.charges)
+    for session, owner in batch.heirs.items():
+        statement = "UPDATE charges SET session = ?, project = ? WHERE session = ?"
+        database.execute(statement, [owner.session, owner.project, session])
+    marks = [msgspec.json.encode(batch.marks).decode()]
+    database.execute("DELETE FROM ingested WHERE source IN (SELECT key FROM json_each(?))", marks)
+    fields = ", ".join(f"json_extract(value, '$.{name}')" for name in Mark.__struct_fields__)
+    database.execute(f"INSERT INTO ingested SELECT key, {fields} FROM json_each(?) WHERE type != 'null'", marks)
 
 
 def _sighting(payer: Payer, charge: Charge) -> Sighting:

@@ -1,6 +1,8 @@
 """What the journal is asked, and what it publishes."""
 
-from msgspec import Struct
+from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from actors.session.summary import Session
 from bus.messages import Ask, Message
@@ -49,6 +51,40 @@ class Checkpoint(Ask[None], frozen=True):
     images: dict[str, Image]
     rearrangement: Rearrangement | None = None  # made before ``items`` are stored
     charges: tuple[Charge, ...] = ()
+
+
+class Payer(NamedTuple):
+    """Whose charges they are. An unknown account is empty."""
+
+    harness: str
+    session: str
+    project: str
+    account: str = ""
+
+    @classmethod
+    def of(cls, session: Session) -> "Payer":
+        project = session.worktree.project if session.worktree else session.cwd
+        return cls(session.harness, session.id, project, session.account or "")
+
+
+class Mark(Struct, frozen=True):
+    """How far an entry of a store has been read for its charges. ``version`` is empty until its end was reached."""
+
+    version: str = ""
+    cursor: str = ""
+    session: str | None = None
+    title: str | None = None
+
+
+class Ingest(Ask[None], frozen=True):
+    """Charges from the stores, made by ``as_batch``, with the marks that they lead to. A null mark is forgotten.
+
+    ``heirs`` take over the charges of the stored conversations that name them.
+    """
+
+    charges: str
+    marks: dict[str, Mark | None]
+    heirs: dict[str, Payer] = field(default_factory=dict)
 
 
 class Stored(Struct, frozen=True):

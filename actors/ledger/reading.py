@@ -35,7 +35,12 @@ def sum_usage(database: sqlite3.Connection, host: str, wanted: SumUsage) -> list
             groups[tuple(known[column] or None for column in wanted.by)].add(sums)
         if len(groups) > MAX_GROUPS:
             raise Refusal("too_large", f"That is over {MAX_GROUPS:,} groups. Choose less time, or fewer columns.")
-    return [UsageGroup(key, sums) for key, sums in groups.items()]
+    if "session" not in wanted.by:
+        return [UsageGroup(key, sums) for key, sums in groups.items()]
+    place = wanted.by.index("session")
+    query = "SELECT session, title FROM ingested WHERE session IN (SELECT value FROM json_each(?))"
+    titles = dict(database.execute(query, [msgspec.json.encode([key[place] for key in groups]).decode()]))
+    return [UsageGroup(key, sums, titles.get(key[place])) for key, sums in groups.items()]
 
 
 def _stretches(database: sqlite3.Connection, wanted: SumUsage) -> Iterator[tuple[dict[str, str], int, int]]:

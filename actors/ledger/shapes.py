@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from actors.following.shapes import Indexing
 from bus.messages import Ask
 
-LEDGER = "ledger"
+LEDGER, INTAKE = "ledger", "intake"
 MAX_GROUPS = 50_000
 
 Period = Literal["day", "week", "month"]
@@ -83,6 +84,7 @@ class UsageGroup(Struct, frozen=True):
 
     key: tuple[str | None, ...]
     sums: Sums
+    title: str | None = None  # of the session, in groups by session
 
 
 class LedgerRow(Struct, frozen=True, kw_only=True):
@@ -128,3 +130,9 @@ class ListCharges(Ask[list[LedgerRow]], frozen=True):
     prices: Prices
     limit: int
     after: tuple[int, int] = (-1, 0)
+
+
+class CheckIntake(Ask[Indexing | None], frozen=True):
+    """Say what of the stores is still to be read. With ``wait``, read their latest changes first, for a short while."""
+
+    wait: bool

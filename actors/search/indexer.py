@@ -1,8 +1,6 @@
 """The process that brings the index up to date, and ends. It takes a ``Job``, and writes ``Indexing`` lines."""
 
 import fcntl
-import os
-import signal
 import sqlite3
 import sys
 from collections.abc import Callable, Iterator
@@ -14,25 +12,19 @@ from time import monotonic
 import msgspec
 
 from actors.disk import Disk
+from actors.following.process import REPORT_SECONDS, Unreadable, main, reading, scan, with_stores
+from actors.following.shapes import Indexing, Job
 from actors.journal.claims import list_claims
+from actors.journal.schema import connect_to_read
 from actors.search.database import Unusable, create, opened
 from actors.search.index import LAST_ITEM, LEFT_OUT, Heading, Held, Index
 from actors.search.passages import passages_of
-from actors.search.shapes import Indexing, Job
 from actors.search.sources import JournalSource, Source, StoredSource
 from actors.session.summary import Session
 from actors.store.shapes import stored_id
-from wrappers.registry import harnesses
 
-NICENESS = 10
 ROUND_SECONDS = 15.0
 """After which it looks for newer work, so that a long backlog does not hold up today's conversations."""
-READ_SECONDS = 60
-REPORT_SECONDS = 0.25
-
-
-class Unreadable(Exception):
-    pass
 
 
 class Paused(Exception):
@@ -79,16 +71,14 @@ class Round:
                 self._taken |= {stored_id(self._job.host, claim.harness, each) for each in claim.conversations}
 
     def _stored(self) -> Iterator[Source]:
-        for harness in (each for each in harnesses({}).values() if each.id in self._job.stores):
+        for harness in with_stores(self._job):
             try:
-                with _reading():
-                    reader = harness.store_reader(os.environ)
-                    entries = list(reader.scan()) if list(reader.watched()) else []  # the others would start the agent
+                entries = scan(harness)
             except Unreadable as error:
-                self._problem = f"{harness.name}'s conversations cannot be listed: {error}"
+                self._problem = str(error)
                 self._held = {name: held for name, held in self._held.items() if not name.startswith(f"{harness.id}/")}
             else:
-                yield from (StoredSource(self._job.host, reader, entry) for entry in entries)
+                yield from (StoredSource(self._job.host, reader, entry) for reader, entry in entries)
 
     def _is_current(self, source: Source) -> bool:
         return source.name in self._held and self._held[source.name].version == source.version
@@ -105,7 +95,7 @@ class Round:
             self._taken.add(held.heading.session or "")
             return True
         try:
-            with _reading():
+            with reading():
                 heading = source.heading()
             heading = heading._replace(session=self._claim(heading))
             self._taken.add(heading.session or "")
@@ -129,7 +119,7 @@ class Round:
     def _read_on(self, source: Source, held: Held) -> bool:
         bookmark = held.bookmark
         while True:
-            with _reading():
+            with reading():
                 items, after, through, bookmark = source.read_on(bookmark)
             with self._writing():
                 self._index.replace(held, passages_of(items), after, through)
@@ -152,25 +142,10 @@ class Round:
         self._report(Indexing(self._job.host, total - behind, total, self._problem))
 
 
-@contextmanager
-def _reading() -> Iterator[None]:
-    signal.alarm(READ_SECONDS)
-    try:
-        yield
-    except Exception as error:
-        raise Unreadable(repr(error)) from None
-    finally:
-        signal.alarm(0)
-
-
-def _give_up(*_: object) -> None:
-    raise RuntimeError(f"Reading it takes more than {READ_SECONDS} s.")
-
-
 def update(job: Job, report: Callable[[Indexing], None]) -> None:
     folder = Path(job.folder)
     folder.mkdir(0o700, exist_ok=True)
-    journal = sqlite3.connect(f"{Path(job.journal).as_uri()}?mode=ro", uri=True)
+    journal = connect_to_read(Path(job.journal))
     with closing(journal), (folder / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # the indexer of a host that was killed may still be at work
 
@@ -187,10 +162,4 @@ def update(job: Job, report: Callable[[Indexing], None]) -> None:
 
 
 if __name__ == "__main__":
-    os.nice(NICENESS)
-    signal.signal(signal.SIGALRM, _give_up)
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # so that its next report ends it, if the host has gone
-    update(
-        msgspec.json.decode(sys.argv[1], type=Job),
-        lambda progress: print(msgspec.json.encode(progress).decode(), flush=True),
-    )
+    main(update)

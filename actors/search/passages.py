@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from actors.following.process import storable
 from wrappers.timeline.items import GitEvent, Item, Notice, Plan, Request, Tool, Turn, User
 
 MOST_TEXT, MOST_TOOL_TEXT = 256_000, 16_000
@@ -21,10 +22,6 @@ def passages_of(items: Iterable[Item]) -> Iterator[Passage]:
         text = _bounded("\n".join(filter(None, _words(item))), MOST_TEXT)
         if text.strip():
             yield Passage(item.id, str(item.__struct_config__.tag), item.time, storable(text))
-
-
-def storable(text: str) -> str:
-    return text.encode(errors="replace").decode()
 
 
 def _words(item: Item) -> list[str]:

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from bus.messages import Ask, Message
+from actors.following.shapes import Indexing
+from bus.messages import Ask
 
 SEARCH = "search"
 
@@ -41,15 +42,6 @@ class Hit(Struct, frozen=True, kw_only=True):
     marks: list[tuple[int, int]]
 
 
-class Indexing(Struct, frozen=True):
-    """An index that lacks something. It counts conversations, and ``problem`` says why it is not advancing."""
-
-    host: str
-    done: int = 0
-    total: int = 0
-    problem: str | None = None
-
-
 class Found(Struct, frozen=True):
     """Hits by their slots, which follow the time. If there may be more, they are below the slot ``rest``."""
 
@@ -61,18 +53,3 @@ class Found(Struct, frozen=True):
 class Find(Ask[Found], frozen=True):
     wanted: Wanted
     below: int | None = None
-
-
-class KeepIndex(Message, frozen=True):
-    """Starts the actor, which then keeps the index up to date."""
-
-
-class Job(Struct, frozen=True):
-    """For the indexer. ``stores`` are ids of harnesses, and ``anew`` discards the index first."""
-
-    host: str
-    folder: str
-    journal: str
-    stores: list[str]
-    reserve_mb: int
-    anew: bool = False

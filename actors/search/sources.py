@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import msgspec
 
+from actors.following.process import storable
 from actors.journal.schema import ID_BITS, ID_LIMIT
 from actors.search.index import LAST_ITEM, LEFT_OUT, Heading
-from actors.search.passages import storable
 from actors.session.summary import Session
 from actors.store.shapes import stored_id
 from wrappers.store import BATCH_ITEMS, Bookmark, Entry, StoreReader, take

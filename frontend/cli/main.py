@@ -28,6 +28,7 @@ MODULE_OF = {
     **dict.fromkeys(["inbox", "rename", "star", "archive"], "inbox"),
     **dict.fromkeys(["approve", "deny", "answer"], "answers"),
     **dict.fromkeys(["invite", "hosts"], "hosts"),
+    "usage": "usage",
     "service": "service",
     "diff": "diff",
     "files": "files",

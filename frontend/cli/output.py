@@ -4,7 +4,7 @@ import json
 import re
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 import click
@@ -35,10 +35,13 @@ def show(value: object, as_json: bool, text: str) -> None:
         sys.stdout.write(line + "\n")
 
 
-def show_table(rows: Sequence[dict[str, Any]], as_json: bool, columns: Sequence[str]) -> None:
+def show_table(
+    rows: Sequence[dict[str, Any]], as_json: bool, columns: Sequence[str], right: Container[str] = ()
+) -> None:
     if as_json:
         return show(rows, True, "")
     cells = [[column.upper() for column in columns]]
     cells += [["" if row[column] is None else one_line(str(row[column])) for column in columns] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return show(None, False, "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in cells))
+    forms = [f"{'>' if column in right else '<'}{width}" for column, width in zip(columns, widths, strict=True)]
+    return show(None, False, "\n".join("  ".join(map(format, line, forms)).rstrip() for line in cells))

@@ -7,7 +7,8 @@ import msgspec
 from msgspec import Meta, Struct
 from starlette.responses import Response
 
-from actors.search.shapes import SEARCH, Find, Found, Hit, Indexing, Wanted
+from actors.following.shapes import Indexing
+from actors.search.shapes import SEARCH, Find, Found, Hit, Wanted
 from actors.session.summary import Session
 from bus.messages import Refusal
 from gateway.gathering import Silent, gather

@@ -1,14 +1,17 @@
 """Routes to the ledgers of all hosts. Each host sums its own, at the prices of the host that serves the request."""
 
 import re
-from collections import defaultdict
+from collections.abc import Callable
 from typing import Annotated, cast, get_args
 
 import msgspec
 from msgspec import Meta, Struct
 
+from actors.following.shapes import Indexing
 from actors.ledger.shapes import (
+    INTAKE,
     LEDGER,
+    CheckIntake,
     Column,
     LedgerRow,
     ListCharges,
@@ -20,18 +23,19 @@ from actors.ledger.shapes import (
     UsageGroup,
 )
 from actors.store.shapes import ID_LENGTH
-from bus.messages import Refusal
+from bus.messages import Ask, Refusal, Result
 from gateway.gathering import Silent, gather
 from gateway.routing import route
 from gateway.services import Services
 from gateway.shapes import HostName, Name
 
-DEADLINE = 10.0
+DEADLINE, INTAKE_DEADLINE = 10.0, 3.0
 BEYOND_ALL_ROWS = 2**62
 
 
 class LedgerQuery(Selection, frozen=True):
     host: HostName | None = None
+    wait: bool = False
 
 
 class UsageQuery(LedgerQuery, frozen=True):
@@ -50,6 +54,7 @@ class UsageReport(Struct, frozen=True):
     groups: list[UsageGroup]
     total: Sums
     no_answer: list[Silent]
+    ingesting: list[Indexing]
 
 
 class LedgerPage(Struct, frozen=True):
@@ -58,6 +63,7 @@ class LedgerPage(Struct, frozen=True):
     rows: list[LedgerRow]
     next: str | None
     no_answer: list[Silent]
+    ingesting: list[Indexing]
 
 
 @route("GET", "/usage")
@@ -67,14 +73,19 @@ async def sum_usage(services: Services, query: UsageQuery) -> UsageReport:
 
     wanted = SumUsage(await _selection(services, query), _prices(services), _columns(query.by), query.zone)
     time_zone(query.zone)
-    answers, silent = await gather(services, query.host, LEDGER, lambda _: wanted, DEADLINE)
-    merged: dict[tuple[str | None, ...], Sums] = defaultdict(Sums)
+    answers, silent, ingesting = await _ask_ledgers(services, query, lambda _: wanted)
+    merged: dict[tuple[str | None, ...], UsageGroup] = {}
     total = Sums()
     for group in (group for groups in answers.values() for group in groups):
-        merged[group.key].add(group.sums)
         total.add(group.sums)
-    keys = sorted(merged, key=lambda key: [value or "" for value in key])
-    return UsageReport([UsageGroup(key, merged[key]) for key in keys], total, silent)
+        if group.key in merged:
+            merged[group.key].sums.add(group.sums)
+        elif "session" in wanted.by and (known := services.directory.get(group.key[wanted.by.index("session")] or "")):
+            merged[group.key] = msgspec.structs.replace(group, title=known.title)
+        else:
+            merged[group.key] = group
+    groups = sorted(merged.values(), key=lambda group: [value or "" for value in group.key])
+    return UsageReport(groups, total, silent, ingesting)
 
 
 @route("GET", "/usage/rows")
@@ -87,18 +98,25 @@ async def list_charges(services: Services, query: RowsQuery) -> LedgerPage:
         after = int(number) if host == last_host else BEYOND_ALL_ROWS if host < last_host else 0
         return ListCharges(selection, prices, query.limit, (int(time), after))
 
-    answers, silent = await gather(services, query.host, LEDGER, question, DEADLINE)
+    answers, silent, ingesting = await _ask_ledgers(services, query, question)
     found = (row for host, rows in answers.items() for row in rows if row.host == host)
     rows = sorted(found, key=lambda row: (row.time, row.host, row.number))[: query.limit]
     cursor = f"{rows[-1].time}:{rows[-1].number}:{rows[-1].host}" if len(rows) == query.limit else None
-    return LedgerPage(rows, cursor, silent)
+    return LedgerPage(rows, cursor, silent, ingesting)
+
+
+async def _ask_ledgers(
+    services: Services, query: LedgerQuery, question: Callable[[str], Ask[Result]]
+) -> tuple[dict[str, Result], list[Silent], list[Indexing]]:
+    lacks, unsure = await gather(services, query.host, INTAKE, lambda _: CheckIntake(query.wait), INTAKE_DEADLINE)
+    answers, silent = await gather(services, query.host, LEDGER, question, DEADLINE)
+    ingesting = [*filter(None, lacks.values()), *(Indexing(each.host, problem=each.reason) for each in unsure)]
+    return answers, silent, [each for each in ingesting if each.host in answers]
 
 
 async def _selection(services: Services, query: LedgerQuery) -> Selection:
     selection = msgspec.convert(query, Selection, from_attributes=True)
-    if not query.session or re.fullmatch(
-        f"[0-9a-f]{{{ID_LENGTH}}}", query.session
-    ):  # a stored one may be gone
+    if not query.session or re.fullmatch(f"[0-9a-f]{{{ID_LENGTH}}}", query.session):  # a stored one may be gone
         return selection
     return msgspec.structs.replace(selection, session=(await services.conversations.resolve(query.session)).id)
 

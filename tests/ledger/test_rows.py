@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from actors.journal.charges import Payer, as_batch, record_charges, sightings
+from actors.journal.charges import as_batch, record_charges, sightings
+from actors.journal.messages import Payer
 from actors.journal.schema import MIGRATIONS
 from actors.ledger.prices import load_prices, price_of
 from actors.ledger.reading import list_charges, sum_usage

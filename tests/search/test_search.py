@@ -7,12 +7,13 @@ import subprocess
 
 from msgspec.structs import replace
 
+from actors.following.shapes import Job
 from actors.journal.schema import migrate
 from actors.search import indexer
 from actors.search.database import opened
 from actors.search.finding import find
 from actors.search.index import Index
-from actors.search.shapes import Job, Wanted
+from actors.search.shapes import Wanted
 from tests.actors.test_stores import write
 from tests.support.agents import agent_environment
 from tests.support.host import Host

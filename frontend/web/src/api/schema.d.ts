@@ -3803,7 +3803,7 @@ export interface components {
         };
         /**
          * Indexing
-         * @description An index that lacks something. It counts conversations, and ``problem`` says why it is not advancing.
+         * @description Work that is not done. It counts conversations, and ``problem`` says why it is not advancing.
          */
         Indexing: {
             host: string;
@@ -3973,6 +3973,7 @@ export interface components {
             groups: components["schemas"]["UsageGroup"][];
             total: components["schemas"]["Sums"];
             no_answer: components["schemas"]["Silent"][];
+            ingesting: components["schemas"]["Indexing"][];
         };
         /**
          * UsageGroup
@@ -3981,6 +3982,8 @@ export interface components {
         UsageGroup: {
             key: (string | null)[];
             sums: components["schemas"]["Sums"];
+            /** @default null */
+            title: string | null;
         };
         /**
          * Sums
@@ -4018,6 +4021,7 @@ export interface components {
             rows: components["schemas"]["LedgerRow"][];
             next: string | null;
             no_answer: components["schemas"]["Silent"][];
+            ingesting: components["schemas"]["Indexing"][];
         };
         /**
          * LedgerRow
@@ -7841,6 +7845,7 @@ export interface operations {
         parameters: {
             query?: {
                 host?: string | null;
+                wait?: boolean;
                 by?: string;
                 zone?: string;
                 since?: number | null;
@@ -7882,6 +7887,7 @@ export interface operations {
         parameters: {
             query?: {
                 host?: string | null;
+                wait?: boolean;
                 limit?: number;
                 cursor?: string | null;
                 since?: number | null;
