@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from operator import attrgetter
 from pathlib import Path
-from time import monotonic
+from time import monotonic, thread_time
 
 import msgspec
 from msgspec.structs import replace
@@ -151,7 +151,7 @@ class StoreActor(Actor):
         return changes | dict.fromkeys(known)
 
     def _describe_batch(self) -> None:
-        began = monotonic()
+        began = thread_time()
         entries = [self._backlog.popitem()[1] for _ in range(min(BATCH, len(self._backlog)))]
         described = {entry: self._describe(entry) for entry in entries}
         self._catalogue.put(self._harness, described)
@@ -162,7 +162,7 @@ class StoreActor(Actor):
             self._backlog = {}  # an emptied dict keeps its room
         elif not self._is_describing:
             self._is_describing = True
-            self.later(0 if self._described < EAGER else REST * (monotonic() - began), self._describe_on)
+            self.later(0 if self._described < EAGER else REST * (thread_time() - began), self._describe_on)
 
     def _describe_on(self) -> None:
         self._is_describing = False

@@ -23,7 +23,7 @@ SCHEMA = """
     );
     CREATE INDEX by_id ON entries (id, modified);
     CREATE INDEX by_title ON entries (title);
-    CREATE INDEX by_time ON entries (updated, id);
+    CREATE INDEX by_time ON entries (updated, id, harness, cwd);  -- so that a filter reads only this
 """
 CACHE_KIB = 512
 _IS_LATEST = "rowid = (SELECT rowid FROM entries AS same WHERE same.id = entries.id ORDER BY modified DESC LIMIT 1)"

@@ -75,9 +75,10 @@ class ConversationsActor(Actor):
             address = session_address(self.node.name, session := self._owners.get(id, id))
             if session not in self._running and (address in self.node.subscribers or (before and id in self._owners)):
                 self.tell(address, ConversationChanged())
-        if _standing(before) != _standing(message) or any(id not in self._owners for id in changed):
+        is_news = _standing(before) != _standing(message)
+        if is_news or any(id not in self._owners for id in changed):
             self._push()
-        if message.backlog is None or monotonic() > self._next_answer:
+        if is_news or (changed and monotonic() > self._next_answer):
             self._answer()
 
     def _push(self) -> None:
