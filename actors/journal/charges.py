@@ -1,4 +1,4 @@
-"""Writes the ledger. A batch takes three statements, since each one costs the journal the interpreter lock."""
+"""Writes the ledger. A batch takes four statements, since each one costs the journal the interpreter lock."""
 
 import sqlite3
 from collections.abc import Iterable
@@ -45,9 +45,20 @@ _ATTRIBUTE_PARTS = f"""
     UPDATE charges AS part SET session = whole.session, project = whole.project, account = whole.account
     FROM charges AS whole WHERE whole.number IN ({_STAND_INS}) AND {_COVERS} AND part.account = ''
 """
+_REPLACES = f"{_COVERS} AND part.sub_agent = whole.sub_agent"
 _RETIRE_STAND_INS = f"""
     UPDATE charges AS whole SET counted = false
-    WHERE number IN ({_STAND_INS}) AND counted AND EXISTS (SELECT 1 FROM charges AS part WHERE {_COVERS})
+    WHERE number IN ({_STAND_INS}) AND counted AND EXISTS (SELECT 1 FROM charges AS part WHERE {_REPLACES})
+"""
+_SHARED = ("time", "conversation", *Payer._fields, "model", "effort")
+_LEFT = {name: f"max(0, ifnull(whole.{name}, 0) - ifnull(sum(part.{name}), 0))" for name in _COUNTS if name != "cost"}
+_REST = {**_LEFT, "counted": f"{_LEFT['input']} + {_LEFT['cache_read']} + {_LEFT['cache_write']} > 0"}
+_KEEP_RESTS = f"""
+    INSERT INTO charges (key, request, sub_agent, {", ".join((*_SHARED, *_REST))})
+    SELECT whole.key || '+', false, false, whole.{", whole.".join(_SHARED)}, {", ".join(_REST.values())}
+    FROM charges AS whole CROSS JOIN charges AS part ON {_REPLACES}
+    WHERE whole.number IN ({_STAND_INS}) AND whole.sub_agent GROUP BY whole.number
+    ON CONFLICT DO UPDATE SET ({", ".join(_REST)}) = (excluded.{", excluded.".join(_REST)})
 """
 
 Sighting = tuple[str | int | None, ...]
@@ -63,7 +74,7 @@ def as_batch(sighted: list[Sighting]) -> str:
 
 def record_charges(database: sqlite3.Connection, batch: str) -> None:
     """Merge sightings into rows as ``Charge`` describes. Triggers keep the rollups in step."""
-    for statement in (_RECORD, _ATTRIBUTE_PARTS, _RETIRE_STAND_INS):
+    for statement in (_RECORD, _ATTRIBUTE_PARTS, _RETIRE_STAND_INS, _KEEP_RESTS):
         database.execute(statement, [batch])
 
 

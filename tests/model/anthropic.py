@@ -9,6 +9,7 @@ from tests.model.vendor import blocks, new_id, text_of, tool_call
 
 ROUTE = "/v1/messages"
 USAGE = {"input_tokens": 100, "cache_creation_input_tokens": 30, "cache_read_input_tokens": 50, "output_tokens": 20}
+BILLED = (100, 50, 30, 20, 0)
 TOKENS = sum(USAGE.values())
 ERROR_TYPES = {400: "invalid_request_error", 401: "authentication_error", 429: "rate_limit_error"}
 TOOLS = {
@@ -52,9 +53,9 @@ def _prompt(text):
     return next(own, _REMARKS.sub("", text).strip())
 
 
-def stream(body, events):
+def stream(body, events, usage):
     message = {"id": new_id("msg"), "type": "message", "role": "assistant", "model": body["model"], "content": []}
-    yield {"type": "message_start", "message": {**message, "usage": {**USAGE, "output_tokens": 1}}}
+    yield {"type": "message_start", "message": {**message, "usage": {**usage, "output_tokens": 1}}}
     reason = "end_turn"
     for index, (kind, values) in enumerate(blocks(events)):
         if kind == "botch":
@@ -67,7 +68,7 @@ def stream(body, events):
         yield {"type": "content_block_stop", "index": index}
         if block["type"] == "tool_use":
             reason = "tool_use"
-    yield {"type": "message_delta", "delta": {"stop_reason": reason, "stop_sequence": None}, "usage": USAGE}
+    yield {"type": "message_delta", "delta": {"stop_reason": reason, "stop_sequence": None}, "usage": usage}
     yield {"type": "message_stop"}
 
 

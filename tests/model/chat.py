@@ -13,6 +13,7 @@ USAGE = {
     "completion_tokens_details": {"reasoning_tokens": 5},
     "total_tokens": 120,
 }
+BILLED = (60, 40, 0, 15, 5)
 TOKENS = USAGE["total_tokens"]
 TOOLS = {
     "run": lambda command: ("bash", {"command": command, "description": "A scripted command"}),
@@ -35,7 +36,7 @@ def read(body):
     return exchange
 
 
-def stream(body, events):
+def stream(body, events, usage):
     chunk = {"id": new_id("chatcmpl"), "object": "chat.completion.chunk", "model": body["model"]}
     reason = "stop"
     for kind, value in events:
@@ -47,7 +48,7 @@ def stream(body, events):
             delta = {"tool_calls": [{"index": 0, "id": new_id("call"), "type": "function", "function": function}]}
             reason = "tool_calls"
         yield {**chunk, "choices": [{"index": 0, "delta": delta}]}
-    yield {**chunk, "choices": [{"index": 0, "delta": {}, "finish_reason": reason}], "usage": USAGE}
+    yield {**chunk, "choices": [{"index": 0, "delta": {}, "finish_reason": reason}], "usage": usage}
     yield "[DONE]"
 
 

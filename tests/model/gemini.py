@@ -12,6 +12,7 @@ USAGE = {
     "thoughtsTokenCount": 5,
     "totalTokenCount": 125,
 }
+BILLED = (60, 40, 0, 20, 5)
 TOKENS = USAGE["totalTokenCount"]
 STATUSES = {400: "INVALID_ARGUMENT", 401: "UNAUTHENTICATED", 429: "RESOURCE_EXHAUSTED"}
 TOOLS = {
@@ -36,7 +37,7 @@ def read(body):
     return exchange
 
 
-def stream(body, events):
+def stream(body, events, usage):
     for kind, value in events:
         if kind == "text":
             part = {"text": value}
@@ -46,12 +47,12 @@ def stream(body, events):
             name, arguments = tool_call(TOOLS, kind, value)
             part = {"functionCall": {"name": name, "args": arguments}}
         yield {"candidates": [_candidate(part)]}
-    yield {"candidates": [{**_candidate({"text": ""}), "finishReason": "STOP"}], "usageMetadata": USAGE}
+    yield {"candidates": [{**_candidate({"text": ""}), "finishReason": "STOP"}], "usageMetadata": usage}
 
 
-def summary():
+def summary(usage):
     part = {"text": "<state_snapshot>scripted summary</state_snapshot>"}
-    return {"candidates": [{**_candidate(part), "finishReason": "STOP"}], "usageMetadata": USAGE}
+    return {"candidates": [{**_candidate(part), "finishReason": "STOP"}], "usageMetadata": usage}
 
 
 def _candidate(part):

@@ -17,6 +17,7 @@ USAGE = {
     "output_tokens_details": {"reasoning_tokens": 5},
     "total_tokens": 120,
 }
+BILLED = (60, 40, 0, 15, 5)
 TOKENS = USAGE["total_tokens"]
 TOOLS = {
     "run": lambda command: ("exec_command", {"cmd": command}),
@@ -47,7 +48,7 @@ def read(body):
     return Exchange(SUMMARY) if "CONTEXT CHECKPOINT COMPACTION" in exchange.prompt else exchange
 
 
-def stream(body, events):
+def stream(body, events, usage):
     response = {"id": new_id("resp"), "model": body["model"]}
     yield {"type": "response.created", "response": response}
     for kind, values in blocks(events):
@@ -63,7 +64,7 @@ def stream(body, events):
             yield from ({"type": f"response.output_item.{stage}", "item": item} for stage in ("added", "done"))
         else:
             yield {"type": "response.output_item.done", "item": _call(body, *tool_call(TOOLS, kind, next(values)))}
-    yield {"type": "response.completed", "response": {**response, "usage": USAGE}}
+    yield {"type": "response.completed", "response": {**response, "usage": usage}}
 
 
 def _streamed(item, field, part_type, delta_type, pieces):

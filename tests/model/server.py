@@ -8,8 +8,9 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.model import anthropic, chat, gemini, responses
+from tests.model.bill import Bill
 from tests.model.limits import Limits
-from tests.model.script import Player
+from tests.model.script import SUMMARY, Player
 
 VENDORS = (anthropic, chat, gemini, responses)
 KEY = "dummy"  # a request must carry this in some header
@@ -27,6 +28,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.requests = []
         self.exchanges = []
         self.player = Player()
+        self.bill = Bill()
         self.last_vendor = None
         self.limits = Limits()
         self.keys = []
@@ -92,7 +94,9 @@ class _Handler(BaseHTTPRequestHandler):
             elif vendor:
                 self._answer(vendor, body)
             elif self.path.endswith(gemini.SUMMARY_ROUTE):
-                self._send_json(200, gemini.summary(), {})
+                line, usage = self.server.bill.add(gemini, SUMMARY)
+                line.finished = True
+                self._send_json(200, gemini.summary(usage), {})
             else:
                 self._send_json(404, {"error": {"message": f"The scripted model does not serve {self.path}"}}, {})
 
@@ -118,9 +122,11 @@ class _Handler(BaseHTTPRequestHandler):
         body = {**body, "model": other[1]} if other else body
         headers = self._limit_headers(vendor) | ({"openai-model": other[1]} if other else {})
         self._send_head(200, {"content-type": "text/event-stream", **headers})
-        for data in vendor.stream(body, _until_failure(itertools.chain(first, events))):
+        line, usage = self.server.bill.add(vendor, exchange.prompt)
+        for data in vendor.stream(body, _until_failure(itertools.chain(first, events)), usage):
             name = f"event: {data['type']}\n" if isinstance(data, dict) and "type" in data else ""
             self.wfile.write(f"{name}data: {data if isinstance(data, str) else json.dumps(data)}\n\n".encode())
+        line.finished = True
 
     def _send_json(self, status, body, headers):
         self._send_head(status, {"content-type": "application/json", **headers})

@@ -1,13 +1,13 @@
 """What the vendors' encoders share.
 
-An encoder is a module with ``ROUTE``, the end of the path that it serves; ``TOKENS``, the total that it
-reports for each answer; and these functions:
+An encoder is a module with ``ROUTE``, the end of the path that it serves; ``USAGE``, what it reports for an
+answer; ``BILLED``, the same as a line of the bill; ``TOKENS``, their total; and these functions:
 
-    read(body)            the Exchange that a request holds
-    stream(body, events)  the server-sent events of the response, as dicts or ready-made text
-    refusal(status, type) the body and the headers of a failure
-    limit_headers(limit)  the headers that tell a key's limits
-    spent(limit)          the body that refuses a spent key
+    read(body)                   the Exchange that a request holds
+    stream(body, events, usage)  the server-sent events of the response, as dicts or ready-made text
+    refusal(status, type)        the body and the headers of a failure
+    limit_headers(limit)         the headers that tell a key's limits
+    spent(limit)                 the body that refuses a spent key
 """
 
 import itertools

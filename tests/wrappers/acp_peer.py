@@ -47,6 +47,7 @@ class Peer:
         self.timeline = Timeline(TimelineState())
         self.state = harness.wrapper_class().state_type()
         self.written, self.effects, self.by_id, self.operations = [], [], {}, []
+        self.charges = []
         self.do("greet")
 
     def do(self, action, *arguments):
@@ -60,6 +61,7 @@ class Peer:
         for operation in self.timeline.take_operations():
             self._apply(operation)
         self.timeline.open_items()
+        self.charges += self.timeline.unsaved_charges
         self.timeline, self.state = Timeline(reloaded(self.timeline.state)), reloaded(self.state)
 
     def _take(self, message):

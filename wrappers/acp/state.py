@@ -28,6 +28,8 @@ class AcpState(RpcState):
     branch: str | None = None  # the copy of a conversation that is being opened
     message: str | None = None  # the agent's id for the text that is streaming
     config_ids: dict[str, str] = field(default_factory=dict)  # of the settings that are config options
+    cost: float | None = None  # of the conversation, as this run last heard it
+    cost_charged: float | None = None  # the same, when the last turn ended
     interrupting: bool = False
     waiting: dict[str, Approval | Form] = field(default_factory=dict)
     denied: set[str] = field(default_factory=set)  # tool calls of this turn

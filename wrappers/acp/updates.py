@@ -131,7 +131,8 @@ class UpdateRenderer(RpcWrapper[State]):
         if used := count(update["used"]):  # 0 stands for unknown after a cancelled or failed call
             self.timeline.learn(context_used=used)
         if (cost := update.get("cost")) and cost["currency"] == "USD":
-            self.timeline.learn(cost_usd=float(cost["amount"]))
+            self.state.cost = float(cost["amount"])
+            self.timeline.learn(cost_usd=self.state.cost)
 
     def on_mode(self, update: Json) -> None:
         self.timeline.learn(mode=string(update["currentModeId"]))

@@ -12,6 +12,7 @@ from wrappers.acp.updates import tool_key
 from wrappers.failures import Cause, cause_of_status
 from wrappers.prompt import Prompt
 from wrappers.timeline.anchors import Anchor
+from wrappers.timeline.charges import Charge
 from wrappers.timeline.items import Notice, Usage
 from wrappers.wrapper import WRONG_SHAPE, Json
 
@@ -189,10 +190,26 @@ class AcpWrapper(RequestHandler[State]):
         usage = self.usage(result["usage"]) if result.get("usage") else None
         if usage:
             self.saw("usage")
+        self.charge_turn(usage)
         self.finish_turn(result["stopReason"], usage)
 
     def on_prompt_error(self, cause: Cause, detail: str) -> None:
+        self.charge_turn(None)
         self.finish_turn("error", None, (cause, detail))
+
+    def charge_turn(self, usage: Usage | None) -> None:
+        """The cost is the conversation's so far. Whether that starts anew on resuming is up to the agent."""
+        timeline, now, before = self.timeline, self.state.cost, self.state.cost_charged
+        if before is None and not (self.start.conversation or self.start.branch):
+            before = 0.0
+        self.state.cost_charged = now
+        cost = now - before if now is not None and before is not None and now > before else None
+        if (started := timeline.state.turn_started) is not None and (usage or cost):
+            key, facts = f"{self.state.session}/{started}/{self.state.last_call}", timeline.facts
+            turn = Charge(
+                key, timeline.now, self.state.session, facts.model, facts.effort, request=False, since=started
+            )
+            timeline.charge(replace(turn, cost_usd=cost).of(usage or Usage()))
 
     def usage(self, reported: Json) -> Usage:
         return usage_of(reported)

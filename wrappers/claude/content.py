@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from wrappers.claude.charges import Meter
 from wrappers.claude.compaction import take_summary
 from wrappers.claude.state import ClaudeState
 from wrappers.claude.tools import (
@@ -36,6 +37,7 @@ class Content:
         self.timeline = timeline
         self.state = state
         self.cwd = cwd
+        self.meter = Meter(timeline, state)
 
     def stream_event(self, record: Json) -> None:
         if record.get("parent_tool_use_id"):
@@ -53,7 +55,9 @@ class Content:
             answered_by(self.timeline, event["message"]["model"], self.timeline.facts.model)
             for abandoned in (TEXT, THOUGHT):  # by a stream that broke and is tried again
                 self.timeline.update(abandoned, status="interrupted")
+            self.meter.begin(event["message"])
         elif kind == "message_delta":
+            self.meter.finish(event["usage"])
             if "input_tokens" in (usage := event["usage"]):
                 self.timeline.learn(context_used=sum(usage.get(count) or 0 for count in CONTEXT_COUNTS))
         elif kind not in QUIET_EVENTS:
@@ -65,6 +69,10 @@ class Content:
             return
         message, caller = record["message"], record.get("parent_tool_use_id")
         parent = self.parent_of(caller) if caller else None
+        if caller:
+            self.state.delegated = True
+        elif message.get("stop_reason"):  # as when a stream has failed, and the answer was fetched whole
+            self.meter.begin(message)
         for block in message["content"]:
             kind = block["type"]
             if kind == "text":

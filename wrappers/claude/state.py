@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from wrappers.timeline.charges import Charge
 from wrappers.timeline.items import Compaction, Step
 
 
@@ -32,3 +33,6 @@ class ClaudeState(Struct):
     tasks: dict[str, Step] = {}
     terminal_commands: tuple[str, ...] = ("color", "doctor", "focus", "reload-plugins")  # until a turn names them
     servers_in_doubt: bool = False  # whether to ask how its MCP servers are
+    unsettled: dict[str, Charge] = {}  # the main agent's requests since the last ``result``, by their keys
+    unsettled_since: int | None = None
+    delegated: bool = False  # a sub-agent has run since then

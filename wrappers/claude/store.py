@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import takewhile
 from pathlib import Path
 
@@ -11,14 +11,17 @@ import psutil
 from msgspec import Struct
 
 from wrappers.claude.branch import Branch, Walk
+from wrappers.claude.charges import stored_charges
 from wrappers.claude.records import Record, as_typed
 from wrappers.claude.terminal import config_folder
 from wrappers.claude.transcript import Transcript, row_of
 from wrappers.store import Description, Entry, StoreReader, Watched, Writer
+from wrappers.store_charges import read_charges
 from wrappers.store_files import entries_in, entry_of
 from wrappers.store_records import MAX_HEAD, Lines, Recent, decoded, last_line_with
 from wrappers.terminal.evidence import read_text
 from wrappers.timeline.anchors import Anchor
+from wrappers.timeline.charges import StoredCharges
 from wrappers.timeline.commands import one_line
 from wrappers.timeline.items import Item
 
@@ -99,6 +102,10 @@ class ClaudeStore(StoreReader):
     def tip(self, key: str) -> Anchor:
         with self._open(key) as transcript:
             return transcript.anchor_before(sys.maxsize)
+
+    def charges(self, key: str, cursor: str = "") -> StoredCharges:
+        children = filter(entry_of, Path(key).with_suffix("").glob("subagents/**/agent-*.jsonl"))
+        return read_charges([key, *map(str, children)], cursor, partial(stored_charges, Path(key).stem))
 
     def writers(self) -> Iterable[Writer]:
         notes = entries_in(self._projects.with_name("sessions"), lambda name: name.endswith(".json"))

@@ -8,6 +8,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from wrappers.claude import anchors, compaction, permissions
+from wrappers.claude.charges import Meter, usage_of
 from wrappers.claude.content import Content
 from wrappers.claude.extensions import Extensions
 from wrappers.claude.notices import QUIET_SYSTEM, QUIET_TYPES, SYSTEM_NOTICES
@@ -17,7 +18,7 @@ from wrappers.claude.tasks import TASK_RECORDS
 from wrappers.failures import Cause, cause_of_status, retrying
 from wrappers.harness import Harness, Start
 from wrappers.prompt import Prompt
-from wrappers.timeline.items import Answer, Notice, Usage
+from wrappers.timeline.items import Answer, Notice
 from wrappers.timeline.memory import learn_memory
 from wrappers.timeline.retraction import retract
 from wrappers.timeline.tasks import Task
@@ -35,6 +36,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
 
     def __init__(self, harness: Harness, start: Start, timeline: Timeline, state: ClaudeState) -> None:
         super().__init__(harness, start, timeline, state)
+        self._meter = Meter(timeline, state)
         self._content = Content(timeline, state, start.cwd)
         self._extensions = Extensions(timeline, state)
         self._messages: list[str] = []
@@ -177,11 +179,13 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         timeline, subtype = self.timeline, record["subtype"]
         if subtype in TASK_RECORDS:
             TASK_RECORDS[subtype](timeline, record)
+            self._meter.note_tasks()
         if subtype == "session_state_changed":
             timeline.learn(busy=record["state"] != "idle")
         elif subtype == "init":  # opens every turn, also one that a finished background task starts
             self.state.working = True
             timeline.begin_turn()
+            self.state.unsettled_since = self.state.unsettled_since or timeline.state.turn_started
             timeline.learn(conversation=record["session_id"], model=record["model"], mode=record["permissionMode"])
             learn_memory(timeline, (record.get("memory_paths") or {}).values())
             learn_style_and_tier(self.state, record)
@@ -211,7 +215,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         if not timeline.facts.ready:
             return self._refused_to_start(detail)
         self.state.working = False
-        usage = _usage(record.get("usage") or {})
+        usage = usage_of(record.get("usage") or {})
         if str(record.get("terminal_reason")).startswith("aborted") or (
             self.state.only_compacts and self.state.stopping
         ):
@@ -224,6 +228,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         self.state.api_error = self.state.compacted = None
         self.state.only_compacts = self.state.stopping = False
         self._check_servers()
+        self._meter.settle(record)
         window = (record.get("modelUsage") or {}).get(timeline.facts.model, {}).get("contextWindow")
         return timeline.learn(cost_usd=record.get("total_cost_usd"), context_size=window or timeline.facts.context_size)
 
@@ -346,15 +351,3 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         self.state.tasks.clear()
         self.timeline.lose_context()
         self.timeline.add(Notice("cleared", "Claude Code's context was cleared."))
-
-
-def _usage(usage: Json) -> Usage:
-    thinking = (usage.get("output_tokens_details") or {}).get("thinking_tokens")
-    output = usage.get("output_tokens")
-    return Usage(
-        input=usage.get("input_tokens"),
-        cache_read=usage.get("cache_read_input_tokens"),
-        cache_write=usage.get("cache_creation_input_tokens"),
-        output=output - thinking if output and thinking else output,
-        reasoning=thinking,
-    )

@@ -41,6 +41,15 @@ class Meta(msgspec.Struct):
     source: Any = None
     history_mode: str = "legacy"
     history_base: Base | None = None
+    parent_thread_id: str | None = None
+
+    @property
+    def caller(self) -> str | None:
+        """The thread of which this is a sub-agent or a review. Older versions name it only in ``source``."""
+        match self.source:
+            case {"subagent": {"thread_spawn": {"parent_thread_id": str(parent)}}}:
+                return parent
+        return self.parent_thread_id
 
 
 class _FirstLine(msgspec.Struct):
@@ -116,7 +125,7 @@ class Chain:
         self._pieces: list[tuple[int, Lines]] = []
         self.size = 0
         for link in links:
-            lines = Lines(files.enter_context(_seekable(link.path)))
+            lines = Lines(files.enter_context(seekable(link.path)))
             if link.end is not None:
                 lines.size = min(lines.size, link.end)
             self._pieces.append((self.size, lines))
@@ -138,7 +147,7 @@ class Chain:
 
 
 @contextmanager
-def _seekable(path: str) -> Iterator[BinaryIO]:
+def seekable(path: str) -> Iterator[BinaryIO]:
     if not (stored := stored_as(path)) or stored.key == path:
         with _open(path) as file:
             yield file

@@ -16,9 +16,12 @@ class Thread(Struct):
     reviewer: str | None = None  # a review's second turn id, which only stopping it takes
     ended: str | None = None  # the last turn that did
     interrupted: str | None = None  # the last turn that we asked to stop
+    answered: str | None = None  # the last turn in which the model finished an item
     active: bool = False
     tokens: int = 0  # its total so far, which tells a new count from a repeated one
     task: str = ""  # what a sub-agent is for
+    model: str | None = None  # a sub-agent's, if its caller named it
+    effort: str | None = None
     item: int | None = None  # the tool call that stands for a sub-agent, and is the parent of its items
     parent: int | None = None  # the parent of that call
 

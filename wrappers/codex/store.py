@@ -6,23 +6,27 @@ import zlib
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 
 import msgspec
 
-from wrappers.codex.rollouts import COMPRESSED, Chain, head_of, lineage_of, name_of, stored_as
+from wrappers.codex.charges import stored_charges
+from wrappers.codex.family import Families
+from wrappers.codex.rollouts import COMPRESSED, Chain, head_of, lineage_of, name_of, seekable, stored_as
 from wrappers.codex.served import serving
 from wrappers.codex.terminal import home_of
 from wrappers.codex.transcript import Record, Transcript, item_in, prompt_text
 from wrappers.harness import Harness
 from wrappers.store import BATCH_ITEMS, Description, Entry, StoreReader, Watched, Writer
+from wrappers.store_charges import read_charges
 from wrappers.store_database import UnreadableDatabase, reading
 from wrappers.store_files import BYTES_PER_ID, entry_of, lines_backwards, offset_of
 from wrappers.store_holders import holders
 from wrappers.store_records import decoded, milliseconds
 from wrappers.timeline.anchors import Anchor
+from wrappers.timeline.charges import StoredCharges
 from wrappers.timeline.commands import one_line
 from wrappers.timeline.items import Item
 from wrappers.wrapper import WRONG_SHAPE
@@ -48,6 +52,7 @@ class CodexStore(StoreReader):
         self._newest: dict[str, str] = {}  # the key of each thread, as of the last scan
         self._fileless: set[str] = set()
         self._served: dict[str, Description] = {}  # those of them that Codex lists, by key
+        self._families = Families(self._all_segments)
 
     # The list
 
@@ -98,6 +103,10 @@ class CodexStore(StoreReader):
         named = sorted((name, path.removesuffix(COMPRESSED)) for path in paths if (name := name_of(path)))
         self._segments = {name.segment: path for name, path in named}
         return {name.thread: path for name, path in named}
+
+    def _all_segments(self) -> dict[str, str]:
+        self._list_files()
+        return self._segments
 
     def _indexed(self) -> set[str]:
         threads: set[str] = set()
@@ -154,6 +163,12 @@ class CodexStore(StoreReader):
             return None
         with self._open(key) as transcript:
             return transcript.anchor_before(transcript.lines.size)
+
+    def charges(self, key: str, cursor: str = "") -> StoredCharges:
+        if not (name := name_of(key)):
+            return super().charges(key, cursor)
+        rollouts = self._families.rollouts(name.thread, key)
+        return read_charges(rollouts, cursor, partial(stored_charges, name.thread), seekable)
 
     @contextmanager
     def _open(self, key: str, with_sub_agents: bool = True) -> Iterator[Transcript]:

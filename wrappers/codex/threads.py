@@ -1,11 +1,14 @@
 """Puts what Codex's threads do on the timeline. Sub-agents share the connection, each under its own thread id."""
 
+import msgspec
 from msgspec.structs import replace
 
 from wrappers.codex import items
 from wrappers.codex.census import QUIET_ITEMS
+from wrappers.codex.charges import charge_key, plus
 from wrappers.codex.requests import asked_in_passing
 from wrappers.codex.state import CodexState, Thread
+from wrappers.timeline.charges import Charge
 from wrappers.timeline.compaction import COMPACTION
 from wrappers.timeline.items import (
     Assistant,
@@ -22,6 +25,8 @@ from wrappers.timeline.items import (
 from wrappers.timeline.memory import marked
 from wrappers.timeline.timeline import Timeline
 from wrappers.wrapper import Json
+
+Settings = tuple[str | None, str | None]
 
 
 def key_of(params: Json, name: str) -> str:
@@ -87,8 +92,11 @@ class Threads:
             self.timeline.add(Message(item["text"], parent=self._parent(params)))
         elif item.get("tool") == "spawnAgent" and item.get("receiverThreadIds"):
             self._describe_agent(item["receiverThreadIds"][0], item.get("prompt") or "", params)
+            child = self[item["receiverThreadIds"][0]]
+            child.model, child.effort = msgspec.convert((item.get("model"), item.get("reasoningEffort")), Settings)
         elif kind in items.TRANSLATIONS:
             self._finish(params, item)
+            self[params["threadId"]].answered = params["turnId"]
             if kind == "plan" and self.is_main(params):
                 self.state.plan = item["text"]
 
@@ -214,19 +222,25 @@ class Threads:
         last, total = counts["last"], counts["total"]["totalTokens"]
         if self.is_main(params):
             self.timeline.learn(context_used=last["totalTokens"], context_size=counts.get("modelContextWindow"))
-        if total != thread.tokens and params["turnId"] == thread.turn:
+        if params["turnId"] == thread.turn and self._is_new(thread, last["totalTokens"], total):
             self.state.usage = plus(self.state.usage or Usage(), last)
+            self._charge(params, charge_key(params["turnId"], total), plus(Usage(), last))
         thread.tokens = total
 
+    def _is_new(self, thread: Thread, last: int, total: int) -> bool:
+        """Codex repeats its last count, also one that a fork has inherited unannounced. The rollout settles a doubt."""
+        if thread.tokens or last == total:
+            return total != thread.tokens
+        return thread.answered == thread.turn != thread.interrupted and not self.timeline.state.steers.unread
 
-def plus(usage: Usage, counts: Json) -> Usage:
-    """Codex's input includes the cached tokens, and its output the reasoning."""
-    read, written = counts["cachedInputTokens"], counts.get("cacheWriteInputTokens", 0)
-    reasoning = counts["reasoningOutputTokens"]
-    return Usage(
-        input=(usage.input or 0) + counts["inputTokens"] - read - written,
-        cache_read=(usage.cache_read or 0) + read,
-        cache_write=(usage.cache_write or 0) + written,
-        output=(usage.output or 0) + counts["outputTokens"] - reasoning,
-        reasoning=(usage.reasoning or 0) + reasoning,
-    )
+    def _charge(self, params: Json, key: str, usage: Usage) -> None:
+        charge, thread, facts = (
+            Charge(key, self.timeline.now, self.state.main),
+            self[params["threadId"]],
+            self.timeline.facts,
+        )
+        if self.is_main(params):
+            charge = replace(charge, model=facts.model, effort=facts.effort)
+        else:  # what is unknown here is filled in from its rollout
+            charge = replace(charge, model=thread.model, effort=thread.effort, sub_agent=True)
+        self.timeline.charge(charge.of(usage))

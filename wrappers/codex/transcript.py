@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from wrappers.codex import items
 from wrappers.codex.census import QUIET_ITEMS, QUIET_RECORDS
+from wrappers.codex.charges import plus
 from wrappers.codex.errors import cause_of, words_of
 from wrappers.codex.requests import asked_in_passing
 from wrappers.codex.rollouts import Chain, Lineage
 from wrappers.codex.spelling import LEGACY_EVENTS, legacy_call, respelt, wire_error, wire_item
-from wrappers.codex.threads import plus
 from wrappers.failures import explain
 from wrappers.harness import Harness
 from wrappers.store import StoreReader, stamped

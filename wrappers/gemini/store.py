@@ -3,21 +3,24 @@
 import hashlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import islice, takewhile
 from pathlib import Path
 from typing import BinaryIO
 
 from msgspec.structs import replace
 
-from wrappers.gemini.chat import SUMMARY, Chat, Index
+from wrappers.gemini.charges import charges_in, stored_charges
+from wrappers.gemini.chat import SUMMARY, Change, Chat, Index
 from wrappers.gemini.stored_items import LEVELS, items_of, prompt_of
 from wrappers.gemini.terminal import config_folder
 from wrappers.gemini.writers import writers
 from wrappers.store import Description, Entry, StoreReader, Watched, Writer, stamped
+from wrappers.store_charges import read_charges
 from wrappers.store_files import entries_in, entry_of
 from wrappers.store_records import MAX_HEAD, Lines, Recent, decoded, last_line_with, milliseconds
 from wrappers.terminal.evidence import json_field, read_text
+from wrappers.timeline.charges import StoredCharges
 from wrappers.timeline.commands import one_line
 from wrappers.timeline.items import Assistant, Item, Outcome, Turn, User
 from wrappers.wrapper import WRONG_SHAPE, Json
@@ -76,6 +79,17 @@ class GeminiStore(StoreReader):
         with self._open(key) as chat:
             for number in range(after // IDS_PER_MESSAGE, len(chat)):
                 yield from (item for item in self._items(chat, number) if item.id > after)
+
+    def charges(self, key: str, cursor: str = "") -> StoredCharges:
+        with open(key, "rb") as file:
+            whole = _document(key, file)
+            header = decoded(whole or file.readline(MAX_HEAD), Change)
+        if not (header and header.session_id):
+            return super().charges(key, cursor)
+        if whole:
+            return StoredCharges(charges_in(whole, header.session_id, sub_agent=False), cursor)
+        children = entries_in(Path(key).parent / Path(header.session_id).name, lambda name: name.endswith(".jsonl"))
+        return read_charges([key, *(each.key for each in children)], cursor, partial(stored_charges, header.session_id))
 
     def writers(self) -> Iterable[Writer]:
         return list(writers(self.harness.program, self._chats_in)) if self._projects.is_dir() else ()

@@ -58,6 +58,8 @@ class Message(Struct):
     finish: str | None = None
     summary: bool | Json = False  # true if the response is a compaction's
     tokens: Tokens = field(default_factory=Tokens)
+    cost: float | None = None
+    variant: str | None = None  # the effort
     error: Error | None = None
 
     @property

@@ -48,11 +48,17 @@ function tell(name, params) {
   console.log(JSON.stringify({ jsonrpc: "2.0", method: `_outrider/${name}`, params }));
 }
 
+const loaded = Date.now();
 const summaries = new Set();
 const partsByMessage = new Map();
 
-// ACP says nothing of compactions and of removed messages.
+// ACP says nothing of compactions, of removed messages, and of any model request but a turn's last.
 function report({ type, properties: { sessionID, messageID, info, part } = {} }) {
+  // A fork announces each message that it copies.
+  if (type === "message.updated" && info.finish && info.time.created >= loaded) {
+    const { time, providerID, modelID, variant, tokens, cost } = info;
+    tell("spent", { sessionID, message: { time, providerID, modelID, variant, tokens, cost } });
+  }
   if (type === "message.removed") {
     tell("removed", { sessionID, sources: [messageID, ...(partsByMessage.get(messageID) ?? [])] });
   } else if (type === "session.compacted") {

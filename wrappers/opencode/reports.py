@@ -1,6 +1,10 @@
-"""What our plugin reports of compactions and removed messages, of which ACP says nothing."""
+"""What our plugin reports of compactions, removed messages and model requests, of which ACP says nothing."""
+
+import msgspec
 
 from wrappers.acp.content import string
+from wrappers.opencode.charges import charge_of
+from wrappers.opencode.parts import Message
 from wrappers.opencode.state import OpenCodeState
 from wrappers.timeline.compaction import COMPACTION
 from wrappers.timeline.items import Compaction, Notice
@@ -12,9 +16,13 @@ PREFIX = "_outrider/"
 
 
 def take_report(timeline: Timeline, state: OpenCodeState, method: str, report: Json) -> None:
-    if report["sessionID"] != state.session:  # a sub-agent's
-        return
+    sub_agent = report["sessionID"] != state.session
     match method.removeprefix(PREFIX):
+        case "spent":
+            if charge := charge_of(msgspec.convert(report["message"], Message), state.session, sub_agent=sub_agent):
+                timeline.charge(charge)
+        case _ if sub_agent:
+            pass
         case "removed":
             retract(timeline, report["sources"])
         case "compacting" if timeline.in_turn and COMPACTION not in timeline:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import psutil
 
 from wrappers.harness import Harness
+from wrappers.opencode.charges import stored_charges
 from wrappers.opencode.launch import plugin_options
 from wrappers.opencode.transcript import IDS_PER_PART, LAST_ROW, Transcript, message_of
 from wrappers.store import Description, Entry, StoreReader, Watched, Writer
@@ -18,6 +19,7 @@ from wrappers.store_database import reading
 from wrappers.store_holders import holders
 from wrappers.terminal.evidence import read_text
 from wrappers.timeline.anchors import Anchor
+from wrappers.timeline.charges import StoredCharges
 from wrappers.timeline.commands import one_line
 from wrappers.timeline.items import Item
 
@@ -133,6 +135,10 @@ class OpenCodeStore(StoreReader):
     def tip(self, key: str) -> Anchor | None:
         with self._open(key) as transcript:
             return transcript.tip()
+
+    def charges(self, key: str, cursor: str = "") -> StoredCharges:
+        with reading(self.path, TABLES) as database:
+            return stored_charges(database, key, cursor)
 
     @contextmanager
     def _open(self, key: str) -> Iterator[Transcript]:

@@ -1,6 +1,9 @@
 """What model requests consumed, for the ledger."""
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from wrappers.timeline.items import Usage
 
 
 class Charge(Struct, frozen=True):
@@ -11,8 +14,9 @@ class Charge(Struct, frozen=True):
     conversation and owner alone, raises each count to the larger of the two, and fills in what was unknown.
 
     Some agents report only a turn's sum live, and its requests in their store, so the two can share no key. Such a sum
-    has ``since``, and is a stand-in: it counts only while the ledger has no ``request`` of its harness and conversation
-    with a time from ``since`` to ``time``. Those requests belong to its session and account.
+    has ``since``, and is a stand-in: it counts only while the ledger has no ``request`` of its harness, conversation
+    and ``sub_agent`` with a time from ``since`` to ``time``. Those requests belong to its session and account. A sum
+    for sub-agents may hold other requests too, so what theirs leave of it goes on counting.
 
     No token is in two counts, and what the agent did not report is null.
     """
@@ -31,6 +35,14 @@ class Charge(Struct, frozen=True):
     request: bool = True  # else a turn, or what is left of one beside its requests
     sub_agent: bool = False
     since: int | None = None
+
+    def of(self, usage: Usage) -> "Charge":
+        return replace(self, **asdict(usage))
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """In the order of ``Usage``, with 0 for unknown."""
+        return tuple(n or 0 for n in (self.input, self.cache_read, self.cache_write, self.output, self.reasoning))
 
 
 class StoredCharges(Struct, frozen=True):
