@@ -9,6 +9,7 @@ from actors.attachments.store import AttachmentStore
 from actors.changes.stores import Stores
 from actors.disk import Disk
 from actors.guard.settings import GuardSettings
+from actors.quota.settings import AutoResume
 from actors.seats import Seats
 from actors.spool_watcher import SpoolWatcher
 from actors.worktrees.setup import Project
@@ -39,6 +40,7 @@ class Machine:
     idle_minutes: float
     """After which an agent with nothing to do is ended. 0 means never."""
     guard: GuardSettings
+    auto_resume: AutoResume
     _readers: dict[str, StoreReader] = field(default_factory=dict)
 
     def harness(self, harness_id: str) -> Harness:

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from actors.fleet.roster import check_name
 from actors.guard.settings import GuardSettings
+from actors.quota.settings import AutoResume
 from actors.worktrees.setup import Project
 from bus.address import parse_dialled, parse_listen
 from gateway.home import StartupError
@@ -42,6 +43,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     harnesses: dict[str, OwnHarness] = {}
     projects: dict[str, Project] = {}
     guard: GuardSettings = GuardSettings()
+    auto_resume: AutoResume = AutoResume()
 
     @property
     def serves_tls(self) -> bool:

@@ -53,7 +53,8 @@ from actors.machine import Machine, absolute_folder
 from actors.mentions.actor import MENTIONS, MentionsActor
 from actors.ports import PORTS, PortsActor
 from actors.quota.actor import QuotaActor
-from actors.quota.messages import QUOTA
+from actors.quota.alarms import AlarmsActor
+from actors.quota.messages import ALARMS, QUOTA
 from actors.search.shapes import SEARCH
 from actors.seats import Seats
 from actors.session.actor import SessionActor
@@ -154,6 +155,9 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
 
         supervisor.start(UPLINK, lambda cell: UplinkActor.start(cell, machine, standing.spoke), SHARED)
     supervisor.start(QUOTA, lambda cell: QuotaActor.start(cell, home.quota, standing), SHARED)
+    alarms: dict[str, int] = {}
+    stagger = machine.auto_resume.stagger_seconds
+    supervisor.start(ALARMS, lambda cell: AlarmsActor.start(cell, alarms, stagger), SHARED)
     contact = f"https://{services.gatekeeper.site.name}"
     supervisor.start(PUSH, lambda cell: PushActor.start(cell, home.push, contact), SHARED)
     announce_inbox(services)
@@ -238,6 +242,7 @@ def _machine(home: Home, config: Config) -> Machine:
         disk,
         config.idle_minutes,
         config.guard,
+        config.auto_resume,
     )
 
 

@@ -53,3 +53,4 @@ class Prompt(Struct, frozen=True):
     attachments: tuple[Attachment, ...] = ()
     handoff: Handoff | None = None
     review: Review | None = None
+    by_outrider: bool = False  # it continues a turn that a spent quota stopped

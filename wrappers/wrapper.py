@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from wrappers.effects import Effect, GiveUp, WriteLine
 from wrappers.failures import Cause, explain
@@ -212,6 +213,17 @@ class Wrapper(ABC, Generic[State]):
 
     def fail_turn(self, cause: Cause, detail: str = "", usage: Usage | None = None) -> None:
         self.timeline.end_turn("failed", usage=usage, failure=explain(self.harness, cause, detail))
+        if verdict := self.timeline.state.verdict:
+            resets_at = self.quota_resets_at() if cause == "quota_spent" else None
+            self.timeline.state.verdict = replace(verdict, resets_at=resets_at, keeps_prompt=self.keeps_failed_prompt())
+
+    def quota_resets_at(self) -> int | None:
+        """When the quota that has just failed the turn is renewed, if the agent has said."""
+        return None
+
+    def keeps_failed_prompt(self) -> bool:
+        """Whether the prompt of the turn that has just failed is in the agent's context."""
+        return True
 
     def give_up(self, cause: Cause, detail: str = "") -> None:
         """Report that the handshake failed, and have the agent ended."""

@@ -134,7 +134,8 @@ class Journal(Actor):
         query = f"SELECT prompt FROM prompts WHERE rowid IN ({rows}) ORDER BY rowid DESC LIMIT {RECENT_PROMPTS}"
         texts, size = [], 0
         for [prompt] in (cursor := self._database.execute(query, {"session": message.session})):
-            texts.append(msgspec.json.decode(prompt, type=Prompt).text)
+            decoded = msgspec.json.decode(prompt, type=Prompt)
+            texts.append("" if decoded.by_outrider else decoded.text)
             if (size := size + len(prompt)) > RECENT_BYTES:
                 break
         cursor.close()

@@ -7,13 +7,12 @@ from actors import storage
 from actors.clock import now
 from actors.fleet.actor import Standing
 from actors.fleet.messages import FLEET, HostRevoked
-from actors.quota.knowledge import DEFAULT_ACCOUNT, Knowledge, describe, merge_hosts
+from actors.quota.knowledge import Knowledge, describe, merge_hosts
 from actors.quota.messages import (
     MAX_ACCOUNTS,
     QUOTA,
     Learn,
     ListQuotas,
-    QuotasChanged,
     ReadRoom,
     ReportQuotas,
     ShareQuotas,
@@ -24,6 +23,7 @@ from bus.address import host_of
 from bus.messages import LinkChanged
 from bus.office import OFFICE, Subscribe
 from bus.supervisor import Cell
+from wrappers.accounts import DEFAULT_ACCOUNT
 
 log = logging.getLogger(__name__)
 SPREAD_SECONDS, SAVE_SECONDS = 0.2, 10.0
@@ -102,7 +102,7 @@ class QuotaActor(Actor):
         self._hosts[host] = accounts
         if host == self.node.name and self._standing.spoke:
             self._report()
-        if not self._spread_is_due:
+        if self._standing.hub and not self._spread_is_due:
             self._spread_is_due = True
             self.later(SPREAD_SECONDS, self._spread)
         if not self._save_is_due:
@@ -115,7 +115,6 @@ class QuotaActor(Actor):
 
     def _spread(self) -> None:
         self._spread_is_due = False
-        self.node.publish(self.address, QuotasChanged())
         for host in list(self._standing.hub.peers if self._standing.hub else ()):
             self._share_with(host)
 

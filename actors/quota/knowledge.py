@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from actors.quota.estimate import LOOK_BACK, SHORTEST_SPAN, Sample, runs_out_at
 from actors.quota.shapes import AccountQuota, Gauge, Trouble, TroubleCause
+from wrappers.accounts import owning_host
 from wrappers.timeline.quota import MAX_WINDOWS, Reading, Time, Window
 
-DEFAULT_ACCOUNT = "default"
 PASSING: tuple[TroubleCause, ...] = ("rate_limited", "overloaded")
 BLOCKED_WITHOUT_RESET = 15 * 60_000
 """Nothing tells of a new login or of bought credit, so such an account deserves another try after a while."""
@@ -46,7 +46,7 @@ class Knowledge(Struct, frozen=True):
     outcome: Outcome | None = None
 
     def key(self, host: str) -> Key:
-        return self.harness, self.account, host if self.account == DEFAULT_ACCOUNT else ""
+        return self.harness, self.account, owning_host(self.account, host) or ""
 
     def shifted(self, by: int) -> "Knowledge":
         """On a clock that is ``by`` ahead. Resets stay: they are the vendor's times, and no host's."""

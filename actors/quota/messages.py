@@ -9,7 +9,7 @@ from actors.quota.shapes import AccountQuota
 from bus.messages import Ask, Message
 from wrappers.timeline.quota import Time
 
-QUOTA = "quota"
+QUOTA, ALARMS = "quota", "alarms"
 MAX_ACCOUNTS = 1_000
 
 
@@ -49,5 +49,11 @@ class ShareQuotas(Message, frozen=True):
     clock: Time
 
 
-class QuotasChanged(Message, frozen=True):
-    """Published by the engine."""
+class SetAlarm(Message, frozen=True):
+    """From a session of the same host. It replaces that session's earlier alarm."""
+
+    at: int | None
+
+
+class ContinueIfDue(Ask[None], frozen=True):
+    """To a session whose alarm has rung."""

@@ -11,6 +11,7 @@ from actors.journal.messages import WasUsed
 from actors.keeper.messages import RevertSession
 from actors.keeper.reverting import revert
 from actors.machine import absolute_folder
+from actors.quota.messages import ContinueIfDue
 from actors.session.chronicle import from_journal
 from actors.session.driver import Driver
 from actors.session.git_events import note_git_events
@@ -19,6 +20,7 @@ from actors.session.messages import (
     Close,
     Compact,
     Create,
+    EndQuotaWait,
     Interrupt,
     Mark,
     RemoveWorktree,
@@ -130,6 +132,8 @@ class SessionActor(SessionReader):
             raise Refusal("wrong_mode", "The agent has yet to store this rewind or fork. Send it a prompt first.")
         driver.make_room()
         self._note_done(driver)
+        if mode == "terminal":
+            driver.resumer.drop()
         record.mode, record.archived, driver.conversation.timeline.state.failure = mode, False, None
         driver.begin_run()
         return driver.settle(save=True)
@@ -205,6 +209,7 @@ class SessionActor(SessionReader):
         if self._is_repeat(driver):
             return driver.chronicle.summary()
         self._note_done(driver)
+        driver.resumer.drop()
         driver.conversation.hand_back_queue()
         driver.interrupt()
         return driver.settle(save=True)
@@ -215,8 +220,25 @@ class SessionActor(SessionReader):
         if self._is_repeat(driver):
             return driver.chronicle.summary()
         self._note_done(driver)
+        driver.resumer.drop()
         driver.conversation.hand_back_queue()
         return driver.end_agent("closed")
+
+    @handler
+    def continue_if_due(self, message: ContinueIfDue) -> None:
+        driver = self._existing()
+        driver.notice_end()
+        driver.resumer.alarm_rang()
+        driver.settle(save=True)
+
+    @handler
+    def end_quota_wait(self, message: EndQuotaWait) -> Session:
+        driver = self._existing()
+        if not self._is_repeat(driver):
+            driver.notice_end()
+            (driver.resumer.try_now if message.try_now else driver.resumer.cancel)()
+            self._note_done(driver)
+        return driver.settle(save=True)
 
     @handler
     def intervene(self, message: Intervene) -> None:
@@ -281,6 +303,7 @@ class SessionActor(SessionReader):
         rewinder = Rewinder(driver, self._machine)
         if not self._is_repeat(driver):
             rewinder.rewind(message)
+            driver.resumer.drop()
             self._note_done(driver)
             driver.settle(save=True)
         return rewinder.outcome()

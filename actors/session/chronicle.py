@@ -157,7 +157,7 @@ class Chronicle:
             summary=self.summary(),
             revision=self._revision,
             record=encoded,
-            unfinished=bool(record.run or record.queue or timeline.state.snapshots.ended),
+            unfinished=bool(record.run or record.queue or record.resumption.wait or timeline.state.snapshots.ended),
             item_ids=[item.id for item in items],
             items=_encoder.encode_lines(items),
             removed=[item_id for item_id, item in timeline.unsaved.items() if item is None],
@@ -209,7 +209,7 @@ class Chronicle:
 
 def _essentials(summary: Session) -> tuple[object, ...]:
     """The parts of a summary that lists show and scripts wait for."""
-    return summary.state, summary.redo, summary.turns, summary.queue, summary.requests, summary.pid
+    return summary.state, summary.redo, summary.turns, summary.queue, summary.requests, summary.pid, summary.quota_wait
 
 
 def _marks(summary: Session) -> tuple[object, ...]:

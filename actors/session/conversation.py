@@ -63,7 +63,8 @@ class Conversation:
             queue=tuple(record.queue),
             queue_paused=self.is_paused(),
             requests=requests,
-            failure=state.failure,
+            failure=None if record.resumption.wait else state.failure,
+            quota_wait=record.resumption.wait,
             unknown_records=dict(state.unknown),
             questions=tuple(request.id for request in self.timeline.requests().values() if request.questions),
             worktree=record.worktree,
@@ -95,7 +96,7 @@ class Conversation:
     def _state(self) -> State:
         if self.timeline.is_blocked():
             return "requires_action"
-        if self.is_busy():
+        if self.is_busy() or self.record.resumption.wait:
             return "running"
         if self.timeline.state.failure:
             return "failed"
@@ -168,14 +169,14 @@ class Conversation:
 
     def pause_after_failure(self) -> None:
         """What was queued counted on the failed turn. The pause outlasts the failure, which the next turn clears."""
-        if self.timeline.state.failure:
+        if self.timeline.state.failure and not self.record.resumption.wait:
             self.pause_queue()
 
     def pause_queue(self) -> None:
         self.record.queue[:] = [replace(entry, paused=True) for entry in self.record.queue]
 
     def next_up(self) -> Queued | None:
-        if self.timeline.state.failure:
+        if self.timeline.state.failure or self.record.resumption.wait:
             return None
         return next((entry for entry in self.record.queue if not entry.paused), None)
 
@@ -194,6 +195,7 @@ class Conversation:
         else:
             if self.record.mode == "chat":
                 self.timeline.begin_turn()
+                self.record.resumption.opened = self.timeline.state.turns, prompt.id, prompt.by_outrider
             self._hand_over(agent, prompt, steered=False)
 
     def take_opening(self) -> str | None:
@@ -307,13 +309,14 @@ class Conversation:
 
 def _user_item(prompt: Prompt, **fields: object) -> User:
     images = tuple(image.media_type for image in prompt.images)
-    return replace(
-        User(prompt.text, prompt.id, images, attachments=prompt.attachments, handoff=prompt.handoff), **fields
-    )
+    item = User(prompt.text, prompt.id, images, attachments=prompt.attachments, handoff=prompt.handoff)
+    return replace(item, by_outrider=prompt.by_outrider, **fields)
 
 
 def _queued(prompt: Prompt) -> Queued:
-    return Queued(prompt.id, preview(prompt), review=bool(prompt.review))
+    return Queued(
+        prompt.id, preview(prompt), "notification" if prompt.by_outrider else "person", review=bool(prompt.review)
+    )
 
 
 def preview(prompt: Prompt) -> str:

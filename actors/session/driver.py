@@ -6,11 +6,13 @@ from pathlib import Path
 
 from actors.machine import Machine
 from actors.session.agent import Agent, UnreadableState
+from actors.session.auto_resume import AutoResumer
 from actors.session.chronicle import Chronicle
 from actors.session.git_events import report_turn
 from actors.session.guarding import check_not_parked
 from actors.session.idle import IdleTimer
 from actors.session.modes import learn_conversation
+from actors.session.quota_news import QuotaNews
 from actors.session.record import Ending, Run
 from actors.session.settings import apply_next, prepare_run
 from actors.session.snapshots import TurnSnapshots
@@ -41,6 +43,8 @@ class Driver:
         self._timeline = self.conversation.timeline
         self._read_is_due = False
         self._idle = IdleTimer(actor, chronicle, machine.idle_minutes, self._fall_asleep)
+        self._quota_news = QuotaNews(actor, self.conversation)
+        self.resumer = AutoResumer(actor, self.conversation, machine.auto_resume)
         self.history = StoredHistory(actor, session, machine, chronicle)
         self.snapshots = TurnSnapshots(
             actor, session, machine.snapshots, self.conversation, lambda save: self.settle(save=save)
@@ -53,6 +57,7 @@ class Driver:
     def settle(self, *, save: bool = False) -> Session:
         """Do all that the last input has made due. Every input ends with this."""
         while True:
+            self._heed_quota()
             self.conversation.settle_steers()
             if self.agent is None and self.conversation.next_up():
                 save = True
@@ -66,6 +71,7 @@ class Driver:
             self.conversation.pause_after_failure()
             self.snapshots.advance()
             self._idle.advance()
+            self.resumer.keep_alarm()
             report_turn(self._actor, self._record)
             self.chronicle.commit(save=save)
             if agent:
@@ -73,6 +79,13 @@ class Driver:
             if agent is None or not agent.is_ending:
                 return self.chronicle.commit(save=False)  # a process that has just been started has a pid
             self._finish(agent, watched=True)
+
+    def _heed_quota(self) -> None:
+        verdict, self._timeline.state.verdict = self._timeline.state.verdict, None
+        if verdict or self._timeline.quota_readings:
+            self._quota_news.tell(verdict)
+        if verdict:
+            self.resumer.judge(verdict)
 
     # From the agent, on any thread
 
@@ -238,6 +251,7 @@ class Driver:
         agent.stage_effects()
         agent.detach()
         self.chronicle.agent = None
+        self._heed_quota()
         stderr = agent.redact(agent.process.stderr_tail()).decode(errors="replace")
         self._conclude(agent.process, stderr, watched=watched)
 

@@ -77,6 +77,12 @@ class Respond(Ask[Request], frozen=True):
     answer: Secret[Answer]
 
 
+class EndQuotaWait(Ask[Session], frozen=True):
+    """Continue the turn now, or else leave it failed."""
+
+    try_now: bool
+
+
 class Interrupt(Ask[Session], frozen=True):
     pass
 

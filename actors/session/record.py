@@ -6,6 +6,7 @@ from msgspec import Raw, Struct, field
 
 from actors.branching.shapes import ForkOrigin, Rewinds
 from actors.keeper.shapes import Staged
+from actors.session.quota_wait import Resumption
 from actors.session.steers import Steers
 from actors.session.summary import Queued
 from actors.worktrees.setup import Preparation
@@ -62,6 +63,7 @@ class Record(Struct):
     timeline: TimelineState = field(default_factory=TimelineState)
     queue: list[Queued] = []
     steers: Steers = field(default_factory=Steers)
+    resumption: Resumption = field(default_factory=Resumption)
     mode: Mode = "chat"  # of the latest run
     runs: int = 0
     run: Run | None = None

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from actors.branching.shapes import ForkOrigin, Redoable
+from actors.session.quota_wait import QuotaWait
 from actors.worktrees.shapes import Worktree
 from wrappers.harness import Mode
 from wrappers.prompt import Identifier
@@ -64,6 +65,7 @@ class Session(Struct, frozen=True, kw_only=True):
     unread_failed: bool = False
     unread_guard: bool = False  # what is unread is a warning or a stop by the guard
     parked: bool = False  # by the guard, so it takes no prompt
+    quota_wait: QuotaWait | None = None  # the state is ``running`` meanwhile
     queue_paused: bool = False  # since a turn failed
     asleep: bool = False  # its agent was ended to free memory, and the next prompt resumes it
     stored: bool = False  # it is read from the agent's own store, and ``turns`` is not known

@@ -41,6 +41,7 @@ MODULE_OF = {
     "top": "top",
     "tap": "tap",
     "guard": "guard",
+    "quota": "quota",
     "keeper": "keeper",
     **dict.fromkeys(["doctor", "ready"], "doctor"),
     "incident": "incident",

@@ -111,6 +111,8 @@ def ls(api: Api, stored: bool, limit: int | None, as_json: bool) -> None:
     for session in () if as_json else sessions:
         if session["last_seen"]:
             session["state"] += f" (last seen {moment(session['last_seen'])})"
+        elif wait := session.get("quota_wait"):
+            session["state"] += f" (waits for quota until {moment(wait['at'])})"
         elif session.get("asleep"):
             session["state"] += " (asleep)"
         elif session.get("external"):

@@ -31,6 +31,9 @@ def _cut_off_agent(database: sqlite3.Connection, number: int) -> None:
     """A run may hold a secret answer on its way to the agent. What is left of it lets a session close its turn."""
     row = database.execute("SELECT summary, record FROM sessions WHERE number = ?", [number]).fetchone()
     summary, record = msgspec.json.decode(row[0], type=Session), msgspec.json.decode(row[1], type=Record)
+    if wait := record.resumption.wait:  # the original may have continued since
+        record.resumption.wait, record.timeline.failure = None, wait.failure
+        summary = replace(summary, state="failed", failure=wait.failure, quota_wait=None)
     if run := record.run:
         record.run = Run(run.number, Start(record.cwd), run.wrapper_version, handed=run.handed, ending="restored")
         summary = replace(summary, state="stopped", pid=None, requests=(), questions=())

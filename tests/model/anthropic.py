@@ -92,6 +92,8 @@ def _block(kind, values):
 
 def refusal(status, error_type):
     error = {"type": ERROR_TYPES.get(status, "api_error"), "message": f"scripted failure {status}"}
+    if error_type == "credit":
+        error["message"] = "Your credit balance is too low to access the Anthropic API."
     spent = {"status": "rejected", "representative-claim": "five_hour", "reset": str(int(time.time()) + 3600)}
     headers = {f"anthropic-ratelimit-unified-{name}": value for name, value in spent.items()}
     return {"type": "error", "error": error}, headers if error_type == "usage_limit_reached" else {}

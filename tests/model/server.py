@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from tests.model import anthropic, chat, gemini, responses
 from tests.model.bill import Bill
 from tests.model.limits import Limits
-from tests.model.script import SUMMARY, Player
+from tests.model.script import SUMMARY, Exchange, Player
 
 VENDORS = (anthropic, chat, gemini, responses)
 KEY = "dummy"  # a request must carry this in some header
@@ -31,6 +31,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.bill = Bill()
         self.last_vendor = None
         self.limits = Limits()
+        self.forced = None
         self.keys = []
         """The key or token of each of ``exchanges``."""
 
@@ -44,6 +45,10 @@ class ScriptedModel(ThreadingHTTPServer):
     def open(self, gate):
         """Let responses pass ``[[gate NAME]]``, now and from now on."""
         self.player.open(gate)
+
+    def refuse_all(self, failure):
+        """Answer every prompt as if it were ``[[fail FAILURE]]``."""
+        self.forced = Exchange(f"[[fail {failure}]]")
 
     def before_summary(self, script):
         """Play this script ahead of each compaction's summary."""
@@ -112,7 +117,7 @@ class _Handler(BaseHTTPRequestHandler):
         exchange = vendor.read(body)
         self.server.exchanges.append(exchange)
         self.server.last_vendor = vendor
-        events = self.server.player.play(exchange)
+        events = self.server.player.play(self.server.forced or exchange)
         first = list(itertools.islice(events, 1))
         if first and first[0].kind == "failure":
             status, _, error_type = first[0].value.partition(" ")

@@ -97,6 +97,7 @@ def test_a_lost_transcript_is_reported_and_the_session_stays_usable(host):
 
 
 def test_a_spent_subscription_is_told_from_a_passing_limit(host):
+    (host.home / "config.toml").write_text("auto_resume.enabled = false")
     del host.environment["ANTHROPIC_API_KEY"]
     host.environment["CLAUDE_CODE_OAUTH_TOKEN"] = "dummy"
     session = host.restart().run("claude", "[[fail 429 usage_limit_reached]]")

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.codex import Bench, protocol
-from wrappers.codex import CODEX
+from wrappers.codex import CODEX, limits
 from wrappers.codex.census import QUIET_ITEMS, QUIET_NOTIFICATIONS, REFUSED_REQUESTS
 from wrappers.codex.items import TRANSLATIONS, plain_command
 from wrappers.codex.notices import NOTICES
@@ -57,7 +57,7 @@ def least(schema, definitions):
 
 
 def test_every_kind_of_record_has_exactly_one_fate():
-    notifications = [*DELTAS, *new_wrapper().handlers, *NOTICES, *QUIET_NOTIFICATIONS]
+    notifications = [*DELTAS, *new_wrapper().handlers, limits.METHOD, *NOTICES, *QUIET_NOTIFICATIONS]
     assert sorted(notifications) == sorted(protocol().methods("ServerNotification"))
     assert sorted([*KINDS, *REFUSED_REQUESTS]) == sorted(protocol().methods("ServerRequest"))
     items = [*TRANSLATIONS, *QUIET_ITEMS, "userMessage", "subAgentActivity", "contextCompaction"]

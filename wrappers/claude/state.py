@@ -26,6 +26,7 @@ class ClaudeState(Struct):
     compacted: Compaction | None = None  # until its summary comes
     only_compacts: bool = False  # the turn is a /compact, whose answers only repeat what its item says
     quota_spent: bool = False
+    quota_resets_at: int | None = None
     model: str | None = None  # of the message that is streaming
     callers: dict[str, int] = {}  # the item of each tool call that may have a sub-agent
     denied: set[str] = set()

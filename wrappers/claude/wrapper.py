@@ -4,6 +4,7 @@ import base64
 import uuid
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -11,6 +12,7 @@ from wrappers.claude import anchors, compaction, permissions
 from wrappers.claude.charges import Meter, usage_of
 from wrappers.claude.content import Content
 from wrappers.claude.extensions import Extensions
+from wrappers.claude.limits import limits_changed
 from wrappers.claude.notices import QUIET_SYSTEM, QUIET_TYPES, SYSTEM_NOTICES
 from wrappers.claude.settings import FLAGS, control_for, learn_style_and_tier, objection, offers, rules_of
 from wrappers.claude.state import ClaudeState
@@ -50,7 +52,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
             "control_cancel_request": self._request_withdrawn,
             "control_response": self._response,
             "command_lifecycle": self._lifecycle,
-            "rate_limit_event": self._rate_limit,
+            "rate_limit_event": partial(limits_changed, timeline, state),
             "conversation_reset": self._reset,
         }
 
@@ -241,7 +243,10 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
             return "not_logged_in"
         if self.state.api_error == "rate_limit" and self.state.quota_spent:
             return "quota_spent"
-        return cause_of_status(status)
+        return "credit_spent" if self.state.api_error == "billing_error" else cause_of_status(status)
+
+    def quota_resets_at(self) -> int | None:
+        return self.state.quota_resets_at
 
     def _refused_to_start(self, detail: str) -> None:
         if NO_SUCH_CONVERSATION in detail:
@@ -343,9 +348,6 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
                 self.steer_read(steer)
             else:
                 self.steer_failed(steer, "Claude Code dropped it unread.")
-
-    def _rate_limit(self, record: Json) -> None:
-        self.state.quota_spent = record["rate_limit_info"]["status"] == "rejected"
 
     def _reset(self, record: Json) -> None:
         self.state.tasks.clear()

@@ -12,7 +12,7 @@ _BOOKKEEPING = """
     thread/name/updated thread/section/changed thread/attachment/updated thread/goal/updated thread/goal/cleared
     thread/prediction/updated thread/queue/changed thread/project/updated thread/environment/connected
     thread/environment/disconnected project/changed skills/changed app/list/updated remoteControl/status/changed
-    account/updated account/rateLimits/updated account/gatewayOAuth/changed model/verification
+    account/updated account/gatewayOAuth/changed model/verification
     model/safetyBuffering/updated turn/moderationMetadata deprecationNotice
 """
 _OF_FEATURES_NOT_USED = """

@@ -7,10 +7,10 @@ _CAUSES: dict[str, Cause] = {
     "unauthorized": "unauthorized",
     "rateLimitExceeded": "rate_limited",
     "usageLimitExceeded": "quota_spent",
-    "sessionBudgetExceeded": "quota_spent",
-    "apiKeySpendLimitExceeded": "quota_spent",
-    "projectSpendLimitExceeded": "quota_spent",
-    "organizationSpendLimitExceeded": "quota_spent",
+    "sessionBudgetExceeded": "credit_spent",
+    "apiKeySpendLimitExceeded": "credit_spent",
+    "projectSpendLimitExceeded": "credit_spent",
+    "organizationSpendLimitExceeded": "credit_spent",
     "serverOverloaded": "overloaded",
     "internalServerError": "overloaded",
     "flexUnavailable": "overloaded",
@@ -20,6 +20,8 @@ _CAUSES: dict[str, Cause] = {
 def cause_of(error: Json) -> Cause:
     if error["message"].startswith("Missing environment variable"):  # a provider's key; it has no code of its own
         return "not_logged_in"
+    if error["message"].startswith("Quota exceeded"):  # an API account's credit, under the code of a plan's limit
+        return "credit_spent"
     info = error.get("codexErrorInfo")
     if isinstance(info, dict):
         statuses = (details.get("httpStatusCode") for details in info.values() if isinstance(details, dict))

@@ -65,4 +65,5 @@ class CodexState(RpcState):
     asked_to_compact: bool = False  # by the latest prompt
     later_turn: str | None = None  # of a branch's source, the last one listed that the branch must not have
     stopping: bool = False
+    quota_resets_at: int | None = None  # of the windows that are full
     usage: Usage | None = None  # of the open turn

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
+from wrappers.codex import limits
 from wrappers.codex.census import QUIET_NOTIFICATIONS, REFUSED_REQUESTS
 from wrappers.codex.errors import cause_of, words_of
 from wrappers.codex.notices import NOTICES
@@ -268,6 +269,15 @@ class CodexWrapper(Turns):
         self.timeline.update(key, status="withdrawn")
 
     # Notifications
+
+    def receive(self, record: Json) -> None:
+        if record.get("method") == limits.METHOD:  # its time is outside its params
+            limits.limits_updated(self.timeline, self.state, record)
+        else:
+            super().receive(record)
+
+    def quota_resets_at(self) -> int | None:
+        return self.state.quota_resets_at
 
     def on_notification(self, method: str, params: Json) -> None:
         if method in DELTAS:

@@ -13,6 +13,7 @@ from wrappers.acp.state import AcpState
 from wrappers.acp.updates import tool_key
 from wrappers.acp.wrapper import AcpWrapper
 from wrappers.failures import Cause, retrying
+from wrappers.gemini.errors import refined_cause, reset_of
 from wrappers.jsonrpc import RequestId
 from wrappers.timeline.fallback import answered_by
 from wrappers.timeline.items import Notice, Tool, Usage
@@ -29,6 +30,7 @@ FOR_THIS_SESSION = ("proceed_always_tool", "proceed_always")  # the others cover
 class GeminiState(AcpState):
     plan_file: str = ""  # the last that it wrote in plan mode, and its text
     plan: str = ""
+    quota_resets_at: int | None = None
 
 
 class GeminiWrapper(AcpWrapper[GeminiState]):
@@ -113,7 +115,15 @@ class GeminiWrapper(AcpWrapper[GeminiState]):
         super().on_prompt_result(result)
 
     def on_prompt_error(self, cause: Cause, detail: str) -> None:
-        super().on_prompt_error(cause, _plain(detail))
+        self.state.quota_resets_at = reset_of(detail, self.timeline.now)
+        super().on_prompt_error(refined_cause(cause, detail), _plain(detail))
+
+    def quota_resets_at(self) -> int | None:
+        return self.state.quota_resets_at
+
+    def keeps_failed_prompt(self) -> bool:
+        """Gemini takes a failed request back out of its context, unless that held the results of tools."""
+        return bool(self.state.finished or self.state.denied)
 
     def usage(self, reported: Json) -> Usage:
         """Its input includes cached tokens, as ACP says, but its output leaves thoughts out."""

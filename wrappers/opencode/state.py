@@ -39,6 +39,7 @@ class OpenCodeState(AcpState):
     aborts: int = 0  # under way
     stop_reason: str | None = None  # of a turn that waits only for its accounts
     failure: tuple[Cause, str] | None = None
+    quota_resets_at: int | None = None
     sub_agents: Totals | None = None  # their totals, until the session's own arrive
     last_message: str | None = None  # until it is known whether a revert is staged
     totals: Totals | None = None  # of the whole conversation, when the last turn ended

@@ -9,8 +9,9 @@ from itertools import chain, takewhile
 import msgspec
 from msgspec.structs import replace
 
-from wrappers.failures import cause_of_status, explain
+from wrappers.failures import explain
 from wrappers.harness import Harness
+from wrappers.opencode.errors import cause_of
 from wrappers.opencode.parts import QUIET, Message, is_persons, items_of, with_tokens
 from wrappers.store import stamped
 from wrappers.store_records import decoded
@@ -125,7 +126,7 @@ class Transcript:
         elif not message.error and (message.is_running or message.finish in (None, "tool-calls")):
             return []
         if message.error and not message.was_aborted:
-            cause = cause_of_status(message.error.data.get("statusCode"))
+            cause = cause_of(message.error.data)
             failure = explain(self.harness, cause, message.error.data.get("message") or message.error.name)
             return [Notice(failure.code, failure.text, failure.hint, "error"), self._turn(message, "failed")]
         return [self._turn(message, "completed" if message.time.completed and not message.error else "interrupted")]

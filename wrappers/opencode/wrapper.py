@@ -6,11 +6,12 @@ from urllib.parse import unquote
 from wrappers.acp.content import string
 from wrappers.acp.updates import ANSWER
 from wrappers.effects import HttpCall, HttpListen
-from wrappers.failures import Cause, cause_of_status, retrying
+from wrappers.failures import Cause, retrying
 from wrappers.jsonrpc import RequestId
 from wrappers.opencode import rules
 from wrappers.opencode.branching import COPYING, LISTING, Branching
 from wrappers.opencode.content import faults_of, refined, totals_of
+from wrappers.opencode.errors import cause_of, reset_of
 from wrappers.opencode.reports import PREFIX, take_report
 from wrappers.opencode.requests import KINDS
 from wrappers.opencode.state import OpenCodeState, Totals
@@ -150,7 +151,12 @@ class OpenCodeWrapper(Branching):
         for message in messages:
             error = (message["info"].get("error") or {}).get("data") or {}
             if self.state.failure and error.get("statusCode"):
-                self.state.failure = cause_of_status(error["statusCode"]), self.state.failure[1]
+                self.state.failure = cause_of(error), self.state.failure[1]
+                self.state.quota_resets_at = reset_of(error, self.timeline.now)
+                self.saw()  # it has stored the prompt
+
+    def quota_resets_at(self) -> int | None:
+        return self.state.quota_resets_at
 
     def _fetch_totals(self) -> None:
         if not self.state.aborts:

@@ -66,6 +66,7 @@ class User(BaseItem, frozen=True, tag="user"):
     resent: bool = False
     attachments: tuple[Attachment, ...] = ()
     handoff: Handoff | None = None
+    by_outrider: bool = False  # and not by the person: it continues a turn that a spent quota stopped
 
 
 class Assistant(BaseItem, frozen=True, tag="assistant"):

@@ -26,6 +26,7 @@ from wrappers.timeline.items import (
     Usage,
 )
 from wrappers.timeline.operations import Append, ItemOperation, Put, Remove
+from wrappers.timeline.quota import MAX_WINDOWS, Reading, Verdict, Window
 from wrappers.timeline.settings import SettingsState
 from wrappers.timeline.sleeps import wakes_at
 from wrappers.timeline.snapshots import SnapshotState
@@ -52,6 +53,7 @@ class TimelineState(Struct):
     turn_started: int | None = None
     failure: Failure | None = None
     last_end: End | None = None
+    verdict: Verdict | None = None
     facts: Facts = field(default_factory=Facts)
     snapshots: SnapshotState = field(default_factory=SnapshotState)
     open: dict[str, OpenItem] = {}
@@ -87,6 +89,8 @@ class Timeline:
         """Sighted since the owner last cleared this, in order. A key may repeat."""
         self.changed = False
         """Whether turns, requests, facts or counts have changed since the owner last reset this."""
+        self.quota_readings: list[Reading] = []
+        """Since the owner last took them."""
         self._operations: list[ItemOperation] = []
         self._pieces: dict[str, list[str]] = {}  # appended text, joined only when the whole is needed
         self._streak: list[str] = []  # consecutive appends to one item, sent as one operation
@@ -226,6 +230,7 @@ class Timeline:
             self.add(Notice(failure.code, failure.text, failure.hint, "error"))
         if (started := self.state.turn_started) is not None:
             self.state.turn_started = None
+            self.state.verdict = Verdict(failure.code if failure else None, bool(usage and usage.output))
             duration, facts = max(0, self.now - started), self.facts
             turn = Turn(self.state.turns, outcome, duration, usage, facts.model, self.requested_model, facts.effort)
             turn = replace(
@@ -290,6 +295,13 @@ class Timeline:
         others = (fault for fault in self.facts.faults if fault.kind != kind)
         ordered = sorted({*others, *faults}, key=lambda fault: (fault.kind, fault.name, fault.reason))
         self.learn(faults=tuple(ordered[:MAX_FAULTS]))
+
+    def read_quota(self, windows: list[Window], at: int | None = None) -> None:
+        """Pass on the account's windows. ``at`` is when the agent wrote them, which may be long ago after a restart."""
+        if windows:
+            check_types(reading := Reading(tuple(windows[:MAX_WINDOWS]), min(at or self.now, self.now)))
+            self.quota_readings.append(reading)
+            self.changed = True
 
     def put_task(self, task: Task) -> None:
         """Add a running task, or replace the one with its id."""
