@@ -1483,6 +1483,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session}/quota-wait/try": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Continue a turn that waits for a quota, without waiting any longer. */
+        post: operations["try_now"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/quota-wait/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Leave a turn that waits for a quota failed. Its queue is kept, and paused. */
+        post: operations["cancel_wait"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/reviews": {
         parameters: {
             query?: never;
@@ -1931,6 +1965,8 @@ export interface components {
             attachments: components["schemas"]["Attachment"][];
             /** @default null */
             handoff: components["schemas"]["Handoff"] | null;
+            /** @default false */
+            by_outrider: boolean;
             /** @default 0 */
             id: number;
             /** @default 0 */
@@ -2464,6 +2500,8 @@ export interface components {
             unread_guard: boolean;
             /** @default false */
             parked: boolean;
+            /** @default null */
+            quota_wait: components["schemas"]["QuotaWait"] | null;
             /** @default false */
             queue_paused: boolean;
             /** @default false */
@@ -2658,6 +2696,18 @@ export interface components {
             session: string;
             turns: number;
             last_item: number;
+        };
+        /**
+         * QuotaWait
+         * @description The turn continues ``at``, by its host's clock, or later if other sessions are due first.
+         *
+         *     ``resets_at`` is null if the agent named no reset, and ``at`` is then a guess.
+         */
+        QuotaWait: {
+            at: number;
+            resets_at: number | null;
+            attempt: number;
+            failure: components["schemas"]["Failure"];
         };
         /**
          * Snapshot
@@ -7266,6 +7316,68 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AccountQuota"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    try_now: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_wait: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
                 };
             };
             /** @description Refused */
