@@ -21,6 +21,7 @@ import "./shipping";
 import "./status/chips";
 import "./tasks";
 import "./terminal";
+import "./usage";
 import "./views";
 import "./workspace";
 import "./worktrees";

@@ -49,9 +49,12 @@ export type Snapshot = Schemas["Snapshot"];
 export type StoredDraft = Schemas["Draft"];
 export type TapFrame = Schemas["TapFrame"];
 export type Tapped = Schemas["Tapped"];
+export type Sums = Schemas["Sums"];
 export type Task = Schemas["Task"];
 export type TreeUsage = Schemas["TreeUsage"];
+export type UsageGroup = Schemas["UsageGroup"];
 export type UsagePoint = Schemas["UsagePoint"];
+export type UsageReport = Schemas["UsageReport"];
 
 export type Mode = Session["mode"];
 export type Item = Page["items"][number];

@@ -8,6 +8,7 @@ const PATHS = {
   back: "m14.5 5-7 7 7 7",
   branch: "M7 4v11a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5c0-4 10-1 10-6a2.5 2.5 0 1 0 0-5 2.5 2.5 0 0 0 0 5",
   changes: "M6 3.5h8l4.5 4.5v12.5H6zM12 8.5v5M9.5 11h5m-5 6h5",
+  chart: "M4 20h16M7 16.5V11m5 5.5V5m5 11.5V8.5",
   check: "m5 12.5 4.5 4.5L19 7.5",
   chevron: "m9.5 6 6 6-6 6",
   circle: CIRCLE,
