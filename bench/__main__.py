@@ -52,6 +52,7 @@ ALL = (
     stores.stores,
     search.search,
     ledger.ledger,
+    ledger.intake,
 )
 GROUPS = {group.__name__: group for group in ALL}
 

@@ -1,8 +1,10 @@
-"""Summing a ledger of ``$BENCH_LEDGER_ROWS`` rows, of which each million falls in one month."""
+"""Summing a ledger of ``$BENCH_LEDGER_ROWS`` rows, a million to the month, and filling one from a store."""
 
 import os
 import random
+import statistics
 import time
+import uuid
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -11,12 +13,18 @@ from actors.journal.charges import as_batch, record_charges, sightings
 from actors.journal.messages import Payer
 from actors.journal.schema import connect
 from bench.footprint import median_ms
-from bench.rig import running_host
+from bench.forward import stop_ms
+from bench.relay import measure
+from bench.rig import idle_sessions, running_host, scratch
+from bench.stores import real_transcript, write_long
+from tests.support.host import Host
+from tests.support.waiting import until
 from wrappers.timeline.charges import Charge
 
 MILLION, MONTH = 1_000_000, 30 * 86_400_000
 BEGINNING = 1_767_225_600_000 - 20_700_000
 """The start of 2026 in Kathmandu, whose days fit the rollups worst."""
+TRANSCRIPTS, TRANSCRIPT_MB = 200, 5
 MODELS = {
     "claude": ("claude-opus-4-5", "claude-haiku-4-5"),
     "codex": ("gpt-5.5", "gpt-5.4-mini"),
@@ -47,6 +55,32 @@ def ledger() -> Iterator[tuple[str, str]]:
             found = f"{report['total']['charges']:,} rows in {len(report['groups']):,} groups"
             yield name, f"{median_ms(lambda: host.get('/usage', **query))}, {found}"  # noqa: B023
         yield "A page of 5,000 rows", median_ms(lambda: host.get("/usage/rows", limit=5_000))
+
+
+def intake() -> Iterator[tuple[str, str]]:
+    opening, turn = real_transcript()
+    with scratch() as (folder, environment):
+        (project := folder / "claude/projects/one").mkdir(parents=True)
+        for _ in range(TRANSCRIPTS):
+            write_long(project / f"{uuid.uuid4()}.jsonl", opening, turn, TRANSCRIPT_MB * 10**6)
+        with Host(folder, environment | {"CLAUDE_CONFIG_DIR": str(folder / "claude")}) as host:
+            sessions = idle_sessions(host, 4)
+            yield "Token p50 / p99, Stop p50", _delays(host, sessions)
+            began = time.monotonic()
+            host.get("/usage")
+            figures = _delays(host, sessions)
+            overlapped = host.get("/usage")["ingesting"]
+            yield "The same, while the ledger reads a store", figures if overlapped else "the reading ended first"
+            until(lambda: not host.get("/usage")["ingesting"], patience=600)
+            found = f"{host.get('/usage')['total']['charges']:,} charges in {time.monotonic() - began:.1f} s"
+            yield f"Reading {TRANSCRIPTS * TRANSCRIPT_MB:,} MB of transcripts", found
+
+
+def _delays(host: Host, sessions: list[str]) -> str:
+    """Short enough to end before the reading does."""
+    tokens = measure(host, sessions, 1, "records 50 50")
+    stop = statistics.median(stop_ms(host, sessions[0]) for _ in range(5))
+    return f"{tokens.p50_ms:.1f} / {tokens.p99_ms:.1f} ms, {stop:.0f} ms"
 
 
 def _write_charges(journal: Path, rows: int) -> int:

@@ -28,14 +28,14 @@ Rows = Iterator[tuple[str, str]]
 
 
 def stores() -> Rows:
-    opening, turn = _real_transcript()
+    opening, turn = real_transcript()
     for count in (5_000, 50_000):
         yield from _listing(opening + turn, count)
     for megabytes in (100, 1_000):
         yield from _reading(opening, turn, megabytes)
 
 
-def _real_transcript() -> tuple[bytes, bytes]:
+def real_transcript() -> tuple[bytes, bytes]:
     """Return the lines of a first turn, and those of a second with a tool call."""
     with scratch() as (folder, _), ScriptedModel() as model:
         environment, stages = agent_environment(folder / "home", model.port), []
@@ -99,7 +99,7 @@ def _reading(opening: bytes, turn: bytes, megabytes: int) -> Rows:
     with scratch() as (folder, environment):
         path = folder / f"claude/projects/one/{uuid.uuid4()}.jsonl"
         path.parent.mkdir(parents=True)
-        _write_long(path, opening, turn, megabytes * 10**6)
+        write_long(path, opening, turn, megabytes * 10**6)
         with Host(folder, environment | {"CLAUDE_CONFIG_DIR": str(folder / "claude")}) as host:
             session, process = stored_id(host.name, "claude", path.stem), psutil.Process(host.process.pid)
             host.get("/conversations")
@@ -113,7 +113,7 @@ def _reading(opening: bytes, turn: bytes, megabytes: int) -> Rows:
             yield f"{name}: copying it into the journal", f"{time.monotonic() - began:.0f} s"
 
 
-def _write_long(path: Path, opening: bytes, turn: bytes, size: int) -> None:
+def write_long(path: Path, opening: bytes, turn: bytes, size: int) -> None:
     """Each copy of the turn has ids of its own, and follows the one before."""
     first_parent, last = (re.findall(rb'"uuid":"([^"]+)', part)[-1] for part in (opening, turn))
     ids = re.compile(b"|".join({first_parent, *OWN_ID.findall(turn)}))

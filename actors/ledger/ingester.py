@@ -63,13 +63,12 @@ class Pass:
         changed = [each for each in sources if self._marks.get(each.name, Mark()).version != each.version]
         self._done, self._total = len(sources) - len(changed), len(sources)
         self._deliver()
-        # The oldest first, so that what a fork has copied is already its origin's.
-        for source, found in sorted(
-            self._describe(changed), key=lambda pair: (pair[1].created, pair[0].entry.modified)
-        ):
+        described = list(self._describe(changed))
+        described.sort(key=lambda pair: (pair[1].created, pair[0].entry.modified))  # an origin before its forks
+        for source, found in described:
             with self._noting_problem(source):
                 self._read(source, found)
-        self._deliver()
+        self._deliver(self._problem)
 
     def _hand_over(self) -> None:
         """A session may learn its conversation after that was first read, as in a terminal."""
@@ -126,9 +125,9 @@ class Pass:
         except Unreadable as error:
             self._problem = f"{source.name} cannot be read: {error}"
 
-    def _deliver(self) -> None:
+    def _deliver(self, problem: str | None = None) -> None:
         batch = Ingest(as_batch(self._sighted), self._new_marks) if self._sighted or self._new_marks else None
-        self._report(Delivery(Indexing(self._job.host, self._done, self._total, self._problem), batch))
+        self._report(Delivery(Indexing(self._job.host, self._done, self._total, problem), batch))
         self._sighted, self._new_marks, self._reported = [], {}, monotonic()
 
 
