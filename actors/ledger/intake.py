@@ -1,5 +1,7 @@
 """The intake actor: runs the ingester, and passes what it reads to the journal."""
 
+import time
+
 import msgspec
 
 from actors.following.actor import Follower
@@ -9,6 +11,9 @@ from actors.ledger.ingester import Delivery
 from actors.ledger.shapes import CheckIntake
 from bus.actor import handler
 
+REST = 3.0
+"""After a batch it rests this many times as long as the journal took, so that checkpoints seldom wait for one."""
+
 
 class IntakeActor(Follower):
     module = "actors.ledger.ingester"
@@ -17,7 +22,9 @@ class IntakeActor(Follower):
         delivery = msgspec.json.decode(line, type=Delivery)
         if delivery.batch:
             self.machine.disk.admit()
+            began = time.monotonic()
             self.call(self.node.address(JOURNAL), delivery.batch)
+            time.sleep(REST * (time.monotonic() - began))
         return delivery.progress
 
     @handler
