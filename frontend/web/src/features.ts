@@ -14,6 +14,7 @@ import "./keeper";
 import "./ops";
 import "./phone";
 import "./inbox";
+import "./quota";
 import "./review";
 import "./search";
 import "./sidebar";

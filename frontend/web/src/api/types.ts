@@ -3,6 +3,7 @@ import type { components } from "./schema";
 
 type Schemas = components["schemas"];
 
+export type AccountQuota = Schemas["AccountQuota"];
 export type ActorDetail = Schemas["ActorDetail"];
 export type ActorReport = Schemas["ActorReport"];
 export type AnswerBody = Schemas["AnswerBody"];

@@ -57,7 +57,7 @@ export function Chat({ conversation, timeline }: { conversation: Conversation; t
 }
 
 function Ending({ timeline: { items, session } }: { timeline: Timeline }) {
-  if (session.state === "running") {
+  if (session.state === "running" && !session.quota_wait) {
     return (
       <p class="chat-working footnote">
         <span class="spinner" />

@@ -19,7 +19,7 @@ function WakeUp(props: Props) {
   return useListing(props.session).listed?.agent.wakes_at === props.end ? <Ticking {...props} /> : null;
 }
 
-function Ticking({ end, session }: Props) {
+export function Ticking({ end, session }: Props) {
   const lead = useHostLead(session);
   const [, tick] = useState(0);
   const left = lead === undefined ? 0 : end - Date.now() - lead;

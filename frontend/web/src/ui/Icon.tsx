@@ -24,6 +24,7 @@ const PATHS = {
   execute: "m5 7 5 5-5 5m8 0h6",
   fetch: `${CIRCLE}M3.5 12h17M12 3.5c-4.5 5-4.5 12 0 17 4.5-5 4.5-12 0-17`,
   folder: "M3.5 5.5H9l2 2.5h9.5v10.5h-17z",
+  gauge: "M5.5 18.5a8.5 8.5 0 1 1 13 0M12 13.5l3.5-4.5",
   handoff: "M4 8h15m-4-4 4 4-4 4M4 16h7m3 0h.1m3 0h.1",
   history: "M4 12a8 8 0 1 0 2.5-5.8L4 8.5M4 4v4.5h4.5M12 8v4.5l3 1.5",
   host: "M4 5h16v11H4zM9 20h6m-3-4v4",

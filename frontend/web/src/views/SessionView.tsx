@@ -6,6 +6,7 @@ import { Composer } from "../composer/Composer";
 import { StoredNotice } from "../history";
 import { t } from "../i18n";
 import { lastSeen } from "../i18n/format";
+import { WaitBar } from "../quota";
 import { now } from "../state/clock";
 import { harnessName } from "../state/harnesses";
 import { hosts, shortPath } from "../state/hosts";
@@ -123,6 +124,7 @@ const Controls = memo(({ session }: { session: Session }) => (
   <>
     {session.redo?.fresh && session.state !== "stale" && <RedoBar session={session} />}
     {(session.stored || session.external) && session.state !== "stale" && <StoredNotice session={session} />}
+    {session.quota_wait && session.state !== "stale" && <WaitBar session={session.id} wait={session.quota_wait} />}
     {!session.external && <Composer session={session} />}
     <StatusBar session={session} />
   </>

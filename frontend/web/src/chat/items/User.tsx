@@ -13,7 +13,8 @@ export function User({ item, session }: ItemProps<"user">) {
   const [text, more] = useClip(item.text, 4_000, 40);
   const images = item.images.map((_, index) => promptImageUrl(session, item.prompt_id, index));
   return (
-    <div class="prompt" data-delivery={item.delivery}>
+    <div class="prompt" data-delivery={item.delivery} data-automatic={item.by_outrider || undefined}>
+      {item.by_outrider && <p class="footnote">{t("quota.sentByOutrider")}</p>}
       {item.handoff && <HandoffCard name={`${item.id}`} source={item.handoff} />}
       {images.length > 0 && (
         <div class="prompt-images">
