@@ -1,4 +1,7 @@
-"""Runs the conformance suite on every harness that we have the agent of, on the local host and on a remote one.
+"""Runs the conformance suite on every harness that we have the agent of.
+
+All run on a remote host, whose path includes the local one. Only the link differs, and it knows nothing of harnesses,
+so two quick ones run on the hub's own host too.
 
 Select with ``-k "codex and remote and steers"``.
 """
@@ -21,12 +24,13 @@ from wrappers.timeline.facts import Capabilities
 
 HARNESSES = harnesses({})
 HAS_MODEL = {"demo": False, "claude": True, "codex": True, "opencode": True, "gemini": True}
+PLACES = {"remote": HAS_MODEL, "local": ("demo", "claude")}
 CASES = [
     pytest.param(id, where, check, id=f"{id}-{where}-{check.name}", marks=pytest.mark.xdist_group(f"{id}-{where}"))
-    for where in ("local", "remote")
-    for id, has_model in HAS_MODEL.items()
+    for where, ids in PLACES.items()
+    for id in ids
     for check in CHECKS
-    if check.applies(HARNESSES[id], has_model)
+    if check.applies(HARNESSES[id], HAS_MODEL[id])
 ]
 
 
