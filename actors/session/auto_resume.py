@@ -86,6 +86,7 @@ class AutoResumer:
 
     def try_now(self) -> None:
         self._waiting()
+        self._state.failed_attempts = 0  # impatience must not lengthen the pause
         self._continue()
 
     def cancel(self) -> None:

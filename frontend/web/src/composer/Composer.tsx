@@ -58,7 +58,7 @@ export function Composer({ session }: { session: Session }) {
             {t("composer.stop")}
           </button>
         )}
-        {inTurn && capabilities?.steer && !session.agent.reviewing && (
+        {inTurn && capabilities?.steer && !session.agent.reviewing && !session.quota_wait && (
           <button
             type="button"
             class="button"

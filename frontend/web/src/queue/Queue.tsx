@@ -21,7 +21,7 @@ export function Queue({ session, inTurn }: { session: Session; inTurn: boolean }
   const { queue: entries, queue_paused: paused } = session;
   const queue = queueOf(session.id);
   const action = useAction();
-  const canSteer = inTurn && session.agent.capabilities?.steer && !session.agent.reviewing;
+  const canSteer = inTurn && session.agent.capabilities?.steer && !session.agent.reviewing && !session.quota_wait;
 
   // A row loses the focus when it is moved in the document.
   const focused = useRef<HTMLElement | null>(null);

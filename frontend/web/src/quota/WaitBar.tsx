@@ -18,7 +18,7 @@ export function WaitBar({ session, wait }: { session: string; wait: NonNullable<
         <p>
           <span role="status">
             {t(wait.resets_at ? "quota.continuesAt" : "quota.retriesAt", { time: moment(wait.at) })}
-          </span>{" "}
+          </span>
           <Ticking end={wait.at} session={session} />
         </p>
         <div class="quota-wait-actions">

@@ -1,10 +1,8 @@
 import { t } from "../i18n";
 import { open } from "../router";
-import { statusChips } from "../status/StatusBar";
 import { late } from "../ui/late";
 import { registerCommand } from "../workspace/commands";
 import { registerPane } from "../workspace/panes";
-import { QuotaChip } from "./QuotaChip";
 
 export const WaitBar = late(async () => (await import("./WaitBar")).WaitBar);
 
@@ -17,4 +15,3 @@ registerPane("quota", {
   component: late(async () => (await import("./QuotaView")).QuotaView),
 });
 registerCommand("quota.open", { title, icon: "gauge", menus: ["sidebar"], order: 15, run: () => open("quota") });
-statusChips.register("quota", QuotaChip);
