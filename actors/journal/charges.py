@@ -48,7 +48,8 @@ _ATTRIBUTE_PARTS = f"""
 _REPLACES = f"{_COVERS} AND part.sub_agent = whole.sub_agent"
 _RETIRE_STAND_INS = f"""
     UPDATE charges AS whole SET counted = false
-    WHERE number IN ({_STAND_INS}) AND counted AND EXISTS (SELECT 1 FROM charges AS part WHERE {_REPLACES})
+    WHERE number IN ({_STAND_INS}) AND counted
+    AND (coalesce({", ".join(_COUNTS)}) IS NULL OR EXISTS (SELECT 1 FROM charges AS part WHERE {_REPLACES}))
 """
 _SHARED = ("time", "conversation", *Payer._fields, "model", "effort")
 _LEFT = {name: f"max(0, ifnull(whole.{name}, 0) - ifnull(sum(part.{name}), 0))" for name in _COUNTS if name != "cost"}

@@ -30,8 +30,8 @@ OUTSIDE = {
     "gemini": ["--prompt"],
 }
 NEVER_REPORTED = {"opencode": "[[say Scripted title]]", "gemini": SUMMARY}
-ONLY_STORED = {"claude": 1, "codex": 2, "opencode": 1, "gemini": 2}
-"""The conversation outside, Codex's review, and Gemini's killed turn."""
+UNCLAIMED = {"claude": 1, "codex": 1, "opencode": 1, "gemini": 2}
+"""The requests that no session hears of: the one outside, and that of Gemini's killed turn."""
 
 
 def delegation(harness):
@@ -133,7 +133,7 @@ def test_the_ledger_equals_the_bill(host, environment, model, monkeypatch, harne
     assert figures(rows) == bill
     assert all(row["model"] for row in rows)
     # Neither source may hide a failure of the other. Only what a session saw has an account.
-    assert sum(row["account"] is None for row in rows) == ONLY_STORED[harness]
+    assert sum(row["account"] is None for row in rows) == UNCLAIMED[harness]
     assert all(charge.counts in bill for charge in kept)
     delegated = figures(row for row in rows if row["sub_agent"])
     assert delegated == sorted(charge.counts for charge in kept if charge.sub_agent) != []

@@ -119,6 +119,17 @@ def test_a_turns_sum_gives_way_to_its_requests(journal, order):
     assert found == {("stored", None): (1, 15), ("live", "default"): (3, 60)}
 
 
+def test_a_sum_for_sub_agents_keeps_what_their_requests_leave_of_it(journal):
+    silent = Charge("silent", 9, "talk", request=False, since=0)
+    rest = Charge("rest", 20, "talk", input=30, request=False, sub_agent=True, since=10)
+    record(journal, LIVE, silent, Charge("main", 11, "talk", input=100), rest)
+    assert [row.input for row in rows(journal)] == [100, 30]
+    for time, spent in [(12, 10), (12, 10), (13, 20)]:
+        record(journal, STORED, Charge(str(time), time, "talk", input=spent, sub_agent=True))
+        assert [row.input for row in rows(journal)] == [100, 10, 20] and sums(journal)[()].input == 130
+    assert all(row.request for row in rows(journal))
+
+
 def test_costs_are_kept_apart_and_an_unknown_price_is_not_zero(journal):
     used = Charge("", 1, None, "known", input=1_000_000, cache_write=5, output=100_000, reasoning=100_000)
     record(journal, LIVE, replace(used, key="a"), replace(used, key="b", cost_usd=0.1))

@@ -23,7 +23,8 @@ def test_an_acp_turn_is_charged_its_usage_and_what_the_cost_grew_by():
         peer.result(stopReason="cancelled", usage=usage)
         peer.prompt()
     peer.result(stopReason="end_turn")
-    first, second = peer.charges
+    first, second, silent = peer.charges
+    assert (silent.input, silent.cost_usd) == (None, None)
     assert (first.cost_usd, second.cost_usd) == (0.5, 1.5) and first.key != second.key
     assert (second.counts, second.reasoning, second.request) == ((6, 4, 0, 3, 0), None, False)
 
@@ -34,7 +35,7 @@ def test_the_cost_that_an_acp_agent_resumes_with_is_not_charged_again():
     for amount in (7, 8):
         peer.prompt().update("usage_update", used=1, size=9, cost={"amount": amount, "currency": "USD"})
         peer.result(stopReason="end_turn")
-    assert [charge.cost_usd for charge in peer.charges] == [1]
+    assert [charge.cost_usd for charge in peer.charges] == [None, 1]
 
 
 def test_an_older_rollout_is_charged_by_its_counts_less_the_repeats():

@@ -204,7 +204,7 @@ class AcpWrapper(RequestHandler[State]):
             before = 0.0
         self.state.cost_charged = now
         cost = now - before if now is not None and before is not None and now > before else None
-        if (started := timeline.state.turn_started) is not None and (usage or cost):
+        if (started := timeline.state.turn_started) is not None:
             key, facts = f"{self.state.session}/{started}/{self.state.last_call}", timeline.facts
             turn = Charge(
                 key, timeline.now, self.state.session, facts.model, facts.effort, request=False, since=started

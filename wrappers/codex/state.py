@@ -16,7 +16,7 @@ class Thread(Struct):
     reviewer: str | None = None  # a review's second turn id, which only stopping it takes
     ended: str | None = None  # the last turn that did
     interrupted: str | None = None  # the last turn that we asked to stop
-    answered: str | None = None  # the last turn in which the model finished an item
+    is_fork: bool = False  # made by this run, which has not been told its total
     active: bool = False
     tokens: int = 0  # its total so far, which tells a new count from a repeated one
     task: str = ""  # what a sub-agent is for

@@ -96,7 +96,6 @@ class Threads:
             child.model, child.effort = msgspec.convert((item.get("model"), item.get("reasoningEffort")), Settings)
         elif kind in items.TRANSLATIONS:
             self._finish(params, item)
-            self[params["threadId"]].answered = params["turnId"]
             if kind == "plan" and self.is_main(params):
                 self.state.plan = item["text"]
 
@@ -222,16 +221,18 @@ class Threads:
         last, total = counts["last"], counts["total"]["totalTokens"]
         if self.is_main(params):
             self.timeline.learn(context_used=last["totalTokens"], context_size=counts.get("modelContextWindow"))
-        if params["turnId"] == thread.turn and self._is_new(thread, last["totalTokens"], total):
+        if total != thread.tokens and params["turnId"] == thread.turn:
             self.state.usage = plus(self.state.usage or Usage(), last)
-            self._charge(params, charge_key(params["turnId"], total), plus(Usage(), last))
+            if thread.tokens or (total == last["totalTokens"] and not thread.is_fork):
+                self._charge(params, charge_key(params["turnId"], total), plus(Usage(), last))
+            else:  # it may be a repeat of a count that the thread has inherited
+                self.leave_to_rollout(params["turnId"])
         thread.tokens = total
 
-    def _is_new(self, thread: Thread, last: int, total: int) -> bool:
-        """Codex repeats its last count, also one that a fork has inherited unannounced. The rollout settles a doubt."""
-        if thread.tokens or last == total:
-            return total != thread.tokens
-        return thread.answered == thread.turn != thread.interrupted and not self.timeline.state.steers.unread
+    def leave_to_rollout(self, turn: str) -> None:
+        """Lay claim to the requests of the open turn so far, which only the store can tell."""
+        now, since = self.timeline.now, self.timeline.state.turn_started
+        self.timeline.charge(Charge(turn, now, self.state.main, request=False, since=since or now))
 
     def _charge(self, params: Json, key: str, usage: Usage) -> None:
         charge, thread, facts = (

@@ -124,6 +124,7 @@ class CodexWrapper(Turns):
             case "thread/start" | "thread/resume" | "thread/fork":
                 self.state.main = result["thread"]["id"]
                 if method == "thread/fork":  # which is stored at once
+                    self.threads[self.state.main].is_fork = True
                     self.timeline.learn(conversation=self.state.main)
                 self._learn_settings(result, result.get("reasoningEffort"))
                 learn_memory(self.timeline, result.get("instructionSources", ()))
@@ -333,6 +334,8 @@ class CodexWrapper(Turns):
             return
         if self.timeline.facts.conversation:  # a compaction is a turn with no prompt
             self.timeline.reach(self.state.main, params["turn"]["id"])
+        if self.timeline.facts.reviewing:
+            self.threads.leave_to_rollout(params["turn"]["id"])
         self._fail_stranded_steers()
         self.state.stopping &= bool(self.timeline.state.steers.unread)  # one that came too late starts a turn
         usage, self.state.usage = self.state.usage, None

@@ -16,7 +16,8 @@ class Charge(Struct, frozen=True):
     Some agents report only a turn's sum live, and its requests in their store, so the two can share no key. Such a sum
     has ``since``, and is a stand-in: it counts only while the ledger has no ``request`` of its harness, conversation
     and ``sub_agent`` with a time from ``since`` to ``time``. Those requests belong to its session and account. A sum
-    for sub-agents may hold other requests too, so what theirs leave of it goes on counting.
+    for sub-agents may hold other requests too, so what theirs leave of it goes on counting. One with no figures
+    never counts, and only says whose its requests are.
 
     No token is in two counts, and what the agent did not report is null.
     """
