@@ -13,7 +13,7 @@ class Charge(Struct, frozen=True):
     the same ``key`` each time, so there is one row for each harness and key. A further sighting leaves the row's time,
     conversation and owner alone, raises each count to the larger of the two, and fills in what was unknown.
 
-    Some agents report only a turn's sum live, and its requests in their store, so the two can share no key. Such a sum
+    Some requests show live only in a sum, and singly in the agent's store, so the two can share no key. Such a sum
     has ``since``, and is a stand-in: it counts only while the ledger has no ``request`` of its harness, conversation
     and ``sub_agent`` with a time from ``since`` to ``time``. Those requests belong to its session and account. A sum
     for sub-agents may hold other requests too, so what theirs leave of it goes on counting. One with no figures
