@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Container, Sequence
 from typing import Any
+from unicodedata import east_asian_width
 
 import click
 
@@ -42,6 +43,15 @@ def show_table(
         return show(rows, True, "")
     cells = [[column.upper() for column in columns]]
     cells += [["" if row[column] is None else one_line(str(row[column])) for column in columns] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    forms = [f"{'>' if column in right else '<'}{width}" for column, width in zip(columns, widths, strict=True)]
-    return show(None, False, "\n".join("  ".join(map(format, line, forms)).rstrip() for line in cells))
+    aligned = (_align(column, name in right) for name, column in zip(columns, zip(*cells, strict=True), strict=True))
+    return show(None, False, "\n".join("  ".join(line).rstrip() for line in zip(*aligned, strict=True)))
+
+
+def _align(column: Sequence[str], right: bool) -> list[str]:
+    widest, pad = max(map(_width, column)), str.rjust if right else str.ljust
+    return [pad(cell, widest - _width(cell) + len(cell)) for cell in column]
+
+
+def _width(text: str) -> int:
+    """In a terminal's cells, of which a Chinese character takes two."""
+    return len(text) + (0 if text.isascii() else sum(east_asian_width(each) in "WF" for each in text))
