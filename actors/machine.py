@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from actors.accounts.store import AccountStore
 from actors.attachments.store import AttachmentStore
 from actors.changes.stores import Stores
 from actors.disk import Disk
@@ -41,6 +42,7 @@ class Machine:
     """After which an agent with nothing to do is ended. 0 means never."""
     guard: GuardSettings
     auto_resume: AutoResume
+    accounts: AccountStore
     _readers: dict[str, StoreReader] = field(default_factory=dict)
 
     def harness(self, harness_id: str) -> Harness:

@@ -20,6 +20,8 @@ class Home:
         self.journal = path / "journal.db"
         self.catalogue = path / "catalogue.db"
         self.logins = path / "logins.json"
+        self.accounts = path / "accounts.json"
+        self.credentials = path / "accounts"
         self.push = path / "push.json"
         self.certificate = path / "tls-cert.pem"
         self.certificate_key = path / "tls-key.pem"

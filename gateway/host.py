@@ -21,6 +21,9 @@ from typing import Any
 import uvloop
 from pykka import ActorRef
 
+from actors.accounts.actor import AccountsActor
+from actors.accounts.messages import ACCOUNTS
+from actors.accounts.store import AccountStore
 from actors.attachments.actor import AttachmentsActor, sweep_daily
 from actors.attachments.messages import ATTACHMENTS
 from actors.attachments.store import AttachmentStore
@@ -169,6 +172,7 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     supervisor.start(CHANGES, lambda cell: ChangesActor.start(cell, machine.snapshots))
     supervisor.start(MENTIONS, lambda cell: MentionsActor.start(cell, machine))
     supervisor.start_on_demand(MONITOR, lambda cell: _start_monitor(cell, home, machine))
+    supervisor.start(ACCOUNTS, lambda cell: AccountsActor.start(cell, machine))
     supervisor.start_on_demand(DIGESTS, DigestsActor.start)
     git = Git.of_person(machine.environment)
     supervisor.start(REFLOGS, lambda cell: ReflogsActor.start(cell, git), SHARED)
@@ -243,6 +247,7 @@ def _machine(home: Home, config: Config) -> Machine:
         config.idle_minutes,
         config.guard,
         config.auto_resume,
+        AccountStore(home.accounts, home.credentials, environment),
     )
 
 

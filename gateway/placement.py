@@ -8,11 +8,15 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from actors.accounts.choice import UNKNOWN_ROOM, Member, standing
+from actors.accounts.messages import ACCOUNTS, ChooseAccount
 from actors.fleet.messages import FLEET, FindHost, Host, ListHosts
 from actors.host import HOST, Offer
+from actors.quota.messages import QUOTA, ReadRoom
 from actors.vitals import Vitals
 from bus.messages import Refusal
 from gateway.shapes import Needs, NewSession
+from wrappers.accounts import DEFAULT_ACCOUNT
 
 if TYPE_CHECKING:
     from gateway.services import Services
@@ -21,6 +25,7 @@ OFFER_SECONDS = 3.0
 AMPLE_MEMORY_MB = 8_192
 NAMED_IN_A_REASON = 5
 REMEMBERED = 10_000
+BLOCKED_PENALTY = 1_000
 
 
 class Candidate(Struct, frozen=True):
@@ -45,9 +50,9 @@ class Placement:
         _, running = self._services.directory.counts()
         running += self._starting  # read after the offers came, so that sessions which start together spread out
         found = [
-            rate(host.name, offer, running[host.name])
-            if isinstance(offer, Vitals)
-            else Candidate(host.name, False, offer)
+            Candidate(host.name, False, offer)
+            if isinstance(offer, str)
+            else with_quota(rate(host.name, offer[0], running[host.name]), offer[1])
             for host, offer in zip(hosts, offers, strict=True)
         ]
         return sorted(found, key=lambda candidate: (not candidate.fits, -(candidate.score or 0)))
@@ -79,6 +84,8 @@ class Placement:
             host = await self._services.ask_host(None, FLEET, FindHost(wanted.host or self._services.node.name))
             if obstacle := _obstacle(host, wanted):
                 raise obstacle
+            if wanted.account:  # an older host would take no notice of it, and use its default
+                await self._account(host, wanted)
             return host.name, None
         best, *others = candidates = await self.candidates(wanted)
         if not best.fits:
@@ -87,13 +94,21 @@ class Placement:
             f"\nPassed over:\n{_listed(others)}" if others else ""
         )
 
-    async def _offer(self, host: Host, needs: Needs) -> Vitals | str:
+    async def _offer(self, host: Host, needs: Needs) -> tuple[Vitals, Member] | str:
         if obstacle := _obstacle(host, needs):
             return obstacle.reason
         try:
-            return await self._services.ask(f"{host.name}/{HOST}", Offer(needs.harness, needs.cwd), OFFER_SECONDS)
+            vitals = await self._services.ask_host(host.name, HOST, Offer(needs.harness, needs.cwd), OFFER_SECONDS)
+            return vitals, await self._account(host, needs)
         except Refusal as refusal:
             return refusal.reason
+
+    async def _account(self, host: Host, needs: Needs) -> Member:
+        if needs.account:
+            choice = ChooseAccount(needs.harness, needs.account)
+            return await self._services.ask_host(host.name, ACCOUNTS, choice, OFFER_SECONDS)
+        (quota,) = await self._services.ask_host(None, QUOTA, ReadRoom(needs.harness, (DEFAULT_ACCOUNT,), host.name))
+        return Member("default", quota)
 
 
 def _obstacle(host: Host, needs: Needs) -> Refusal | None:
@@ -113,6 +128,14 @@ def rate(host: str, vitals: Vitals, running: int) -> Candidate:
         f"{vitals.memory_free_mb / 1024:.1f} GiB free, load {vitals.load:g} on {vitals.cpus} cores, {running} running."
     )
     return Candidate(host, True, figures, round(score, 3))
+
+
+def with_quota(candidate: Candidate, account: Member) -> Candidate:
+    """Room weighs as much as memory. A host whose account is blocked comes last, but fits, since a session can wait."""
+    if account.quota.room is None:
+        return candidate
+    score = (candidate.score or 0) + account.room - UNKNOWN_ROOM - BLOCKED_PENALTY * account.quota.blocked
+    return Candidate(candidate.host, True, f"{candidate.reason} Account {standing(account)}", round(score, 3))
 
 
 def _listed(candidates: list[Candidate]) -> str:

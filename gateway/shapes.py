@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
+from actors.accounts.shapes import AccountName
 from actors.drafts.messages import Draft, DraftKey
 from actors.fleet.messages import Label
 from actors.session.frames import Cursor, Ops, Snapshot
@@ -63,6 +64,7 @@ class Needs(Body, frozen=True):
     harness: Name
     cwd: str
     labels: tuple[Label, ...] = ()
+    account: AccountName | None = None  # or a pool
 
 
 class NewSession(Needs, frozen=True):

@@ -40,12 +40,16 @@ class HttpSide(Struct, frozen=True):
 
 
 class Launch(Struct, frozen=True):
-    """How to start one run. ``environment`` is added to the host's; ``secrets`` are redacted from all output."""
+    """How to start one run. ``environment`` is added to the host's; ``secrets`` are redacted from all output.
+
+    ``withheld`` names variables of the host's that the agent does not inherit.
+    """
 
     arguments: tuple[str, ...] = ()
     environment: dict[str, str] = {}
     secrets: tuple[str, ...] = ()
     http: HttpSide | None = None
+    withheld: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +80,8 @@ class Harness:
     """``module:Class`` of the reader of the agent's own conversations, imported when they are first wanted."""
     service: str | None = None
     """``module:Class`` of the agent's own server, which the keeper may run."""
+    accounts: str | None = None
+    """``module:Class`` of the way in which the agent is given another account's credentials."""
     capabilities: Capabilities
     """Before the agent has spoken. A wrapper corrects them with what it advertises."""
     launch_options: tuple[LaunchOption, ...] = ()

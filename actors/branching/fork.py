@@ -49,7 +49,17 @@ def plan_fork(chronicle: Chronicle, machine: Machine, turn: int | None) -> ForkP
     )
     prompt = to_hand_back(chronicle, None if turn is None else prompt_id_at(chronicle, cut))
     origin = ForkOrigin(source.id, turns, last_item)
-    return ForkPlan(origin, record.harness, record.cwd, source.title, record.model, state, *prompt)
+    return ForkPlan(
+        origin,
+        record.harness,
+        record.cwd,
+        source.title,
+        record.model,
+        state,
+        *prompt,
+        record.requested_account,
+        record.account,
+    )
 
 
 def _cut(chronicle: Chronicle, turn: int | None) -> tuple[int, Cut]:
@@ -70,6 +80,7 @@ def record_of_fork(plan: ForkPlan, title: str | None) -> Record:
     title = title or f"{plan.title[:TITLE_KEPT]} (fork)"
     record = Record(plan.harness, plan.cwd, title, plan.model, now(), now(), new_epoch(), timeline=plan.timeline)
     record.forked_from = plan.origin
+    record.requested_account, record.account = plan.requested_account, plan.account
     return record
 
 

@@ -6,6 +6,7 @@ from actors.branching.shapes import ForkOrigin
 from actors.changes.shapes import Restoration
 from actors.session.summary import Session
 from bus.messages import Ask
+from wrappers.accounts import DEFAULT_ACCOUNT
 from wrappers.prompt import Attachment
 from wrappers.timeline.timeline import TimelineState
 
@@ -58,6 +59,8 @@ class ForkPlan(Struct, frozen=True):
     timeline: TimelineState
     text: str
     attachments: tuple[Attachment, ...]
+    requested_account: str | None = None
+    account: str = DEFAULT_ACCOUNT
 
 
 class PlanFork(Ask[ForkPlan], frozen=True):

@@ -17,6 +17,7 @@ from actors.session.driver import Driver
 from actors.session.git_events import note_git_events
 from actors.session.guarding import note_intervention
 from actors.session.messages import (
+    ChangeAccount,
     Close,
     Compact,
     Create,
@@ -75,6 +76,8 @@ class SessionActor(SessionReader):
             check_terminal_prompt(message.prompt)
         if message.prompt:
             driver.conversation.enqueue(message.prompt)
+        if message.account:
+            (driver.account.choose_to_log_in if message.logging_in else driver.account.choose)(message.account)
         driver.make_room()
         self._machine.attachments.keep(message.prompt.attachments if message.prompt else ())
         notice = self._machine.harness(message.harness).notice
@@ -141,17 +144,24 @@ class SessionActor(SessionReader):
     @handler
     def restart(self, message: Restart) -> Session:
         driver = self._existing()
-        record = driver.conversation.record
         if self._is_repeat(driver):
             return driver.chronicle.summary()
-        driver.notice_end()
-        if driver.agent and record.mode == "terminal":
-            raise Refusal("wrong_mode", "The agent runs in a terminal. Close the session, and resume it.")
-        if driver.conversation.is_busy():
-            raise Refusal("busy", "The agent is at work. Wait for it, or stop it first.")
-        self._machine.check_can_start(record.harness, record.cwd)
+        self._check_at_rest(driver)
+        driver.account.check()
         driver.end_agent("closed")
         return self.resume(Resume("chat"))
+
+    @handler
+    def change_account(self, message: ChangeAccount) -> Session:
+        driver = self._imported()
+        if self._is_repeat(driver):
+            return driver.chronicle.summary()
+        self._check_at_rest(driver)
+        driver.account.choose(message.account)
+        if driver.conversation.record.resumption.wait:
+            driver.resumer.try_now()
+        self._note_done(driver)
+        return driver.settle(save=True)
 
     @handler
     def resend(self, message: Resend) -> Session:
@@ -346,6 +356,16 @@ class SessionActor(SessionReader):
         if driver.agent is None:
             driver.make_room()
         return mode
+
+    def _check_at_rest(self, driver: Driver) -> None:
+        """Refuse unless a new agent could take the place of the one that there may be."""
+        record = driver.conversation.record
+        driver.notice_end()
+        if driver.agent and record.mode == "terminal":
+            raise Refusal("wrong_mode", "The agent runs in a terminal. Close the session, and resume it.")
+        if driver.conversation.is_busy():
+            raise Refusal("busy", "The agent is at work. Wait for it, or stop it first.")
+        self._machine.check_can_start(record.harness, record.cwd)
 
     def _is_repeat(self, driver: Driver) -> bool:
         """The hub sends an ask again, under the same id, when its link was lost before the reply."""

@@ -86,6 +86,7 @@ class Agent:
         launch = harness.launch(self.run.start, self._machine.environment)
         chosen = (word for each in harness.launch_options for word in each.arguments(self.run.options.get(each.id)))
         launch = msgspec.structs.replace(launch, arguments=(*chosen, *launch.arguments))
+        path.touch(0o600)
         path.write_bytes(msgspec.json.encode(launch))
         return launch
 
@@ -95,6 +96,7 @@ class Agent:
             self.run.knows_secret = True
             self._launch = replace(self._launch, secrets=(*self._launch.secrets, *added))
             staged = self.process.folder / f"{LAUNCH_FILE}.new"
+            staged.touch(0o600)
             staged.write_bytes(msgspec.json.encode(self._launch))
             staged.replace(self.process.folder / LAUNCH_FILE)
             self._redact_secrets(self.wrapper.timeline)
@@ -185,7 +187,9 @@ class Agent:
         self._watch = self._machine.watcher.watch(process.spool.path, self._owner.output_waits)
         if not process.was_started() and not self.run.offset and not self.run.ending:
             program = self.wrapper.harness.locate(self._machine.environment) or self.wrapper.harness.program
-            environment = {**self._machine.environment, **self._launch.environment}
+            withheld = self._launch.withheld
+            inherited = {name: value for name, value in self._machine.environment.items() if name not in withheld}
+            environment = inherited | self._launch.environment
             prepare = self.run.preparation.launcher() if self.run.preparation else []
             try:
                 process.start([*prepare, program, *self._launch.arguments], start.cwd, environment)

@@ -6,7 +6,6 @@ once, whatever crashes.
 
 import secrets
 import time
-from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -14,6 +13,7 @@ from actors.clock import now
 from actors.quota.knowledge import PASSING
 from actors.quota.messages import ALARMS, SetAlarm
 from actors.quota.settings import AutoResume
+from actors.session.accounts import SessionAccount
 from actors.session.conversation import Conversation
 from actors.session.quota_wait import QuotaWait
 from bus.actor import Actor
@@ -30,21 +30,10 @@ CARRY_ON = (
 
 
 class AutoResumer:
-    """``switch_account`` is a pool's chance to spare the session its wait.
+    """A pool may spare the session its wait, or shorten it. It is asked once the quota engine knows of the failure."""
 
-    It is called between turns, once the quota engine has been told of the failure. If it returns true, it has arranged
-    for the next prompt to run under another account, and the continuation is queued at once.
-    """
-
-    def __init__(
-        self,
-        actor: Actor,
-        conversation: Conversation,
-        settings: AutoResume,
-        switch_account: Callable[[], bool] = lambda: False,
-    ) -> None:
-        self._actor, self._conversation, self._settings = actor, conversation, settings
-        self._switch_account = switch_account
+    def __init__(self, actor: Actor, conversation: Conversation, settings: AutoResume, account: SessionAccount) -> None:
+        self._actor, self._conversation, self._settings, self._account = actor, conversation, settings, account
         self._timeline, self._state = conversation.timeline, conversation.record.resumption
         self._alarm: int | None = None
 
@@ -64,10 +53,12 @@ class AutoResumer:
             state.repeat = prompt_id if prompt_id and self._must_repeat(prompt_id, verdict) else None
         if state.failed_attempts >= self._settings.attempts:
             self._park(failure)
-        elif verdict.cause == "quota_spent" and self._switch_account():
+        elif verdict.cause == "quota_spent" and self._account.move_if_blocked():
             self._continue()
-        elif self._settings.enabled:
-            self._begin_wait(failure, verdict.resets_at)
+        else:
+            resets_at = self._account.tell_of_block(verdict.resets_at)
+            if self._settings.enabled:
+                self._begin_wait(failure, resets_at)
 
     def keep_alarm(self) -> None:
         at = self._state.wait.at if self._state.wait else None
@@ -80,6 +71,7 @@ class AutoResumer:
         if (wait := self._state.wait) is None or wait.at > now():
             return
         if self._settings.enabled:
+            self._account.move_if_blocked()
             self._continue()
         else:  # it was turned off meanwhile
             self._fail(wait.failure)
@@ -87,6 +79,7 @@ class AutoResumer:
     def try_now(self) -> None:
         self._waiting()
         self._state.failed_attempts = 0  # impatience must not lengthen the pause
+        self._account.move_if_blocked()
         self._continue()
 
     def cancel(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from actors.machine import Machine
+from actors.session.accounts import SessionAccount
 from actors.session.agent import Agent, UnreadableState
 from actors.session.auto_resume import AutoResumer
 from actors.session.chronicle import Chronicle
@@ -21,7 +22,6 @@ from actors.session.summary import Session
 from actors.session.worktree import begin_preparation, end_unprepared
 from bus.actor import Actor
 from bus.messages import Refusal
-from wrappers.accounts import DEFAULT_ACCOUNT
 from wrappers.harness import Harness, Start
 from wrappers.process.agent import AgentProcess
 from wrappers.terminal.wrapper import held
@@ -44,7 +44,8 @@ class Driver:
         self._read_is_due = False
         self._idle = IdleTimer(actor, chronicle, machine.idle_minutes, self._fall_asleep)
         self._quota_news = QuotaNews(actor, self.conversation)
-        self.resumer = AutoResumer(actor, self.conversation, machine.auto_resume)
+        self.account = SessionAccount(actor, machine, self.conversation)
+        self.resumer = AutoResumer(actor, self.conversation, machine.auto_resume, self.account)
         self.history = StoredHistory(actor, session, machine, chronicle)
         self.snapshots = TurnSnapshots(
             actor, session, machine.snapshots, self.conversation, lambda save: self.settle(save=save)
@@ -63,6 +64,8 @@ class Driver:
                 save = True
                 self._resume()
             agent = self.agent
+            if agent and self.account.is_outdated():
+                agent.run.ending = agent.run.ending or "moved"
             self._idle.note_own_processes()
             configuring = agent and apply_next(self._record, agent)
             while agent and not configuring and not agent.is_ending and self.conversation.next_is_due():
@@ -123,14 +126,14 @@ class Driver:
         """Refuse unless an agent can start."""
         check_not_parked(self._record)
         self._machine.check_can_start(self._record.harness, self._record.cwd)
+        self.account.check()
         self.history.take_over()
         self._machine.seats.take(self._session)
 
     def begin_run(self) -> None:
         """The process itself starts only once this is saved."""
-        record, harness = self._record, self._harness()
+        record, harness = self._record, self._in_mode(self.account.begin_run())
         record.runs, record.asleep = record.runs + 1, False
-        self._timeline.state.account = DEFAULT_ACCOUNT
         preparation = begin_preparation(self.conversation, self._machine)
         by_argument = record.mode == "terminal" and harness.terminal and not harness.terminal.typed_prompts
         opening = self.conversation.take_opening() if by_argument else None
@@ -158,7 +161,10 @@ class Driver:
             return
         self._machine.seats.take(self._session, regardless=True)
         try:
-            harness = self._harness()
+            planned = process.was_started() or run.offset
+            harness = self._in_mode(
+                self._machine.harness(self._record.harness) if planned else self.account.begin_run()
+            )
             agent = self.chronicle.agent = Agent(self, self._machine, harness, run, process, self._timeline)
         except (Refusal, UnreadableState):
             run.ending = "unreadable"
@@ -193,8 +199,7 @@ class Driver:
     def _folder(self, run: int) -> Path:
         return self._machine.runs / f"{self._session}.{run}"
 
-    def _harness(self) -> Harness:
-        harness = self._machine.harness(self._record.harness)
+    def _in_mode(self, harness: Harness) -> Harness:
         return held(harness, self._machine.terminals / self._session) if self._record.mode == "terminal" else harness
 
     # Stopping

@@ -25,9 +25,10 @@ WHY_WE_ENDED_IT: dict[Ending, str] = {
     "disk_full": "The disk was full and the agent's output could not be stored, so it was ended.",
     "restored": "This session was restored from a backup, without its agent.",
 }
-APPROVALS_ENDED = (
-    'The agent was idle, and was put to sleep to free memory. It will ask again for what you allowed "always".'
-)
+WHY_IT_SLEEPS: dict[Ending, str] = {
+    "idle": "The agent was idle, and was put to sleep to free memory.",
+    "moved": "The agent was ended to change its account.",
+}
 
 
 def end_run(conversation: Conversation, process: AgentProcess, stderr: str, watched: Harness | None) -> None:
@@ -62,9 +63,9 @@ def end_run(conversation: Conversation, process: AgentProcess, stderr: str, watc
         timeline.end_turn("interrupted", final=True)
         if cut_short:  # and not by the person, who needs to hear of it
             timeline.state.last_end = End(timeline.state.last_id, failed=True)
-    record.asleep = run.ending == "idle"
-    if record.asleep and run.approved_always:
-        timeline.add(Notice("asleep", APPROVALS_ENDED))
+    record.asleep = run.ending in WHY_IT_SLEEPS
+    if run.ending in WHY_IT_SLEEPS and run.approved_always:
+        timeline.add(Notice("asleep", f'{WHY_IT_SLEEPS[run.ending]} It will ask again for what you allowed "always".'))
     if run.ending == "restored":  # the original may have run them since
         conversation.hand_back_queue()
     if run.ending == "closed":

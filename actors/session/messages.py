@@ -33,6 +33,14 @@ class Create(Ask[Session], frozen=True):
     mode: Mode | None = None
     worktree: bool = False
     settings: dict[str, str] = field(default_factory=dict)
+    account: str | None = None  # or a pool
+    logging_in: bool = False  # the terminal is the account's login command
+
+
+class ChangeAccount(Ask[Session], frozen=True):
+    """To an account or a pool. A chat agent at rest is put to sleep, and the next prompt resumes its conversation."""
+
+    account: str
 
 
 class Resume(Ask[Session], frozen=True):

@@ -11,13 +11,14 @@ from actors.session.steers import Steers
 from actors.session.summary import Queued
 from actors.worktrees.setup import Preparation
 from actors.worktrees.shapes import Worktree
+from wrappers.accounts import DEFAULT_ACCOUNT
 from wrappers.effects import HttpCall, HttpListen
 from wrappers.harness import Mode, Start
 from wrappers.timeline.items import User
 from wrappers.timeline.timeline import TimelineState
 
 Ending = Literal[
-    "closed", "gave_up", "ignored_stop", "runaway", "torn_line", "unreadable", "idle", "disk_full", "restored"
+    "closed", "gave_up", "ignored_stop", "runaway", "torn_line", "unreadable", "idle", "disk_full", "restored", "moved"
 ]
 
 
@@ -83,5 +84,7 @@ class Record(Struct):
     git_events: list[str] = []  # the last that were marked
     stored: bool = False  # its items are in the agent's store, and not yet in the journal
     external: bool = False
-    requested_account: str | None = None  # an account or a pool; the effective account is the timeline's
+    requested_account: str | None = None  # an account or a pool
+    account: str = DEFAULT_ACCOUNT  # of the next run; that of the latest is the timeline's
+    logging_in: bool = False  # its terminal is the account's login command
     journaled_until: int | None = None  # items of the store that are later than this were made without us

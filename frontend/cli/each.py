@@ -16,7 +16,7 @@ RESULT_WIDTH = 100
 def run_on_each(api: Api, body: Json, detach: bool, as_json: bool) -> None:
     if body["host"]:
         raise click.UsageError("--each runs on every host that fits, so it takes no --host.")
-    candidates = api.post("/placements", **{need: body[need] for need in ("harness", "cwd", "labels")})
+    candidates = api.post("/placements", **{need: body[need] for need in ("harness", "cwd", "labels", "account")})
     for candidate in candidates:
         if not candidate["fits"]:
             click.echo(plain("Not on {host}: {reason}".format_map(candidate)), err=True)

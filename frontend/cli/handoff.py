@@ -15,6 +15,7 @@ from frontend.cli.sessions import folder_on_host, post_once, read_text
 @click.argument("prompt", default="")
 @click.option("--host", metavar="NAME|auto", help="Default: the session's host. Files are not carried to another.")
 @click.option("--cwd", metavar="DIR", help="Default: the session's folder.")
+@click.option("--account", metavar="NAME", help="Default: the session's, if the harness is the same.")
 @click.option("--title", help="Default: the session's title, marked as a handoff.")
 @click.option("--detach", "-d", is_flag=True, help="Print the new session's id, and leave it running.")
 @json_option

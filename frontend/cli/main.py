@@ -43,6 +43,7 @@ MODULE_OF = {
     "guard": "guard",
     "quota": "quota",
     "keeper": "keeper",
+    "account": "account",
     **dict.fromkeys(["doctor", "ready"], "doctor"),
     "incident": "incident",
     **dict.fromkeys(["logs", "audit"], "logs"),

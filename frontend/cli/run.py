@@ -26,6 +26,7 @@ def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ..
 @click.option("--label", "labels", multiple=True, help="Only a host with this label. May be repeated.")
 @click.option("--each", is_flag=True, help="Run on every host that fits, and print a table of the results.")
 @click.option("--model", metavar="M", help="Default: the agent's own choice.")
+@click.option("--account", metavar="NAME", help="An account or a pool. Default: the agent's own login.")
 @click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, callback=_pairs, help="An agent setting.")
 @click.option("--title", help="Default: the start of the prompt.")
 @click.option("--terminal", "-t", is_flag=True, help="Use the agent's own interface. Implied for shell.")

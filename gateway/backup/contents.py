@@ -25,12 +25,14 @@ KIND_OF: dict[str, Kind] = {
     "logs": "data",
     "guard": "data",
     "keeper.json": "data",
+    "accounts.json": "data",
     "logins.json": "credential",
     "push.json": "credential",
     "tls-cert.pem": "credential",
     "tls-key.pem": "credential",
     "fleet.json": "credential",
     "membership.json": "credential",
+    "accounts": "transient",  # keys and logins never leave their host
     "runs": "transient",  # with the secrets of each launch
     "keeper": "transient",  # with the password of each server
     "uploads": "transient",

@@ -27,7 +27,7 @@ REPEAT_SECONDS = 60
 SAFE_FIELDS = frozenset(
     {
         *("harness", "cwd", "model", "mode", "settings", "id", "value", "decision", "files", "path", "into"),
-        *("name", "title", "labels", "add_labels", "remove_labels", "address"),
+        *("name", "title", "labels", "add_labels", "remove_labels", "address", "account", "accounts", "provider"),
     }
 )
 """Of a body or a query, only these are recorded, and numbers and flags. So a new field with a secret stays out."""

@@ -1,6 +1,7 @@
 """The HTTP API. Importing this package registers every route."""
 
 from gateway.routes import (
+    accounts,
     actors,
     attachments,
     backups,
@@ -36,6 +37,7 @@ from gateway.routes import (
 )
 
 __all__ = [
+    "accounts",
     "actors",
     "attachments",
     "backups",

@@ -78,7 +78,16 @@ async def create_session(services: Services, body: NewSession) -> Session:
         # The first prompt has a fixed id by default, so that repeating the request does not send it again.
         prompt = await _prompt(services, host, body.prompt, "first") if body.prompt else None
         create = Create(
-            body.harness, body.cwd, prompt, body.model, body.title, reason, body.mode, body.worktree, body.settings
+            body.harness,
+            body.cwd,
+            prompt,
+            body.model,
+            body.title,
+            reason,
+            body.mode,
+            body.worktree,
+            body.settings,
+            body.account,
         )
         session = await services.update_session(host, session_id, create)
     if prompt and body.prompt and body.prompt.from_draft:

@@ -33,6 +33,7 @@ CLAUDE = Harness(
     wrapper="wrappers.claude.wrapper:ClaudeWrapper",
     terminal=TERMINAL,
     store="wrappers.claude.store:ClaudeStore",
+    accounts="wrappers.claude.accounts:ClaudeIsolation",
     capabilities=Capabilities(
         reasoning=True,
         approvals=True,

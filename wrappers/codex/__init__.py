@@ -15,6 +15,7 @@ CODEX = Harness(
     wrapper="wrappers.codex.wrapper:CodexWrapper",
     terminal=TERMINAL,
     store="wrappers.codex.store:CodexStore",
+    accounts="wrappers.codex.accounts:CodexIsolation",
     capabilities=Capabilities(
         reasoning=True,
         approvals=True,

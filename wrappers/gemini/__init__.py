@@ -20,6 +20,7 @@ GEMINI = Harness(
     wrapper="wrappers.gemini.wrapper:GeminiWrapper",
     terminal=TERMINAL,
     store="wrappers.gemini.store:GeminiStore",
+    accounts="wrappers.gemini.accounts:GeminiIsolation",
     capabilities=Capabilities(
         reasoning=True,
         approvals=True,

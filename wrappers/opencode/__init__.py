@@ -22,6 +22,7 @@ OPENCODE = Harness(
     terminal=TERMINAL,
     store="wrappers.opencode.store:OpenCodeStore",
     service="wrappers.opencode.service:OpenCodeService",
+    accounts="wrappers.opencode.accounts:OpenCodeIsolation",
     capabilities=Capabilities(
         reasoning=True,
         approvals=True,

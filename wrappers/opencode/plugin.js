@@ -42,6 +42,12 @@ function askByDefault(config) {
   }
 }
 
+// Under an account no other provider is on offer, and no configured key outranks the account's.
+function useOnly(provider, config) {
+  config.enabled_providers = [provider];
+  delete config.provider?.[provider]?.options?.apiKey;
+}
+
 // Standard output is the spool, which keeps these in order with ACP's records, even while the host is down.
 function tell(name, params) {
   if (!process.argv.includes("acp")) return;
@@ -78,9 +84,10 @@ function report({ type, properties: { sessionID, messageID, info, part } = {} })
   }
 }
 
-export default async ({ client }, { hidden, prompted }) => ({
+export default async ({ client }, { hidden, prompted, account }) => ({
   config: async (config) => {
     askByDefault(config);
+    if (account) useOnly(account.provider, config);
     tell("asking");
   },
   event: async ({ event }) => report(event),
@@ -92,5 +99,6 @@ export default async ({ client }, { hidden, prompted }) => ({
   },
   "shell.env": async (_, { env }) => {
     for (const name of hidden) env[name] = undefined;
+    if (account) env.XDG_DATA_HOME = account.data ?? undefined;
   },
 });

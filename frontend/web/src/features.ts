@@ -1,4 +1,5 @@
 /** Each feature registers its parts when it is imported. */
+import "./accounts";
 import "./agent-settings";
 import "./branching";
 import "./changes";

@@ -4,6 +4,92 @@
  */
 
 export interface paths {
+    "/api/v1/accounts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a host's accounts and pools, and what can be added for each harness. */
+        get: operations["list_accounts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/accounts/{harness}/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Add an account with an API key, or replace its key for the agents that start from now on. */
+        put: operations["put_key"];
+        post?: never;
+        /** Remove a pool, or an account with its key or login. It is refused as `in_use` while an agent runs under it. */
+        delete: operations["remove_account"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/accounts/{harness}/{name}/login": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add an account if it is new, and start the agent's own login command for it as a terminal session. */
+        post: operations["log_in_account"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pools/{harness}/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Add or replace a pool. */
+        put: operations["put_pool"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/account": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Go on under another account or pool. A chat agent at rest is put to sleep; one at work refuses as `busy`. */
+        put: operations["change_account"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/actors": {
         parameters: {
             query?: never;
@@ -2807,6 +2893,80 @@ export interface components {
             contents: Record<string, never> | null;
         };
         /**
+         * HostAccounts
+         * @description Accounts and pools of a harness share one set of names.
+         */
+        HostAccounts: {
+            accounts: components["schemas"]["Account"][];
+            pools: components["schemas"]["Pool"][];
+            kinds: components["schemas"]["AccountKinds"][];
+        };
+        /**
+         * Account
+         * @description ``default`` is the agent's own login. A ``problem`` says why no agent can start under the account.
+         */
+        Account: {
+            harness: string;
+            name: string;
+            /** @enum {unknown} */
+            kind: "default" | "key" | "login";
+            /** @default null */
+            provider: string | null;
+            /** @default null */
+            problem: string | null;
+        };
+        /**
+         * Pool
+         * @description Accounts in order of preference. With ``move``, a conversation whose quota is spent goes on under another.
+         *
+         *     It goes from a subscription to a metered key only with ``to_metered``.
+         */
+        Pool: {
+            harness: string;
+            name: string;
+            accounts: string[];
+            /** @default false */
+            move: boolean;
+            /** @default false */
+            to_metered: boolean;
+        };
+        /**
+         * AccountKinds
+         * @description What can be added for a harness. A refusal says why that kind cannot.
+         */
+        AccountKinds: {
+            harness: string;
+            needs_provider: boolean;
+            key_refusal: string | null;
+            login_refusal: string | null;
+        };
+        /** KeyBody */
+        KeyBody: {
+            key: string;
+            /** @default null */
+            provider: string | null;
+        };
+        /** AccountLoginBody */
+        AccountLoginBody: {
+            /** @default null */
+            provider: string | null;
+        };
+        /** PoolBody */
+        PoolBody: {
+            accounts: string[];
+            /** @default false */
+            move: boolean;
+            /** @default false */
+            to_metered: boolean;
+        };
+        /**
+         * AccountChoice
+         * @description An account or a pool.
+         */
+        AccountChoice: {
+            account: string;
+        };
+        /**
          * ActorReport
          * @description ``mailbox`` is the number of messages that wait, and ``refused`` how many found it full.
          *
@@ -3198,6 +3358,8 @@ export interface components {
         /**
          * NewHandoff
          * @description ``host`` and ``cwd`` are by default the source's. Sending the same ``id`` again returns the session it made.
+         *
+         *     So is ``account``, if the harness is the same.
          */
         NewHandoff: {
             harness: string;
@@ -3211,6 +3373,8 @@ export interface components {
             title: string | null;
             /** @default null */
             id: string | null;
+            /** @default null */
+            account: string | null;
         };
         /**
          * Host
@@ -3337,6 +3501,8 @@ export interface components {
             /** @default [] */
             labels: string[];
             /** @default null */
+            account: string | null;
+            /** @default null */
             prompt: components["schemas"]["PromptBody"] | null;
             /** @default null */
             id: string | null;
@@ -3401,6 +3567,8 @@ export interface components {
             cwd: string;
             /** @default [] */
             labels: string[];
+            /** @default null */
+            account: string | null;
         };
         /**
          * Candidate
@@ -4132,6 +4300,220 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    list_accounts: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HostAccounts"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_key: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                harness: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["KeyBody"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_account: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                harness: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": null;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    log_in_account: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                harness: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountLoginBody"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_pool: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                harness: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PoolBody"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pool"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountChoice"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_actors: {
         parameters: {
             query?: {

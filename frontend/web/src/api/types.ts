@@ -4,6 +4,7 @@ import type { components } from "./schema";
 type Schemas = components["schemas"];
 
 export type AccountQuota = Schemas["AccountQuota"];
+export type Account = Schemas["Account"];
 export type ActorDetail = Schemas["ActorDetail"];
 export type ActorReport = Schemas["ActorReport"];
 export type AnswerBody = Schemas["AnswerBody"];
@@ -18,6 +19,8 @@ export type DraftContent = Schemas["DraftContent"];
 export type DraftEdit = Schemas["DraftEdit"];
 export type FileChange = Schemas["FileChange"];
 export type Gap = Schemas["Gap"];
+export type HostAccounts = Schemas["HostAccounts"];
+export type Pool = Schemas["Pool"];
 export type Harness = Schemas["HarnessInfo"];
 export type HelperReading = Schemas["HelperReading"];
 export type Hit = Schemas["Hit"];

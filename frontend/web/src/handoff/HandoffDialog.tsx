@@ -30,7 +30,15 @@ export function HandoffDialog({ session, onClose }: { session: Session; onClose(
   const action = useAction();
 
   async function start({ id: agent }: Harness) {
-    const body = { harness: agent, host, cwd, prompt, title: null, id: id.for(agent, host, cwd, prompt) };
+    const body = {
+      harness: agent,
+      host,
+      cwd,
+      prompt,
+      title: null,
+      account: null,
+      id: id.for(agent, host, cwd, prompt),
+    };
     const made = await reply(api.POST("/api/v1/sessions/{session}/handoff", { params: ofSession(session.id), body }));
     onClose();
     open(paths.session(made.id));

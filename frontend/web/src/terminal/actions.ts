@@ -13,7 +13,16 @@ export async function newShell({ host, cwd }: Session): Promise<void> {
   const harnesses = await reply(api.GET("/api/v1/harnesses", { params: { query: { host } } }));
   const shell = harnesses.find(({ modes }) => !modes.includes("chat"));
   if (!shell) throw new Error(t("terminal.noShell", { host }));
-  const unchosen = { id: null, prompt: null, model: null, title: null, mode: null, labels: [], worktree: false };
+  const unchosen = {
+    id: null,
+    prompt: null,
+    model: null,
+    title: null,
+    account: null,
+    mode: null,
+    labels: [],
+    worktree: false,
+  };
   const { id } = await reply(
     api.POST("/api/v1/sessions", { body: { ...unchosen, settings: {}, harness: shell.id, host, cwd } }),
   );

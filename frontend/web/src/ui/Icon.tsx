@@ -1,6 +1,7 @@
 /** Strokes on a 24 by 24 grid. */
 const CIRCLE = "M12 3.5a8.5 8.5 0 1 0 0 17 8.5 8.5 0 0 0 0-17z";
 const PATHS = {
+  account: "M12 12a4 4 0 1 0 0-8 4 4 0 0 0 0 8M5 20a7 6 0 0 1 14 0",
   agent: "M5 9h14v10H5zM12 9V5.5m-1-.5h2M9.5 13v2m5-2v2M2.5 13v2m19-2v2",
   alert: "M12 4 3 19.5h18zM12 10v4m0 2.7v.1",
   archive: "M3.5 5h17v4h-17zM5 9v10h14V9m-9 4h4",

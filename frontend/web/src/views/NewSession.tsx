@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { AccountField } from "../accounts/AccountField";
 import { StartSettings } from "../agent-settings";
 import { api, reply } from "../api/client";
 import { RetryId } from "../api/ids";
@@ -71,6 +72,7 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
   const [wantedMode, setMode] = useState<Mode>();
   const [worktree, setWorktree] = useState(false);
   const [settingsOf, setSettingsOf] = useState<Record<string, Record<string, string>>>({});
+  const [accountOf, setAccountOf] = useState<Record<string, string>>({});
   const [id] = useState(() => new RetryId());
   const starting = useAction();
   const draft = draftOf(NEW_SESSION);
@@ -88,6 +90,7 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
         host: automatic ? AUTOMATIC : host.name,
         harness: agent,
         cwd: folder,
+        account: accountOf[agent] ?? null,
         worktree,
         settings,
         mode,
@@ -128,6 +131,14 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
         <NotInstalled harnesses={harnesses.filter((other) => !offered.includes(other))} />
         {mode === "chat" && harness?.notice && <Callout level="info" text={harness.notice} />}
       </fieldset>
+      {harness && (
+        <AccountField
+          host={host.name}
+          harness={harness.id}
+          value={accountOf[harness.id]}
+          onChange={(account) => setAccountOf({ ...accountOf, [harness.id]: account })}
+        />
+      )}
       <ModeField modes={modes} value={mode} onChange={setMode} />
       <FolderField host={host.name} value={folder} recent={recent} onChange={setFolder} />
       <WorktreeField value={worktree} onChange={setWorktree} />

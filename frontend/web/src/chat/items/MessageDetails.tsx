@@ -54,6 +54,7 @@ function Card({ id, side, item }: { id: string; side: Side; item: Message }) {
     [t("details.requested"), own?.requested_model ?? turn?.requested_model],
     [t("details.model"), own?.model ?? turn?.model],
     [t("details.effort"), own?.effort ?? turn?.effort],
+    [t("details.account"), own?.account ?? turn?.account],
     [t("details.tokens"), turn && tokenCounts(turn).join(" · ")],
   ];
   return (

@@ -5,6 +5,7 @@ const en = {
   "details.requested": "Requested model",
   "details.model": "Effective model",
   "details.effort": "Effort",
+  "details.account": "Account",
   "details.tokens": "Tokens in the turn",
   "group.execute": { one: "{count} command", other: "{count} commands" },
   "group.read": { one: "{count} read", other: "{count} reads" },

@@ -5,6 +5,7 @@ export default {
   "details.requested": "指定したモデル",
   "details.model": "実際のモデル",
   "details.effort": "推論の強度",
+  "details.account": "アカウント",
   "details.tokens": "ターンのトークン",
   "group.execute": "コマンド {count} 件",
   "group.read": "読み取り {count} 件",

@@ -5,6 +5,7 @@ export default {
   "details.requested": "请求的模型",
   "details.model": "实际模型",
   "details.effort": "推理强度",
+  "details.account": "账号",
   "details.tokens": "本轮词元",
   "group.execute": "{count} 条命令",
   "group.read": "{count} 次读取",

@@ -1,0 +1,1 @@
+"""The accounts and pools of one host."""
