@@ -75,8 +75,8 @@ def run(
 
         return attend(api, session["id"], as_json)
     with suppress(Failure):  # the id matters more than the notices
-        for item in api.get(f"/sessions/{session['id']}/items", after=0, limit=2)["items"]:
-            if item.get("code") in ("first_use", "placed"):
+        for item in api.get(f"/sessions/{session['id']}/items", after=0, limit=3)["items"]:
+            if item.get("code") in ("first_use", "placed", "account_chosen", "pool_blocked"):
                 click.echo(plain(item["text"]), err=True)
     return show(session, as_json, session["id"])
 

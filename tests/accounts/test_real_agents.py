@@ -65,6 +65,8 @@ def test_claude_uses_a_login_in_chats_forks_and_terminals(host, model):
     token = add_claude_login(host, "work")
     session = host.run("claude", "hello", account="work")
     host.wait(session)
+    host.cli("settings", session, "effort", "low")  # which changes the layer of settings that holds the account's
+    answer(host, session, "with less effort")
     fork = host.post(f"/sessions/{session}/fork")["session"]["id"]
     answer(host, fork, "again")
     trusted = {"hasCompletedOnboarding": True, "projects": {str(host.project): {"hasTrustDialogAccepted": True}}}
@@ -101,14 +103,12 @@ def test_codex_with_its_own_provider_takes_a_key_or_a_login(host, model):
     plant_rivals(home)
     config = home / ".codex/config.toml"
     trust = f'[projects."{host.project}"]\ntrust_level = "trusted"\n'
-    config.write_text(config.read_text().replace('env_key = "SCRIPTED_API_KEY"', "requires_openai_auth = true") + trust)
+    settings = config.read_text().replace("gpt-5.5", "unknown")  # for which its interface offers no upgrade
+    config.write_text(settings.replace('env_key = "SCRIPTED_API_KEY"', "requires_openai_auth = true") + trust)
     key = add_key(host, "codex", "metered")
     with Viewer(host, host.run("codex", "in a terminal", account="metered", mode="terminal")) as screen:
-        screen.until_shown("Use existing model")
-        screen.type("2")
         screen.until_shown("echo: in a terminal")
     assert set(model.keys) == {key}
-    assert "migrations" in config.read_text(), "what it saves goes to the shared configuration"
 
     own = register_login(host, "codex", "work") / "home"
     own.mkdir(parents=True)

@@ -1,5 +1,4 @@
 /** Each feature registers its parts when it is imported. */
-import "./accounts";
 import "./agent-settings";
 import "./branching";
 import "./changes";
@@ -21,6 +20,7 @@ import "./search";
 import "./sidebar";
 import "./shipping";
 import "./status/chips";
+import "./accounts";
 import "./tasks";
 import "./terminal";
 import "./usage";

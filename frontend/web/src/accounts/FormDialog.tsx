@@ -54,7 +54,7 @@ export function TextField({ label, set, secret, ...input }: TextProps) {
       <span class="field-label">{label}</span>
       <input
         {...input}
-        {...(secret && { type: "password" })}
+        {...(secret ? { type: "password" } : { type: "text" })}
         class="input"
         required
         autocomplete="off"
