@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.frontend.web.driver import CHROMIUM, DESKTOP, PHONE, WEB
+from tests.frontend.web.driver import CHROMIUM, DESKTOP, HEADLESS_SHELL, PHONE, WEB
 from tests.frontend.web.stage import Stage
 
 PATIENCE_MS = 45_000
@@ -10,11 +10,11 @@ REPORT_BREACHES = """addEventListener("securitypolicyviolation", (breach) =>
 expect.set_options(timeout=PATIENCE_MS)
 
 
-@pytest.fixture(scope="module")  # Playwright keeps an event loop running, which other modules' tests must not meet
+@pytest.fixture(scope="package")  # Playwright keeps an event loop running, which other folders' tests must not meet
 def browser():
     assert (WEB / "dist" / "index.html").exists(), "The page is not built: run `npm run build` in frontend/web."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(executable_path=HEADLESS_SHELL or CHROMIUM)
 
 
 @pytest.fixture

@@ -10,6 +10,8 @@ from tests.model import script
 
 WEB = Path(__file__).parents[3] / "frontend" / "web"
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+HEADLESS_SHELL = shutil.which("chromium-headless-shell")
+"""The same engine without a browser's windows round it, which cost as much to open as the page does."""
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
 PIXEL = base64.b64decode(script.PIXEL)
