@@ -3,19 +3,25 @@ BIN := .venv/bin
 WEB := frontend/web
 PAGE_SOURCES := $(shell find $(WEB) -type f -not -path '*/node_modules/*' -not -path '*/dist/*')
 
-.PHONY: run test check bench wheel page system-packages
+.PHONY: run test check check-python check-page bench wheel page system-packages
 
 run: .venv/installed page
 	$(BIN)/outrider serve
 
-test: check page tests/agents/node_modules/.package-lock.json system-packages
-	$(BIN)/pytest --numprocesses=2 --dist=loadgroup --durations=10 -q
+# More jobs and workers than two cores, since much of the time goes on waiting: for downloads, timers and the disk.
+test:
+	$(MAKE) --jobs=3 check page tests/agents/node_modules/.package-lock.json system-packages
+	$(BIN)/pytest --numprocesses=4 --dist=loadgroup --no-loadscope-reorder --durations=10 -q
 
-check: .venv/installed-dev $(WEB)/node_modules/.package-lock.json
+check: check-python check-page
+
+check-python: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+check-page: $(WEB)/node_modules/.package-lock.json
 	cd $(WEB) && npm run check
 
 bench: .venv/installed-dev page
@@ -28,7 +34,7 @@ page: $(WEB)/dist/index.html
 
 # What the tests need from the system, as PROGRAM:DEBIAN_PACKAGE. Only root can have it installed. Anyone else is told
 # what is missing, and gets Playwright's own Chromium if there is none on PATH.
-NEEDS := gh:gh chromium:chromium sshd:openssh-server ssh:openssh-client ip:iproute2 nft:nftables nginx:nginx strace:strace systemd-analyze:systemd
+NEEDS := gh:gh chromium:chromium chromium-headless-shell:chromium-headless-shell sshd:openssh-server ssh:openssh-client ip:iproute2 nft:nftables nginx:nginx strace:strace systemd-analyze:systemd
 MISSING = $(strip $(foreach need,$(NEEDS),$(shell n=$(need); PATH="$$PATH:/usr/sbin:/sbin"; command -v $${n%:*} >/dev/null || echo $$n | cut -d: -f2)))
 
 system-packages: .venv/installed-dev

@@ -23,6 +23,15 @@ def pytest_report_header():
     return f"network: {'loopback only' if ISOLATED else 'shared, since this system allows no namespace'}"
 
 
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
+def pytest_collection_modifyitems(items):
+    """Named groups are long, so they start first. Any other file is a group too, so that its fixtures are made once."""
+    items.sort(key=lambda item: not item.get_closest_marker("xdist_group"))
+    for item in items:
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(item.module.__name__))
+
+
 @pytest.fixture
 def model():
     with ScriptedModel() as model:
