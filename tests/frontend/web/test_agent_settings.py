@@ -53,7 +53,7 @@ def test_restart_rules_and_settings_for_a_new_session(open_page, device, host, t
         host.wait(session)
         page.keyboard.press("Control+k")
         page.keyboard.type("Permission rules")
-        page.get_by_role("option", name="Permission rules").click()
+        page.get_by_role("option", name="Permission rules", exact=True).click()
         expect(dialog.get_by_role("row").last).to_have_text(f"DenyBash(deploy --token={REDACTED} <b>)user")
         assert_accessible(page)
 
