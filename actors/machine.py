@@ -7,6 +7,7 @@ from pathlib import Path
 
 from actors.accounts.store import AccountStore
 from actors.attachments.store import AttachmentStore
+from actors.budgets.book import Book
 from actors.changes.stores import Stores
 from actors.disk import Disk
 from actors.guard.settings import GuardSettings
@@ -43,6 +44,7 @@ class Machine:
     guard: GuardSettings
     auto_resume: AutoResume
     accounts: AccountStore
+    budgets: Book
     _readers: dict[str, StoreReader] = field(default_factory=dict)
 
     def harness(self, harness_id: str) -> Harness:

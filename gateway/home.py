@@ -41,6 +41,7 @@ class Home:
         self.worktrees = path / "worktrees"
         self.changes = path / "changes"
         self.backups = path / "backups"
+        self.budgets = path / "budgets.json"
         self.prices = path / "prices.toml"
         self.search = path / "search"
         self.ballast = path / "ballast"

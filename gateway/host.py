@@ -27,6 +27,8 @@ from actors.accounts.store import AccountStore
 from actors.attachments.actor import AttachmentsActor, sweep_daily
 from actors.attachments.messages import ATTACHMENTS
 from actors.attachments.store import AttachmentStore
+from actors.budgets.book import Book
+from actors.budgets.messages import BUDGETS
 from actors.changes.actor import ChangesActor
 from actors.changes.messages import CHANGES
 from actors.changes.stores import Stores
@@ -47,7 +49,7 @@ from actors.host import HOST, HostActor
 from actors.installer.actor import InstallerActor
 from actors.installer.messages import INSTALLER
 from actors.journal.actor import Journal
-from actors.journal.messages import JOURNAL
+from actors.journal.messages import JOURNAL, Charged
 from actors.journal.schema import migrate
 from actors.keeper.actor import KeeperActor
 from actors.keeper.messages import KEEPER
@@ -188,6 +190,7 @@ def _start_actors(services: Services, home: Home, machine: Machine, standing: St
     supervisor.start_on_demand(
         LEDGER, lambda cell: resolve_name("actors.ledger.actor:LedgerActor").start(cell, home.journal), SHARED
     )
+    _offer_budgets(services, home, machine.budgets, standing)
     supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
     history, joined = History(), bool(standing.spoke)  # the history outlasts a crash of the guard
     supervisor.start(GUARD, lambda cell: GuardActor.start(cell, machine, home.guard, history, joined=joined))
@@ -223,6 +226,15 @@ def _offer_followers(services: Services, home: Home, machine: Machine) -> None:
     offer(INTAKE, "actors.ledger.intake:IntakeActor")
 
 
+def _offer_budgets(services: Services, home: Home, book: Book, standing: Standing) -> None:
+    node, actor = services.node, "actors.budgets.actor:BudgetsActor"
+    node.supervisor.start_on_demand(
+        BUDGETS, lambda cell: resolve_name(actor).start(cell, book, home.journal, home.prices, standing), SHARED
+    )
+    if book.terms.budgets:
+        node.send(Envelope(node.address(BUDGETS), services.address, Charged()))
+
+
 def _start_monitor(cell: Cell, home: Home, machine: Machine) -> ActorRef[Any]:
     from gateway.monitoring.actor import MonitorActor
 
@@ -248,6 +260,7 @@ def _machine(home: Home, config: Config) -> Machine:
         config.guard,
         config.auto_resume,
         AccountStore(home.accounts, home.credentials, environment),
+        Book(home.budgets),
     )
 
 

@@ -17,7 +17,7 @@ from wrappers.timeline.items import Request
 PATIENCE = 3.0
 ASKS_PER_HOST = 8
 
-Kind = Literal["approval", "question", "failure", "finished", "guard"]
+Kind = Literal["approval", "question", "failure", "finished", "guard", "budget"]
 
 
 class InboxEntry(Struct, frozen=True):
@@ -40,8 +40,16 @@ def entries_of(session: Session) -> list[InboxEntry]:
         item: "question" if item in session.questions else "approval" for item in session.requests
     }
     if session.unread is not None:
-        kinds[session.unread] = "guard" if session.unread_guard else "failure" if session.unread_failed else "finished"
+        kinds[session.unread] = _unread_kind(session)
     return [InboxEntry(kind, session, item, session.updated) for item, kind in kinds.items()]
+
+
+def _unread_kind(session: Session) -> Kind:
+    if session.unread_guard:
+        return "guard"
+    if session.unread_budget:
+        return "budget"
+    return "failure" if session.unread_failed else "finished"
 
 
 async def describe_entries(services: Services, sessions: list[Session]) -> list[InboxEntry]:

@@ -12,6 +12,8 @@ from actors.journal.branching import rearrange, turn_headings
 from actors.journal.charges import as_batch, ingest, record_charges, sightings
 from actors.journal.claims import list_claims
 from actors.journal.messages import (
+    CHARGES,
+    Charged,
     Checkpoint,
     Claim,
     Ingest,
@@ -25,6 +27,7 @@ from actors.journal.messages import (
     ReadItems,
     ReadTurnHeadings,
     RecentPrompts,
+    RecordCharges,
     SessionSaved,
     Stored,
     StoredPage,
@@ -69,6 +72,8 @@ class Journal(Actor):
             self._database.executemany("INSERT OR IGNORE INTO images VALUES (?, ?, ?, ?)", images)
             if message.charges:
                 record_charges(self._database, as_batch(sightings(Payer.of(message.summary), message.charges)))
+        if message.charges:
+            self._announce_charges()
         if summary != summary_before:
             self.node.publish(self.address, SessionSaved(message.summary))
 
@@ -76,6 +81,16 @@ class Journal(Actor):
     def ingest(self, message: Ingest) -> None:
         with self._transaction():
             ingest(self._database, message)
+        self._announce_charges(*(mark.session for mark in message.marks.values() if mark and mark.session))
+
+    @handler
+    def save_charges(self, message: RecordCharges) -> None:
+        with self._transaction():
+            record_charges(self._database, as_batch(sightings(message.payer, message.charges)))
+        self._announce_charges()
+
+    def _announce_charges(self, *from_stores: str) -> None:
+        self.node.publish(self.node.address(CHARGES), Charged(from_stores))
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:

@@ -11,6 +11,7 @@ from wrappers.timeline.charges import Charge
 from wrappers.timeline.items import Turn
 
 JOURNAL = "journal"
+CHARGES = f"{JOURNAL}/charges"
 
 
 class HideItems(Struct, frozen=True, tag=True):
@@ -65,6 +66,17 @@ class Payer(NamedTuple):
     def of(cls, session: Session) -> "Payer":
         project = session.worktree.project if session.worktree else session.cwd
         return cls(session.harness, session.id, project, session.account or "")
+
+
+class RecordCharges(Ask[None], frozen=True):
+    payer: Payer
+    charges: tuple[Charge, ...]
+
+
+class Charged(Message, frozen=True):
+    """Published under ``CHARGES`` once the ledger has changed. ``from_stores`` are an ingested batch's sessions."""
+
+    from_stores: tuple[str, ...] = ()
 
 
 class Mark(Struct, frozen=True):

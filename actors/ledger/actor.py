@@ -20,19 +20,20 @@ class LedgerActor(Actor):
 
     @handler
     def sum_usage(self, message: SumUsage) -> list[UsageGroup]:
-        with self._snapshot() as database:
+        with snapshot(self._journal) as database:
             return sum_usage(database, self.node.name, message)
 
     @handler
     def list_charges(self, message: ListCharges) -> list[LedgerRow]:
-        with self._snapshot() as database:
+        with snapshot(self._journal) as database:
             return list_charges(database, self.node.name, message)
 
-    @contextmanager
-    def _snapshot(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with closing(connect_to_read(self._journal)) as database:
-                database.execute("BEGIN")
-                yield database
-        except sqlite3.DatabaseError as error:
-            raise Refusal("storage", f"The ledger cannot be read: {error}.") from None
+
+@contextmanager
+def snapshot(journal: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(connect_to_read(journal)) as database:
+            database.execute("BEGIN")
+            yield database
+    except sqlite3.DatabaseError as error:
+        raise Refusal("storage", f"The ledger cannot be read: {error}.") from None

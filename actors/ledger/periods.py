@@ -36,6 +36,12 @@ def period_at(moment: int, period: Period, zone: ZoneInfo) -> tuple[date, int]:
     return first, next(end for midnight in midnights if (end := int(midnight.timestamp()) * 1000) > moment)
 
 
+def day_at(moment: int, zone: ZoneInfo) -> tuple[int, int]:
+    """Return the start and the end of the day that holds a moment."""
+    day, end = period_at(moment, "day", zone)
+    return int(datetime.combine(day, time(), zone).timestamp()) * 1000, end
+
+
 def cover(start: int, end: int, spans: Sequence[int] = SPANS) -> Iterator[tuple[int, int, int]]:
     """Cut a stretch into pieces of (span, start, end), each made of whole spans that are as long as possible."""
     if start >= end:

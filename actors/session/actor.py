@@ -5,6 +5,7 @@ from typing import cast
 from actors.branching.fork import begin_fork, record_of_fork
 from actors.branching.messages import BeginFork, Branched, Redo, Rewind
 from actors.branching.rewind import Rewinder
+from actors.budgets.messages import HeedBudgets
 from actors.clock import now
 from actors.guard.messages import Intervene, UnparkSession
 from actors.journal.messages import WasUsed
@@ -249,6 +250,12 @@ class SessionActor(SessionReader):
             (driver.resumer.try_now if message.try_now else driver.resumer.cancel)()
             self._note_done(driver)
         return driver.settle(save=True)
+
+    @handler
+    def heed_budgets(self, message: HeedBudgets) -> None:
+        driver = self._existing()
+        driver.notice_end()
+        driver.settle()
 
     @handler
     def intervene(self, message: Intervene) -> None:

@@ -50,7 +50,7 @@ class AutoResumer:
         if not (failure and is_limit) or state.stopped_turn == timeline.state.turns:
             return
         if not state.wait:  # else the agent has started a turn by itself meanwhile
-            state.repeat = prompt_id if prompt_id and self._must_repeat(prompt_id, verdict) else None
+            state.repeat = prompt_id if prompt_id and self._must_repeat(prompt_id, verdict.keeps_prompt) else None
         if state.failed_attempts >= self._settings.attempts:
             self._park(failure)
         elif verdict.cause == "quota_spent" and self._account.move_if_blocked():
@@ -82,6 +82,14 @@ class AutoResumer:
         self._account.move_if_blocked()
         self._continue()
 
+    def continue_interrupted(self, turn: int) -> None:
+        """Queue the rest of a turn that a budget has stopped, unless the person stopped it too."""
+        state = self._state
+        if state.stopped_turn != turn and not state.wait:
+            prompted, prompt_id, _ = state.opened or (0, "", False)
+            state.repeat = prompt_id if prompted == turn and self._must_repeat(prompt_id, is_kept=True) else None
+            self._continue()
+
     def cancel(self) -> None:
         """The turn has failed after all, so the queue pauses."""
         failure = self._waiting().failure
@@ -100,9 +108,9 @@ class AutoResumer:
             raise Refusal("conflict", "The session is not waiting for a quota.")
         return self._state.wait
 
-    def _must_repeat(self, prompt_id: str, verdict: Verdict) -> bool:
+    def _must_repeat(self, prompt_id: str, is_kept: bool) -> bool:
         prompt = self._conversation.prompt(prompt_id)
-        return bool(prompt and (not verdict.keeps_prompt or prompt.review or asks_to_compact(prompt)))
+        return bool(prompt and (not is_kept or prompt.review or asks_to_compact(prompt)))
 
     def _begin_wait(self, failure: Failure, resets_at: int | None) -> None:
         state = self._state

@@ -15,9 +15,11 @@ from actors.journal.messages import (
     JOURNAL,
     Checkpoint,
     LoadPrompt,
+    Payer,
     ReadItems,
     ReadTurnHeadings,
     Rearrangement,
+    RecordCharges,
     StoredPage,
     TurnHeading,
 )
@@ -121,6 +123,12 @@ class Chronicle:
         self._shown = summary
         self._publish(operations)
         return summary
+
+    def save_charges(self) -> None:
+        """Ahead of the next checkpoint, for a budget to count. A replay sights them again, and adds nothing."""
+        charges = self.conversation.timeline.unsaved_charges
+        from_journal(self._actor, RecordCharges(Payer.of(self.summary()), tuple(charges)))
+        charges.clear()
 
     @property
     def journal_is_behind(self) -> bool:
@@ -226,6 +234,7 @@ def _marks(summary: Session) -> tuple[object, ...]:
         summary.archived,
         summary.unread,
         summary.parked,
+        summary.failure,
         summary.worktree,
         summary.agent.faults,
         summary.agent.tasks,

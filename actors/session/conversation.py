@@ -63,7 +63,7 @@ class Conversation:
             queue=tuple(record.queue),
             queue_paused=self.is_paused(),
             requests=requests,
-            failure=None if record.resumption.wait else state.failure,
+            failure=record.budgeting.hold or (None if record.resumption.wait else state.failure),
             quota_wait=record.resumption.wait,
             unknown_records=dict(state.unknown),
             questions=tuple(request.id for request in self.timeline.requests().values() if request.questions),
@@ -78,6 +78,7 @@ class Conversation:
             unread=unread.item if unread else None,
             unread_failed=bool(unread and unread.failed),
             unread_guard=bool(unread and unread.by_guard),
+            unread_budget=bool(unread and unread.by_budget),
             parked=record.parked,
             stored=record.stored,
             external=record.external,
@@ -98,7 +99,7 @@ class Conversation:
             return "requires_action"
         if self.is_busy() or self.record.resumption.wait:
             return "running"
-        if self.timeline.state.failure:
+        if self.timeline.state.failure or self.record.budgeting.hold:
             return "failed"
         return "idle" if self.record.run or self.record.asleep else "stopped"
 
@@ -175,8 +176,16 @@ class Conversation:
     def pause_queue(self) -> None:
         self.record.queue[:] = [replace(entry, paused=True) for entry in self.record.queue]
 
+    def held_because(self) -> str | None:
+        """A hold is on the whole queue, and lifts by itself. A pause is on entries, and waits for the person."""
+        if hold := self.record.budgeting.hold:
+            return f"{hold.text} {hold.hint}"
+        if self.record.resumption.wait:
+            return "The turn before it waits for a quota. Try that now, or cancel its wait."
+        return None
+
     def next_up(self) -> Queued | None:
-        if self.timeline.state.failure or self.record.resumption.wait:
+        if self.timeline.state.failure or self.held_because():
             return None
         return next((entry for entry in self.record.queue if not entry.paused), None)
 

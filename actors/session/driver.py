@@ -8,6 +8,7 @@ from actors.machine import Machine
 from actors.session.accounts import SessionAccount
 from actors.session.agent import Agent, UnreadableState
 from actors.session.auto_resume import AutoResumer
+from actors.session.budgeting import BudgetWatch
 from actors.session.chronicle import Chronicle
 from actors.session.git_events import report_turn
 from actors.session.guarding import check_not_parked
@@ -46,6 +47,7 @@ class Driver:
         self._quota_news = QuotaNews(actor, self.conversation)
         self.account = SessionAccount(actor, machine, self.conversation)
         self.resumer = AutoResumer(actor, self.conversation, machine.auto_resume, self.account)
+        self._budgets = BudgetWatch(actor, session, machine.budgets, chronicle, self.resumer, self.interrupt)
         self.history = StoredHistory(actor, session, machine, chronicle)
         self.snapshots = TurnSnapshots(
             actor, session, machine.snapshots, self.conversation, lambda save: self.settle(save=save)
@@ -60,6 +62,7 @@ class Driver:
         while True:
             self._heed_quota()
             self.conversation.settle_steers()
+            self._budgets.heed()
             if self.agent is None and self.conversation.next_up():
                 save = True
                 self._resume()
@@ -113,7 +116,7 @@ class Driver:
             return
         agent.read()
         chronicle.publish_output()
-        if self._timeline.changed or agent.wrapper.effects:
+        if self._timeline.changed or agent.wrapper.effects or self._budgets.has_news():
             self.settle()
         if agent is chronicle.agent and chronicle.checkpoint_is_due(agent):
             chronicle.checkpoint_in_background(agent, then=self.output_waits)

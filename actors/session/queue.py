@@ -38,8 +38,8 @@ class Queue:
                 self._steer(list(self._entries), agent)
             case RunNow():
                 entry = self._find(verb.entry)
-                if self._conversation.record.resumption.wait:
-                    raise Refusal("conflict", "The turn before it waits for a quota. Try that now, or cancel its wait.")
+                if reason := self._conversation.held_because():
+                    raise Refusal("conflict", reason)
                 if self._conversation.is_busy():
                     raise Refusal("conflict", "The agent is busy. Steer the prompt, or move it to the front.")
                 self._release([entry], prepare)

@@ -6,6 +6,7 @@ from msgspec import Raw, Struct, field
 
 from actors.branching.shapes import ForkOrigin, Rewinds
 from actors.keeper.shapes import Staged
+from actors.session.budget_state import Budgeting
 from actors.session.quota_wait import Resumption
 from actors.session.steers import Steers
 from actors.session.summary import Queued
@@ -18,7 +19,17 @@ from wrappers.timeline.items import User
 from wrappers.timeline.timeline import TimelineState
 
 Ending = Literal[
-    "closed", "gave_up", "ignored_stop", "runaway", "torn_line", "unreadable", "idle", "disk_full", "restored", "moved"
+    "closed",
+    "gave_up",
+    "ignored_stop",
+    "runaway",
+    "torn_line",
+    "unreadable",
+    "idle",
+    "disk_full",
+    "restored",
+    "moved",
+    "over_budget",
 ]
 
 
@@ -65,6 +76,7 @@ class Record(Struct):
     queue: list[Queued] = []
     steers: Steers = field(default_factory=Steers)
     resumption: Resumption = field(default_factory=Resumption)
+    budgeting: Budgeting = field(default_factory=Budgeting)
     mode: Mode = "chat"  # of the latest run
     runs: int = 0
     run: Run | None = None

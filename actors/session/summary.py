@@ -49,7 +49,7 @@ class Session(Struct, frozen=True, kw_only=True):
     pid: int | None  # of the process that leads the agent's tree, while it runs
     queue: tuple[Queued, ...]
     requests: tuple[int, ...]  # ids of the open request items
-    failure: Failure | None  # why the state is ``failed``
+    failure: Failure | None  # why the state is ``failed``; with the code ``budget_spent`` it goes on by itself
     unknown_records: dict[str, int]
     last_seen: int | None = None
     mode: Mode = "chat"  # a terminal is ``running`` until its program ends, since what that does is unknown
@@ -64,6 +64,7 @@ class Session(Struct, frozen=True, kw_only=True):
     unread: int | None = None  # the id of the latest turn's end or failure, unless the person has seen it
     unread_failed: bool = False
     unread_guard: bool = False  # what is unread is a warning or a stop by the guard
+    unread_budget: bool = False  # what is unread is a budget's warning or pause
     parked: bool = False  # by the guard, so it takes no prompt
     quota_wait: QuotaWait | None = None  # the state is ``running`` meanwhile
     queue_paused: bool = False  # since a turn failed

@@ -29,6 +29,7 @@ MODULE_OF = {
     **dict.fromkeys(["approve", "deny", "answer"], "answers"),
     **dict.fromkeys(["invite", "hosts"], "hosts"),
     "usage": "usage",
+    "budget": "budget",
     "service": "service",
     "diff": "diff",
     "files": "files",

@@ -113,6 +113,8 @@ def ls(api: Api, stored: bool, limit: int | None, as_json: bool) -> None:
             session["state"] += f" (last seen {moment(session['last_seen'])})"
         elif wait := session.get("quota_wait"):
             session["state"] += f" (waits for quota until {moment(wait['at'])})"
+        elif (session["failure"] or {}).get("code") == "budget_spent":
+            session["state"] += " (paused by a budget)"
         elif session.get("asleep"):
             session["state"] += " (asleep)"
         elif session.get("external"):
@@ -138,7 +140,7 @@ def send(
     body = prompt_body(text, images)
     if files:
         body["attachments"] = upload_all(api, files, api.get("/find", session=session)["host"])
-    show(post_once(api, f"{api.session_path(session)}/prompts", **body, steer=steer), as_json, "")
+    _show_with_failure(post_once(api, f"{api.session_path(session)}/prompts", **body, steer=steer), as_json, "")
 
 
 @click.command()
@@ -152,8 +154,12 @@ def wait(api: Api, session: str, timeout: float | None, as_json: bool) -> None:
     What happens in a terminal is unknown, so it counts as running until its program ends.
     """
     summary = settled(api, session, timeout)
-    show(summary, as_json, summary["state"])
-    if summary["state"] == "failed" and not as_json:
+    _show_with_failure(summary, as_json, summary["state"])
+
+
+def _show_with_failure(summary: Json, as_json: bool, text: str) -> None:
+    show(summary, as_json, text)
+    if summary["failure"] and not as_json:
         click.echo(plain("{text} {hint}".format_map(summary["failure"])), err=True)
 
 

@@ -63,7 +63,7 @@ def usage(
         raise click.UsageError(f"To group by {further[0]}, write --by {further[0]}.")
     if rows and by:
         raise click.UsageError("--rows lists single charges, so it takes no --by.")
-    columns, clock = _columns(by + further), _time_zone(zone)
+    columns, clock = _columns(by + further), time_zone(zone)
     filters: dict[str, object] = given | {name: _moment(name, given[name], clock) for name in ("since", "until")}
     if given["project"]:
         filters["project"] = os.path.realpath(os.path.expanduser(given["project"]))
@@ -87,7 +87,7 @@ def _columns(listed: tuple[str, ...]) -> list[str]:
     return columns
 
 
-def _time_zone(name: str | None) -> ZoneInfo:
+def time_zone(name: str | None) -> ZoneInfo:
     import tzlocal
 
     try:

@@ -16,6 +16,7 @@ MAKING_SECONDS = 3_600.0
 KIND_OF: dict[str, Kind] = {
     "journal.db": "data",
     "config.toml": "data",
+    "budgets.json": "data",
     "prices.toml": "data",
     "drafts": "data",
     "attachments": "data",

@@ -43,6 +43,7 @@ class End(Struct, frozen=True):
     item: int
     failed: bool
     by_guard: bool = False
+    by_budget: bool = False
 
 
 class TimelineState(Struct):

@@ -1,6 +1,7 @@
 /** Each feature registers its parts when it is imported. */
 import "./agent-settings";
 import "./branching";
+import "./budgets";
 import "./changes";
 import "./chat/items";
 import "./composer";

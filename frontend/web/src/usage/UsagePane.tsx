@@ -1,5 +1,6 @@
 import { api, reply } from "../api/client";
 import type { Sums, UsageGroup, UsageReport } from "../api/types";
+import { Budgets } from "../budgets/Budgets";
 import { t } from "../i18n";
 import { compact, date, dollars } from "../i18n/format";
 import { Progress, Unanswered } from "../ops/controls";
@@ -69,6 +70,7 @@ export function UsagePane(place: Place) {
             <Days period={period} days={value.days} />
           </>
         )}
+        <Budgets session={session} />
         {value && <Groups by={by} groups={value.report.groups} />}
         <p class="footnote">{t("ledger.notional")}</p>
       </section>

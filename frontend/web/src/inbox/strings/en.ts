@@ -7,6 +7,7 @@ const en = {
   "inbox.approval": "Approval",
   "inbox.question": "Question",
   "inbox.failure": "Failed",
+  "inbox.budget": "Budget",
   "inbox.guard": "Guard",
   "inbox.finished": "Finished",
   "inbox.silent": "{host} does not answer. You can deal with this when it is back.",

@@ -7,6 +7,7 @@ export default {
   "inbox.approval": "承認",
   "inbox.question": "質問",
   "inbox.failure": "失敗",
+  "inbox.budget": "予算",
   "inbox.guard": "ガード",
   "inbox.finished": "完了",
   "inbox.silent": "{host} が応答しません。復帰後に対応できます。",

@@ -7,6 +7,7 @@ export default {
   "inbox.approval": "审批",
   "inbox.question": "提问",
   "inbox.failure": "失败",
+  "inbox.budget": "预算",
   "inbox.guard": "守护",
   "inbox.finished": "已完成",
   "inbox.silent": "{host} 没有响应。恢复后即可处理。",
