@@ -34,7 +34,7 @@ from bus.office import OFFICE, Subscribe, Unsubscribe
 from bus.supervisor import Cell
 
 log = logging.getLogger(__name__)
-REVIEW_SECONDS, SAVE_SECONDS = 0.05, 2.0
+REVIEW_SECONDS = 0.1
 LONGEST_SLEEP = 600.0
 """Timers stand still while a machine is suspended, so a wait for midnight looks at the clock this often."""
 
@@ -51,7 +51,8 @@ class BudgetsActor(Actor):
         self._reported: Tallies | None = None
         self._shared: dict[str, Terms] = {}
         self._midnight: int | None = None
-        self._review_is_due = self._save_is_due = False
+        self._stored = book.terms
+        self._review_is_due = False
 
     def started(self) -> None:
         self.tell(self.node.address(OFFICE), Subscribe(self.node.address(OFFICE)))
@@ -102,10 +103,7 @@ class BudgetsActor(Actor):
         terms = replace(self._book.terms, budgets=tuple(sorted(budgets, key=lambda budget: budget.key)))
         if any(budget.usd for budget in budgets) and not terms.prices:
             terms = replace(terms, prices=load_prices(self._prices))
-        try:
-            storage.save(self._book.path, terms)
-        except OSError as error:
-            raise Refusal("storage", f"{self._book.path} could not be written: {error.strerror}.") from None
+        self._save(terms)
         self._adopt(terms)
         self._review()
 
@@ -121,10 +119,7 @@ class BudgetsActor(Actor):
 
     @handler
     def share_terms(self, message: ShareTerms) -> None:
-        budgets_differ = message.terms.budgets != self._book.terms.budgets
         self._adopt(message.terms)
-        if budgets_differ:
-            self._save()
         self._review_soon()
 
     @handler
@@ -150,22 +145,21 @@ class BudgetsActor(Actor):
     def _adopt(self, terms: Terms) -> None:
         before, self._book.terms = self._book.terms, terms
         if (terms.budgets, terms.prices) != (before.budgets, before.prices):
+            self._levels = None
             self._counter.forget()
             self._follow_charges()
-        if terms != before and not self._save_is_due:
-            self._save_is_due = True
-            self.later(SAVE_SECONDS, self._save)
 
     def _follow_charges(self) -> None:
         verb = Subscribe if self._book.terms.budgets else Unsubscribe
         self.tell(self.node.address(OFFICE), verb(self.node.address(CHARGES)))
 
-    def _save(self) -> None:
-        self._save_is_due = False
+    def _save(self, terms: Terms) -> None:
         try:
-            storage.save(self._book.path, self._book.terms)
+            if terms != self._stored:
+                storage.save(self._book.path, terms)
         except OSError as error:
-            log.warning("%s could not be written: %s", self._book.path, error)
+            raise Refusal("storage", f"{self._book.path} could not be written: {error.strerror}.") from None
+        self._stored = terms
 
     def _review_soon(self) -> None:
         if not self._review_is_due:
@@ -180,12 +174,16 @@ class BudgetsActor(Actor):
                 self._adopt(replace(terms, prices=load_prices(self._prices)))
         balances = [self._counter.balance(budget) for budget in terms.budgets]
         levels = {balance.budget: balance.level for balance in balances}
-        if levels != self._levels or self._book.terms.prices != terms.prices:
+        if levels != self._levels:
             self._alert(self._unfinished() | self._paused)
             self._levels, self._paused = levels, set()
         midnights = [each.renews_at for each in balances if each.renews_at and each.level == "spent"]
         self._await_midnight(min(midnights, default=None))
         self._trade()
+        try:
+            self._save(self._book.terms)
+        except Refusal as refusal:  # they hold from memory meanwhile
+            log.warning("%s", refusal)
 
     def _await_midnight(self, at: int | None) -> None:
         def ring() -> None:

@@ -70,7 +70,10 @@ class BudgetWatch:
         return self._actor.call(self._actor.node.address(BUDGETS), ReadBalances(self._session, self._project()))
 
     def _is_working(self) -> bool:
-        return self._conversation.has_turn() or self._timeline.facts.busy
+        return self._conversation.has_turn() or self._timeline.facts.busy or self._has_sub_agents()
+
+    def _has_sub_agents(self) -> bool:
+        return any(task.kind != "command" for task in self._timeline.facts.tasks)
 
     def _warn(self, balance: Balance) -> None:
         budget = balance.budget
@@ -84,6 +87,7 @@ class BudgetWatch:
                 self._tell(notice)
 
     def _pause(self, why: Failure) -> None:
+        """An interruption stops neither the agent's own further turns nor its background agents. Ending it does."""
         state, working = self._state, self._is_working()
         is_new = state.hold is None or state.hold.code != why.code
         state.hold = why if working or self._record.queue else None
@@ -94,7 +98,7 @@ class BudgetWatch:
         turn = self._timeline.state.turns
         if state.cut_turn is None:
             state.cut_turn, state.is_cutting = turn, self._timeline.in_turn
-        if state.cut_turn != turn:  # each turn that it starts by itself would cost another request
+        if state.cut_turn != turn or (self._has_sub_agents() and not self._timeline.in_turn):
             agent.run.ending = agent.run.ending or "over_budget"
         elif not self._has_interrupted:
             self._has_interrupted = True

@@ -23,7 +23,7 @@ WHY_WE_ENDED_IT: dict[Ending, str] = {
     "torn_line": "A message to the agent was cut short, so the agent was ended.",
     "unreadable": "This version or configuration of Outrider cannot carry on with the running agent, so it was ended.",
     "disk_full": "The disk was full and the agent's output could not be stored, so it was ended.",
-    "over_budget": "The agent began another turn by itself while a budget was spent, so it was ended.",
+    "over_budget": "The agent went on working by itself while a budget was spent, so it was ended.",
     "restored": "This session was restored from a backup, without its agent.",
 }
 WHY_IT_SLEEPS: dict[Ending, str] = {

@@ -58,6 +58,16 @@ def test_a_runaway_turn_is_cut_and_goes_on_once_after_a_kill_and_a_raise(host, m
     assert own["spent"]["tokens"] == host.get("/usage", session=session)["total"]["tokens"]
 
 
+def test_a_background_agent_is_ended_once_a_budget_is_spent(host, model):
+    set_budget(host, "project", host.project, tokens=10_000)
+    child = '{"description": "child", "prompt": "\\u005b\\u005bgate never\\u005d\\u005d", "run_in_background": true}'
+    session = host.run("claude", f"[[tool Agent {child}]] [[say started]]")
+    until(lambda: outcomes(host, session) and host.summary(session)["agent"]["tasks"], lambda: host.items(session))
+    set_budget(host, "project", host.project, tokens=1)
+    until(lambda: host.summary(session)["pid"] is None, lambda: host.items(session)[-5:])
+    assert notices(host, session) == ["budget_spent"]
+
+
 def test_the_day_sums_all_hosts_and_holds_on_one_that_is_cut_off(fleet):
     hub, far = fleet.hub, fleet.add("far")
     noon = f"Etc/GMT{time.gmtime().tm_hour - 12:+}"
@@ -128,7 +138,7 @@ def test_an_agent_can_neither_lift_its_budget_nor_go_on_starting_turns(stand_in_
     begins = "emit(type='system', subtype='init', model='stand-in', permissionMode='default')"
     host.send(session, f"python stream('a'); stream('b'); input(); {ends}; {begins}; stream('c'); time.sleep(60)")
     until(lambda: host.summary(session)["pid"] is None, lambda: host.items(session)[-5:])
-    assert "began another turn by itself" in host.texts(session, "notice")[-1]
+    assert "went on working by itself" in host.texts(session, "notice")[-1]
 
 
 def test_work_goes_on_when_the_day_turns(stand_in_host, tmp_path):

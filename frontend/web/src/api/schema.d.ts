@@ -329,6 +329,42 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/budgets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the budgets, each with what all hosts have spent of it. */
+        get: operations["list_budgets"];
+        /** Add a budget, or replace the one with the same `scope` and `target`. */
+        put: operations["set_budget"];
+        post?: never;
+        /** Remove a budget. What it held goes on. */
+        delete: operations["remove_budget"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/budgets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the budgets that cover a session, as its host knows them. */
+        get: operations["list_session_budgets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/changes": {
         parameters: {
             query?: never;
@@ -2585,6 +2621,8 @@ export interface components {
             /** @default false */
             unread_guard: boolean;
             /** @default false */
+            unread_budget: boolean;
+            /** @default false */
             parked: boolean;
             /** @default null */
             quota_wait: components["schemas"]["QuotaWait"] | null;
@@ -3167,6 +3205,54 @@ export interface components {
             id: string | null;
         };
         /**
+         * Balance
+         * @description ``share`` is 1 at the limit. ``spent`` is null for the default of sessions, unless it is given for one.
+         */
+        Balance: {
+            budget: components["schemas"]["Budget"];
+            /** @default null */
+            spent: components["schemas"]["Spent"] | null;
+            /** @default 0 */
+            share: number;
+            /**
+             * @default within
+             * @enum {unknown}
+             */
+            level: "spent" | "warning" | "within";
+            /** @default null */
+            renews_at: number | null;
+        };
+        /**
+         * Budget
+         * @description Of two limits, the first that is reached counts. With an IANA time ``zone`` it begins anew at each midnight.
+         */
+        Budget: {
+            /** @enum {unknown} */
+            scope: "day" | "project" | "session";
+            /** @default  */
+            target: string;
+            /** @default null */
+            tokens: number | null;
+            /** @default null */
+            usd: number | null;
+            /** @default 80 */
+            warn_percent: number;
+            /** @default null */
+            zone: string | null;
+        };
+        /**
+         * Spent
+         * @description ``usd`` is the reported and the estimated cost. It lacks that of the ``unpriced`` tokens.
+         */
+        Spent: {
+            /** @default 0 */
+            tokens: number;
+            /** @default 0 */
+            usd: number;
+            /** @default 0 */
+            unpriced: number;
+        };
+        /**
          * Patch
          * @description The hunks of a unified diff, without a header. One that is ``cut`` holds only the first 512 KiB.
          */
@@ -3626,7 +3712,7 @@ export interface components {
          */
         InboxEntry: {
             /** @enum {unknown} */
-            kind: "approval" | "failure" | "finished" | "guard" | "question";
+            kind: "approval" | "budget" | "failure" | "finished" | "guard" | "question";
             session: components["schemas"]["Session"];
             item: number;
             time: number;
@@ -4989,6 +5075,131 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Branched"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_budgets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Balance"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_budget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Budget"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Balance"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_budget: {
+        parameters: {
+            query: {
+                scope: "day" | "project" | "session";
+                target?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": null;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_session_budgets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Balance"][];
                 };
             };
             /** @description Refused */

@@ -76,14 +76,19 @@ export function BudgetForm({ budget, session, onChange, onClose }: Props) {
             label={t("budget.for")}
             value={kind}
             set={setKind}
-            options={KINDS.filter((each) => session || each !== "session").map((each) => [each, t(`budget.kind.${each}`)])}
+            options={KINDS.filter((each) => session || each !== "session").map((each) => [
+              each,
+              t(`budget.kind.${each}`),
+            ])}
           />
         )}
-        {!budget && kind === "project" && <Field name="folder" initial={known?.worktree?.project ?? known?.cwd} required />}
+        {!budget && kind === "project" && (
+          <Field name="folder" initial={known?.worktree?.project ?? known?.cwd} required />
+        )}
         <div>
-          <Field name="tokens" initial={budget?.tokens} type="number" min={1} />
-          <Field name="usd" initial={budget?.usd} type="number" min={0.0001} step="any" />
-          <Field name="warn" initial={budget?.warn_percent ?? 80} type="number" min={1} max={100} required />
+          <Field name="tokens" initial={budget?.tokens} min={1} />
+          <Field name="usd" initial={budget?.usd} min={0.0001} step="any" />
+          <Field name="warn" initial={budget?.warn_percent ?? 80} min={1} max={100} required />
         </div>
         {kind !== "day" && (
           <label class="budget-daily">
@@ -91,7 +96,9 @@ export function BudgetForm({ budget, session, onChange, onClose }: Props) {
             {t("budget.daily")}
           </label>
         )}
-        {daily && <Field name="zone" initial={budget?.zone ?? Intl.DateTimeFormat().resolvedOptions().timeZone} required />}
+        {daily && (
+          <Field name="zone" initial={budget?.zone ?? Intl.DateTimeFormat().resolvedOptions().timeZone} required />
+        )}
       </form>
       <p class="footnote">{t("budget.help")}</p>
       <ErrorText error={action.error} />
@@ -112,7 +119,6 @@ export function BudgetForm({ budget, session, onChange, onClose }: Props) {
 interface FieldProps {
   name: "folder" | "tokens" | "usd" | "warn" | "zone";
   initial?: string | number | null;
-  type?: "number";
   min?: number;
   max?: number;
   step?: string;
@@ -120,10 +126,11 @@ interface FieldProps {
 }
 
 function Field({ name, initial, ...limits }: FieldProps) {
+  const input = { class: "input", name, defaultValue: initial ?? "", ...limits };
   return (
     <label class="field">
       <span class="field-label">{t(`budget.${name}`)}</span>
-      <input class="input" name={name} defaultValue={initial ?? ""} {...limits} />
+      {limits.min ? <input type="number" {...input} /> : <input {...input} />}
     </label>
   );
 }

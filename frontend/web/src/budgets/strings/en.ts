@@ -27,7 +27,8 @@ const en = {
   "budget.level.warning": "Nearly spent",
   "budget.level.spent": "Spent",
   "budget.needsLimit": "Give a limit in tokens, in dollars, or both.",
-  "budget.help": "At 100% a session pauses, and its prompts wait. Cached tokens count too. Terminals and outside conversations count, but cannot be paused.",
+  "budget.help":
+    "At 100% a session pauses, and its prompts wait. Cached tokens count too. Terminals and outside conversations count, but cannot be paused.",
 } as const;
 export default en;
 
