@@ -42,4 +42,4 @@ def test_a_budget_is_set_in_the_usage_view_and_raised_from_the_chat(open_page, d
     assert host.texts(session, "user")[-1] == "held"
     button(page, f"Edit {host.project}").click()
     button(page, "Remove").click()
-    expect(page.get_by_role("dialog")).to_contain_text("No budget is set.")
+    expect(page.get_by_role("dialog", name="Budgets")).to_contain_text("No budget is set.")

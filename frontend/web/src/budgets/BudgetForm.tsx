@@ -126,9 +126,10 @@ interface FieldProps {
 }
 
 function Field({ name, initial, ...limits }: FieldProps) {
-  const input = { class: "input", name, defaultValue: initial ?? "", ...limits };
+  const id = useId();
+  const input = { id, class: "input", name, defaultValue: initial ?? "", ...limits };
   return (
-    <label class="field">
+    <label class="field" for={id}>
       <span class="field-label">{t(`budget.${name}`)}</span>
       {limits.min ? <input type="number" {...input} /> : <input {...input} />}
     </label>
