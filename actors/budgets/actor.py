@@ -46,7 +46,7 @@ class BudgetsActor(Actor):
         super().__init__(cell)
         self._book, self._prices, self._standing = book, prices, standing
         self._counter = Counter(journal, book)
-        self._levels: dict[Budget, Level] | None = None  # as of the last review
+        self._levels: list[tuple[Level, int | None]] | None = None  # with their days, as of the last review
         self._paused: set[str] = set()  # the journal may not list them as unfinished yet
         self._reported: Tallies | None = None
         self._shared: dict[str, Terms] = {}
@@ -68,7 +68,8 @@ class BudgetsActor(Actor):
     def read_balances(self, message: ReadBalances) -> list[Balance]:
         budgets = self._book.covering(message.session, message.project)
         balances = [self._counter.balance(budget, message.session) for budget in budgets]
-        if any(balance.level == "spent" for balance in balances):
+        is_own_question = self.sender == session_address(self.node.name, message.session)
+        if is_own_question and any(balance.level == "spent" for balance in balances):
             self._paused.add(message.session)
         return balances
 
@@ -173,12 +174,12 @@ class BudgetsActor(Actor):
             with suppress(Refusal):  # the last good prices hold while the file has a mistake
                 self._adopt(replace(terms, prices=load_prices(self._prices)))
         balances = [self._counter.balance(budget) for budget in terms.budgets]
-        levels = {balance.budget: balance.level for balance in balances}
+        levels = [(balance.level, balance.renews_at) for balance in balances]
         if levels != self._levels:
             self._alert(self._unfinished() | self._paused)
             self._levels, self._paused = levels, set()
-        midnights = [each.renews_at for each in balances if each.renews_at and each.level == "spent"]
-        self._await_midnight(min(midnights, default=None))
+        may_hold = (each for each in balances if each.level == "spent" or each.budget.is_default)
+        self._await_midnight(min((each.renews_at for each in may_hold if each.renews_at), default=None))
         self._trade()
         try:
             self._save(self._book.terms)

@@ -27,14 +27,14 @@ class Counter:
     def balance(self, budget: Budget, session: str = "") -> Balance:
         """Of the whole fleet. The default of sessions has figures only for a ``session``."""
         if budget.is_default and not session:
-            return Balance(budget)
+            return Balance(budget, renews_at=_period(budget)[1])
         own = self._tally(budget, session)
         others = (tallies.get(budget.key) for tallies in self._book.terms.elsewhere.values())
         current = (other.spent for other in others if other and other.renews_at == own.renews_at)
         return Balance.of(budget, sum(current, own.spent), own.renews_at)
 
     def _tally(self, budget: Budget, session: str = "") -> Tally:
-        since, until = day_at(now(), time_zone(budget.zone)) if budget.zone else (None, None)
+        since, until = _period(budget)
         selection = Selection(
             since=since,
             until=until,
@@ -46,3 +46,7 @@ class Counter:
                 groups = sum_usage(database, "", SumUsage(selection, self._book.terms.prices))
             self._sums[selection] = sum((Spent.of(group.sums) for group in groups), Spent())
         return Tally(self._sums[selection], until)
+
+
+def _period(budget: Budget) -> tuple[int | None, int | None]:
+    return day_at(now(), time_zone(budget.zone)) if budget.zone else (None, None)

@@ -13,7 +13,7 @@ def warning(balance: Balance) -> Notice:
 
 def incomplete(balance: Balance) -> Notice:
     text = f"{_name(balance.budget)} cannot count all that is spent: {_figures(balance)}"
-    return Notice("budget_incomplete", text, "Add the model to prices.toml, or set a limit in tokens too.", "warning")
+    return Notice("budget_incomplete", text, "Add the model's price to prices.toml.", "warning")
 
 
 def pause(balance: Balance) -> Failure:

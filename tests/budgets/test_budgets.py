@@ -28,10 +28,6 @@ def outcomes(host, session):
     return [turn["outcome"] for turn in host.items(session, "turn")]
 
 
-def until_idle(host, session):
-    until(lambda: host.summary(session)["state"] == "idle", lambda: host.items(session)[-5:])
-
-
 @pytest.mark.parametrize(("harness", "limit"), [("claude", 500), ("codex", 300)])
 def test_a_runaway_turn_is_cut_and_goes_on_once_after_a_kill_and_a_raise(host, model, harness, limit):
     host.cli("budget", "set", "session", "--tokens", limit, "--warn", 50)
@@ -150,7 +146,7 @@ def test_work_goes_on_when_the_day_turns(stand_in_host, tmp_path):
     midnight = int(time.time()) + 3
     counts, offset = struct.pack(">6l", 0, 0, 0, 0, 1, 4), struct.pack(">lbb", -(midnight % 86_400), 0, 0)
     (tmp_path / "Soon").write_bytes(b"TZif" + bytes(16) + counts + offset + b"SOO\0")
-    set_budget(host, "day", tokens=10, zone="Soon")
+    set_budget(host, "session", tokens=10, zone="Soon")
     host.send(session, "tomorrow")
-    until_idle(host, session)
+    until(lambda: host.summary(session)["state"] == "idle", lambda: host.items(session)[-5:])
     assert host.items(session, "user")[-1]["time"] >= midnight * 1000

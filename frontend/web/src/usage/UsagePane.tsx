@@ -70,9 +70,9 @@ export function UsagePane(place: Place) {
             <Days period={period} days={value.days} />
           </>
         )}
-        <Budgets session={session} />
         {value && <Groups by={by} groups={value.report.groups} />}
         <p class="footnote">{t("ledger.notional")}</p>
+        <Budgets session={session} />
       </section>
     </Pane>
   );
