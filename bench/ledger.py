@@ -55,6 +55,20 @@ def ledger() -> Iterator[tuple[str, str]]:
             found = f"{report['total']['charges']:,} rows in {len(report['groups']):,} groups"
             yield name, f"{median_ms(lambda: host.get('/usage', **query))}, {found}"  # noqa: B023
         yield "A page of 5,000 rows", median_ms(lambda: host.get("/usage/rows", limit=5_000))
+        yield from _budgets(host)
+
+
+def _budgets(host: Host) -> Iterator[tuple[str, str]]:
+    [session] = idle_sessions(host, 1)
+
+    def turn() -> None:
+        host.send(session, "deltas 1 0 1")
+        host.wait(session)
+
+    yield "A turn with no budget", median_ms(turn)
+    for scope, *rest in (("day",), ("session",), ("project", host.project)):
+        host.cli("budget", "set", scope, *rest, "--tokens", "1b")
+        yield f"A turn with a {scope} budget too", median_ms(turn)
 
 
 def intake() -> Iterator[tuple[str, str]]:
