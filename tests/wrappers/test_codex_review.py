@@ -18,7 +18,7 @@ def test_each_target_reaches_the_reviewer(host, model):
 
 
 def test_a_task_ends_by_its_own_stop_and_by_the_turns(host):
-    session = host.run("codex", "[[spawn touch a; tail -f a]][[spawn touch b; tail -f b]][[gate never]]")
+    session = host.run("codex", "[[spawn touch a; sleep 600]][[spawn touch b; sleep 600]][[gate never]]")
     for _ in range(2):
         assert host.wait(session) == "requires_action"
         host.post(f"/sessions/{session}/answer")

@@ -14,7 +14,7 @@ def begin_endless_command(trial: Trial, verb: str) -> Task:
     def found(view: View) -> list[Task]:
         return [task for task in view.facts.tasks if name in task.title]
 
-    trial.begin(f"[[{verb} touch {name}; tail -f {name}]][[say went on]]")
+    trial.begin(f"[[{verb} touch {name}; tail -f {name} /dev/null]][[say went on]]")
     trial.allow()
     [task] = found(trial.wait("the command to be listed", found))
     return task
