@@ -16,6 +16,7 @@ MODULE_OF = {
     "queue": "queue",
     "handoff": "handoff",
     "tasks": "tasks",
+    "tool": "tool",
     "review": "review",
     **dict.fromkeys(["rewind", "redo", "fork"], "branching"),
     "log": "log",

@@ -5,6 +5,7 @@ A prompt is one of these, and any other is answered with its length and checksum
     records COUNT RATE SIZE   COUNT whole messages of SIZE bytes, RATE a second (0: flat out)
     deltas COUNT RATE SIZE    the same, as the pieces of one message
     python CODE               runs CODE, with ``emit``, ``say`` and ``take`` at hand
+    [[outrider TOOL JSON]]... calls Outrider's tools in turn, and says "result: " and the last result
 """
 
 import json
@@ -65,9 +66,29 @@ def take(record=None):
     return record["message"]["content"]
 
 
+def outrider(tool, arguments):
+    import socket
+    from http.client import HTTPConnection
+
+    connection = HTTPConnection("localhost")
+    connection.sock = socket.socket(socket.AF_UNIX)
+    connection.sock.connect(os.path.realpath(f"{os.environ['OUTRIDER_HOME']}/host.sock"))
+    session = os.path.basename(os.environ["OUTRIDER_RUN"]).rpartition(".")[0]
+    connection.request("POST", f"/api/v1/sessions/{session}/tools", json.dumps({"tool": tool, "arguments": arguments}))
+    reply = json.load(connection.getresponse())
+    result = reply.get("result", reply.get("reason"))
+    return result if isinstance(result, str) else json.dumps(result, separators=(",", ":"))
+
+
 def answer(prompt):
     verb, _, rest = prompt.partition(" ")
-    if verb == "records":
+    if verb == "[[outrider":
+        import re
+
+        steps = re.findall(r"\[\[outrider (\w+) ?(.*?)\]\](?!\])", prompt, re.DOTALL)
+        results = [outrider(tool, json.loads(given or "{}")) for tool, given in steps]
+        say(f"result: {results[-1]}")
+    elif verb == "records":
         for text in paced_texts(*map(int, rest.split())):
             say(text)
     elif verb == "deltas":

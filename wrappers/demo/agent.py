@@ -155,6 +155,7 @@ class Demo:
             "write": self.write,
             "todo": self.todo,
             "ask": self.ask,
+            "outrider": self.outrider,
         }
         steps = STEP.findall(prompt)
         if not steps:
@@ -236,6 +237,20 @@ class Demo:
         schema = {"type": "object", "properties": {"choice": colour}, "required": ["choice"]}
         reply = self.request("elicitation/create", mode="form", message=question, requestedSchema=schema)
         self.last_result = reply["content"]["choice"] if reply["action"] == "accept" else "No answer."
+
+    def outrider(self, argument: str) -> None:
+        import socket
+        from http.client import HTTPConnection
+
+        name, _, given = argument.partition(" ")
+        connection = HTTPConnection("localhost")
+        connection.sock = socket.socket(socket.AF_UNIX)
+        connection.sock.connect(os.path.realpath(Path(os.environ["OUTRIDER_HOME"], "host.sock")))
+        body = json.dumps({"tool": name, "arguments": json.loads(given or "{}")})
+        connection.request("POST", f"/api/v1/sessions/{Path(os.environ['OUTRIDER_RUN']).stem}/tools", body)
+        reply = json.load(connection.getresponse())
+        result = reply.get("result", reply.get("reason"))
+        self.last_result = result if isinstance(result, str) else json.dumps(result, separators=(",", ":"))
 
 
 def text_block(text: str) -> Json:
