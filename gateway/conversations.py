@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from actors.fleet.messages import FLEET, FindHost, ListHosts
 from actors.session.summary import Session
 from actors.store.messages import CONVERSATIONS, ListConversations
@@ -36,7 +38,8 @@ class StoredConversations:
         pages = await asyncio.gather(*(self._of_host(each.name, wanted) for each in hosts))
         found = (each for page in pages for each in page.conversations if not self._services.directory.get(each.id))
         gaps = [gap for page in pages for gap in page.incomplete]
-        merged = page_of(found, wanted.limit, gaps, more=any(page.next for page in pages))
+        flaws = [flaw for page in pages for flaw in page.flaws]
+        merged = page_of(found, wanted.limit, gaps, flaws, more=any(page.next for page in pages))
         self._seen |= {each.id: each for each in merged.conversations[:REMEMBERED]}
         self._seen = dict(list(self._seen.items())[-REMEMBERED:])
         return merged
@@ -61,4 +64,4 @@ class StoredConversations:
             page = await asyncio.wait_for(asked, PATIENCE)  # an ask outlasts its timeout while its link is busy
         except (Refusal, TimeoutError) as error:
             return Conversations([], None, [Gap(host, None, "no_answer", str(error) or f"{host} does not answer.")])
-        return Conversations([each for each in page.conversations if each.host == host], page.next, page.incomplete)
+        return replace(page, conversations=[each for each in page.conversations if each.host == host])

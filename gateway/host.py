@@ -216,7 +216,7 @@ def _offer_stores(node: Node, home: Home, machine: Machine) -> None:
 def _offer_followers(services: Services, home: Home, machine: Machine) -> None:
     """Each begins at its first question, or once the start is well over."""
     node, stores = services.node, [id for id, harness in machine.harnesses.items() if harness.store]
-    job = Job(node.name, str(home.search), str(home.journal), stores, machine.disk.reserve_mb)
+    job = Job(node.name, str(home.search), str(home.journal), stores, machine.disk.reserve_mb, str(home.catalogue))
 
     def offer(name: str, actor: str) -> None:
         node.supervisor.start_on_demand(name, lambda cell: resolve_name(actor).start(cell, machine, job), SHARED)

@@ -6,6 +6,8 @@ process, and may raise: that hides at most the one conversation concerned.
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +22,8 @@ from wrappers.timeline.timeline import check_types, count_name
 
 BATCH_ITEMS = 500
 BATCH_TEXT = 1024 * 1024
+
+_met: ContextVar[dict[str, int]] = ContextVar("met")
 
 
 class Watched(NamedTuple):
@@ -124,6 +128,7 @@ class StoreReader(ABC):
 
     def count_unknown(self, name: str) -> None:
         count_name(self.unknown, name)
+        count_name(_met.get({}), name)
 
     def read_on(self, key: str, bookmark: Bookmark | None = None) -> Progress:
         """Return the next batch. The end of a conversation may yet change, so the next call returns it again."""
@@ -134,6 +139,18 @@ class StoreReader(ABC):
         items, more = take(rest, BATCH_ITEMS)
         settled = items if more else _settled(items)
         return Progress(bookmark.id, items, _bookmark(settled[-1]) if settled else bookmark, more)
+
+
+@contextmanager
+def counting_unknown(counts: dict[str, int]) -> Iterator[None]:
+    """Raise ``counts`` to what readers meet on this thread meanwhile, so that reading a page again adds nothing."""
+    met: dict[str, int] = {}
+    token = _met.set(met)
+    try:
+        yield
+    finally:
+        _met.reset(token)
+        counts |= {name: max(count, counts.get(name, 0)) for name, count in met.items()}
 
 
 def take(items: Iterable[Item], limit: int) -> tuple[list[Item], bool]:

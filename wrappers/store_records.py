@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache, partial
+from itertools import islice
 from typing import BinaryIO, Generic, TypeVar
 
 import msgspec
@@ -74,6 +75,13 @@ class Lines:
     def seal(self, size: int) -> bytes:
         """If this is unchanged, the file is taken to have only grown since it had that size."""
         return self.read(size - 1024, size)
+
+
+def require_records(file: BinaryIO, size: int) -> None:
+    """Raise if a file that shows no conversation is corrupt, and not merely empty or still being written."""
+    head = [line for _, line in islice(Lines(file, size).forwards(), 10) if line.strip()]
+    if head and all(decoded(line, dict[str, msgspec.Raw]) is None for line in head):
+        raise ValueError("it does not begin with JSON records")
 
 
 def last_line_with(file: BinaryIO, size: int, *marks: bytes) -> list[bytes]:

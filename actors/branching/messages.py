@@ -17,6 +17,8 @@ class RewindPoint(Struct, frozen=True):
     turn: int
     prompt: str
     conversation_refusal: str | None
+    first_item: int | None = None
+    last_item: int = 0
 
 
 class ListRewindPoints(Ask[list[RewindPoint]], frozen=True):

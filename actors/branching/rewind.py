@@ -43,7 +43,9 @@ class Rewinder:
 
     def points(self) -> list[RewindPoint]:
         return [
-            RewindPoint(each.turn.number, each.prompt, _why_not(self._cut, each.turn))
+            RewindPoint(
+                each.turn.number, each.prompt, _why_not(self._cut, each.turn), each.turn.first_item, each.turn.id
+            )
             for each in self._driver.chronicle.turns()
         ]
 

@@ -47,7 +47,7 @@ class Follower(Actor):
         self._process: subprocess.Popen[bytes] | None = None
         self._began = 0.0
         self._progress = Indexing(job.host)
-        self._is_behind = self._is_due = self._follows_stores = False
+        self._is_behind = self._is_due = self.follows_stores = False
         self._running: dict[str, int] = {}  # how many turns each running session has begun
         self._waiting: list[_Waiting] = []
 
@@ -89,8 +89,8 @@ class Follower(Actor):
 
     def follow_stores(self) -> None:
         """They are watched from the first time that they are listed."""
-        if not self._follows_stores:
-            self._follows_stores = True
+        if not self.follows_stores:
+            self.follows_stores = True
             self.ask(self.node.address(CONVERSATIONS), ListConversations(1), lambda _: None)
             self.run_again()
 
@@ -100,11 +100,12 @@ class Follower(Actor):
 
     def when_current(self, answer: Callable[[], None]) -> None:
         """Call ``answer`` once all changes so far are taken in, or patience has run out."""
+        is_first = not self.follows_stores  # sessions are about to learn what the stores gained while the host was down
         self.follow_stores()
         if self._progress.problem and not self._process:
             self._is_behind |= monotonic() - self._began > RETRY_SECONDS
         self._catch_up()
-        self._waiting.append(_Waiting(answer, self._began + PATIENCE, self._is_behind))
+        self._waiting.append(_Waiting(answer, self._began + PATIENCE, self._is_behind or is_first))
         self._answer()
 
     # Running the process

@@ -26,4 +26,5 @@ class Job(Struct, frozen=True):
     journal: str
     stores: list[str]
     reserve_mb: int
+    catalogue: str = ""
     anew: bool = False

@@ -20,8 +20,7 @@ class SearchActor(Follower):
 
     @handler
     def find(self, message: Find) -> None:
-        self.follow_stores()
-        if not (self.lack or Path(self.job.folder, FILE).exists()):
+        if self.follows_stores and not (self.lack or Path(self.job.folder, FILE).exists()):
             self.run_again()
         self.when_current(partial(self._reply, self.defer(), message))
 

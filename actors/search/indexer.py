@@ -1,6 +1,7 @@
 """The process that brings the index up to date, and ends. It takes a ``Job``, and writes ``Indexing`` lines."""
 
 import fcntl
+import os
 import sqlite3
 import sys
 from collections.abc import Callable, Iterator
@@ -19,7 +20,7 @@ from actors.journal.schema import connect_to_read
 from actors.search.database import Unusable, create, opened
 from actors.search.index import LAST_ITEM, LEFT_OUT, Heading, Held, Index
 from actors.search.passages import passages_of
-from actors.search.sources import JournalSource, Source, StoredSource
+from actors.search.sources import JournalSource, Source, StoredSource, listed_titles
 from actors.session.summary import Session
 from actors.store.shapes import stored_id
 
@@ -39,12 +40,15 @@ class Round:
         self._disk = Disk(Path(job.folder, "ballast"), job.reserve_mb)
         self._held = index.held()
         self._taken: set[str] = set()  # ids of the stored conversations that a session, or a newer copy, stands for
+        self._titles: dict[str | None, str] = {}  # of the sessions that are still read from a store
         self._problem: str | None = None
         self._deadline = self._reported = 0.0
 
     def run(self) -> bool:
         """Return whether it has done all that it can."""
-        sources = sorted([*self._stored(), *self._sessions()], key=attrgetter("modified"), reverse=True)
+        sources = sorted(
+            [*self._stored(), *self._only_listed(), *self._sessions()], key=attrgetter("modified"), reverse=True
+        )
         behind = {source.name for source in sources if not self._is_current(source)}
         self._deadline = monotonic() + ROUND_SECONDS
         try:
@@ -63,7 +67,9 @@ class Round:
     def _sessions(self) -> Iterator[Source]:
         journaled = set()
         for number, revision, summary in self._journal.execute("SELECT number, revision, summary FROM sessions"):
-            if not (session := msgspec.json.decode(summary, type=Session)).stored:
+            if (session := msgspec.json.decode(summary, type=Session)).stored:
+                self._titles[session.id] = session.title
+            else:
                 journaled.add(session.id)
                 yield JournalSource(self._journal, number, revision, session)
         for claim in list_claims(self._journal):
@@ -80,8 +86,17 @@ class Round:
             else:
                 yield from (StoredSource(self._job.host, reader, entry) for reader, entry in entries)
 
+    def _only_listed(self) -> Iterator[Source]:
+        watched = {each.id for each in with_stores(self._job) if list(each.store_reader(os.environ).watched())}
+        for harness in set(self._job.stores) - watched:
+            yield from listed_titles(self._job, harness)
+
     def _is_current(self, source: Source) -> bool:
-        return source.name in self._held and self._held[source.name].version == source.version
+        held = self._held.get(source.name)
+        return bool(held and held.version == source.version and self._titled(held.heading) == held.heading)
+
+    def _titled(self, heading: Heading) -> Heading:
+        return heading._replace(title=self._titles.get(heading.session, heading.title))
 
     def _remove_all_but(self, names: set[str]) -> None:
         for name in self._held.keys() - names:
@@ -97,7 +112,7 @@ class Round:
         try:
             with reading():
                 heading = source.heading()
-            heading = heading._replace(session=self._claim(heading))
+            heading = self._titled(heading._replace(session=self._claim(heading)))
             self._taken.add(heading.session or "")
             with self._writing():
                 held = self._index.open(source.name, heading, held)

@@ -2,17 +2,20 @@
 
 import sqlite3
 from abc import ABC, abstractmethod
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
 from actors.following.process import storable
+from actors.following.shapes import Job
 from actors.journal.schema import ID_BITS, ID_LIMIT
 from actors.search.index import LAST_ITEM, LEFT_OUT, Heading
 from actors.session.summary import Session
 from actors.store.shapes import stored_id
-from wrappers.store import BATCH_ITEMS, Bookmark, Entry, StoreReader, take
+from wrappers.store import BATCH_ITEMS, Bookmark, Description, Entry, StoreReader, take
 from wrappers.timeline.items import Item, Turn
 
 _decode_item = msgspec.json.Decoder(Item).decode
@@ -94,14 +97,39 @@ class StoredSource(Source):
         self._host, self._reader, self._entry = host, reader, entry
 
     def heading(self) -> Heading:
-        harness, found = self._reader.harness.id, self._reader.describe(self._entry)
-        if found is None:
-            return LEFT_OUT
-        session = stored_id(self._host, harness, found.conversation)
-        return Heading(found.conversation, session, harness, storable(found.cwd), storable(found.title), found.created)
+        found = self._reader.describe(self._entry)
+        return _heading(self._host, self._reader.harness.id, found) if found else LEFT_OUT
 
     def read_on(self, bookmark: bytes | None) -> Batch:
         mark = msgspec.json.decode(bookmark or b"{}", type=Bookmark)
         progress = self._reader.read_on(self._entry.key, mark)
         through = progress.items[-1].id if progress.more else LAST_ITEM
         return Batch(progress.items, progress.after, through, msgspec.json.encode(progress.bookmark))
+
+
+class TitleSource(Source):
+    """A conversation that can be read only by starting its agent."""
+
+    def __init__(self, host: str, harness: str, found: Description) -> None:
+        self.name, self.version, self.modified = f"{harness}/{found.conversation!a}", found.title, found.updated
+        self._heading = _heading(host, harness, found)
+
+    def heading(self) -> Heading:
+        return self._heading
+
+    def read_on(self, bookmark: bytes | None) -> Batch:
+        return Batch([], 0, LAST_ITEM, b"")
+
+
+def listed_titles(job: Job, harness: str) -> Iterator[Source]:
+    """Those in the host's catalogue, which does not exist until a store has been listed."""
+    query = "SELECT description FROM entries WHERE harness = ? AND title != ''"
+    address = f"{Path(job.catalogue).absolute().as_uri()}?mode=ro"
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(address, uri=True)) as catalogue:
+        for [found] in catalogue.execute(query, [harness]):
+            yield TitleSource(job.host, harness, msgspec.json.decode(found, type=Description))
+
+
+def _heading(host: str, harness: str, found: Description) -> Heading:
+    session = stored_id(host, harness, found.conversation)
+    return Heading(found.conversation, session, harness, storable(found.cwd), storable(found.title), found.created)

@@ -358,10 +358,11 @@ class SessionActor(SessionReader):
         """Refuse unless an agent can take the prompt, and return the mode in which it would."""
         self._machine.disk.admit()
         driver.notice_end()
+        driver.notice_other_turns()
         record = driver.conversation.record
         mode = mode_for_prompt(record, self._machine, prompt)
         if driver.agent is None:
-            driver.make_room()
+            driver.make_room(copy_seconds=0)
         return mode
 
     def _check_at_rest(self, driver: Driver) -> None:

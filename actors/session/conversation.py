@@ -218,6 +218,9 @@ class Conversation:
     def hand_back_queue(self) -> None:
         """Empty the queue onto the timeline, from where the person can send each prompt again."""
         self.record.steers.stop()
+        if self.record.stored:  # it has no timeline yet
+            self.pause_queue()
+            return
         while self.record.queue:
             self.timeline.add(_user_item(self._dequeue(self.record.queue[0]), delivery="not_sent"))
 

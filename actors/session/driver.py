@@ -1,5 +1,6 @@
 """Keeps a session moving: starts, reattaches, feeds and ends its agent."""
 
+import math
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -26,11 +27,14 @@ from bus.messages import Refusal
 from wrappers.harness import Harness, Start
 from wrappers.process.agent import AgentProcess
 from wrappers.terminal.wrapper import held
-from wrappers.timeline.items import Failure
+from wrappers.timeline.items import Failure, Notice
 from wrappers.timeline.settings import PLAN_APPROVAL
 
 READS_AT_START = 64
 STOP_PATIENCE = 10.0
+COPY_SECONDS = 0.5
+"""A prompt waits in the queue while its stored conversation is copied, in steps of this length."""
+WENT_ON = "This conversation went on elsewhere. The agent was put to sleep, and will wake up knowing of that."
 
 
 class Driver:
@@ -65,7 +69,10 @@ class Driver:
             self._budgets.heed()
             if self.agent is None and self.conversation.next_up():
                 save = True
-                self._resume()
+                if self._record.stored:  # the prompt is acknowledged first
+                    self._actor.soon(self._copy_on)
+                else:
+                    self._resume()
             agent = self.agent
             if agent and self.account.is_outdated():
                 agent.run.ending = agent.run.ending or "moved"
@@ -75,6 +82,7 @@ class Driver:
                 save = True
                 self.conversation.run_next(agent)
             self.conversation.pause_after_failure()
+            self.history.note_work()
             self.snapshots.advance()
             self._idle.advance()
             self.resumer.keep_alarm()
@@ -125,12 +133,12 @@ class Driver:
 
     # Starting
 
-    def make_room(self) -> None:
+    def make_room(self, copy_seconds: float = math.inf) -> None:
         """Refuse unless an agent can start."""
         check_not_parked(self._record)
         self._machine.check_can_start(self._record.harness, self._record.cwd)
         self.account.check()
-        self.history.take_over()
+        self.history.take_over(copy_seconds)
         self._machine.seats.take(self._session)
 
     def begin_run(self) -> None:
@@ -189,12 +197,21 @@ class Driver:
 
     def _resume(self) -> None:
         try:
-            self.make_room()
+            self.make_room(COPY_SECONDS)
         except Refusal as refusal:
             self.conversation.hand_back_queue()
-            self._timeline.end_turn("failed", failure=Failure(refusal.code, refusal.reason))
+            failure = self._timeline.state.failure = Failure(refusal.code, refusal.reason)
+            if not self._record.stored:
+                self._timeline.end_turn("failed", failure=failure)
         else:
-            self.begin_run()
+            if not self._record.stored:
+                self.begin_run()
+
+    def _copy_on(self) -> None:
+        self.conversation.tick()
+        if self._record.stored and self.conversation.next_up():
+            self._resume()
+        self.settle(save=True)
 
     def _process(self, run: Run) -> AgentProcess:
         return AgentProcess(self._folder(run.number), run.offset)
@@ -240,6 +257,13 @@ class Driver:
     def _fall_asleep(self) -> None:
         self._read()
         if self._idle.is_due():
+            self.end_agent("idle")
+
+    def notice_other_turns(self) -> None:
+        """An agent reads its conversation only when it starts."""
+        self._read()  # it may have begun a turn of its own
+        if self.agent and not self.conversation.is_busy() and self.history.has_gone_on():
+            self._timeline.add(Notice("went_on_elsewhere", WENT_ON))
             self.end_agent("idle")
 
     def notice_end(self) -> None:

@@ -101,6 +101,8 @@ class SessionReader(Actor):
     @handler
     def conversation_changed(self, message: ConversationChanged) -> None:
         driver = self._existing()
+        if not driver.conversation.timeline.facts.tasks:  # they would end with the agent
+            driver.notice_other_turns()
         driver.history.refresh()
         if driver.conversation.record.stored:
             driver.chronicle.begin_epoch()

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from actors.machine import Machine
 from actors.store.catalogue import Catalogue
-from actors.store.messages import Locate, Located, StoreReport, Survey, Writers
+from actors.store.messages import CONVERSATIONS, Locate, Located, StoreReport, Survey, Writers
 from actors.store.watching import FolderWatch
 from actors.store.writers import WriterWatch
 from bus.actor import Actor, handler
@@ -155,7 +155,7 @@ class StoreActor(Actor):
         entries = [self._backlog.popitem()[1] for _ in range(min(BATCH, len(self._backlog)))]
         described = {entry: self._describe(entry) for entry in entries}
         self._catalogue.put(self._harness, described)
-        self._changed |= {each.conversation for each in described.values() if each}
+        self._changed |= {each.conversation for each in described.values() if isinstance(each, Description)}
         self._described += len(entries)
         self._report()
         if not self._backlog:
@@ -168,13 +168,15 @@ class StoreActor(Actor):
         self._is_describing = False
         self._describe_batch()
 
-    def _describe(self, entry: Entry) -> Description | None:
+    def _describe(self, entry: Entry) -> Description | str | None:
+        """Text says why it cannot be read."""
         try:
             if found := self._reader.describe(entry):
                 found = replace(found, title=" ".join(found.title[: 4 * TITLE_LENGTH].split())[:TITLE_LENGTH])
                 return msgspec.msgpack.decode(msgspec.msgpack.encode(found), type=Description)  # checks its types
         except Exception as error:
             log.warning("%s is left out of the conversations of %s: %r", entry.key, self._harness, error)
+            return ascii(str(error))[1:-1][:TITLE_LENGTH]
         return None
 
     @contextmanager
@@ -212,7 +214,7 @@ class StoreActor(Actor):
 
     def _report(self) -> None:
         backlog = next((entry.modified for entry in reversed(self._backlog.values())), None)
-        self.node.publish(
-            self.address, StoreReport(self._harness, self._changed, backlog, self._writers, self._problem)
-        )
+        corrupt = self._catalogue.count_problems(self._harness)
+        report = StoreReport(self._harness, self._changed, backlog, self._writers, self._problem, corrupt)
+        self.tell(self.node.address(CONVERSATIONS), report)
         self._changed = set()

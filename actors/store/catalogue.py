@@ -19,15 +19,18 @@ SCHEMA = """
     CREATE TABLE entries (
         harness TEXT, key TEXT, modified INTEGER, size INTEGER,
         id TEXT, updated INTEGER, cwd TEXT, title TEXT, description BLOB,  -- null for an entry that is hidden
+        problem TEXT,  -- why, if it cannot be read
         UNIQUE (harness, key)
     );
     CREATE INDEX by_id ON entries (id, modified);
+    CREATE INDEX by_problem ON entries (harness, modified) WHERE problem NOT NULL;
     CREATE INDEX by_title ON entries (title);
     CREATE INDEX by_time ON entries (updated, id, harness, cwd);  -- so that a filter reads only this
 """
 CACHE_KIB = 512
 _IS_LATEST = "rowid = (SELECT rowid FROM entries AS same WHERE same.id = entries.id ORDER BY modified DESC LIMIT 1)"
 """Two entries can hold one conversation, as when its file was copied."""
+_PROBLEMS = "FROM entries INDEXED BY by_problem WHERE harness = ? AND problem NOT NULL"
 _FILTERS = {
     "before": "(updated, id) < (:updated, :id)",
     "harness": "+harness = :harness",  # the plus keeps SQLite to the index that has the order
@@ -61,10 +64,11 @@ class Catalogue:
             rows = database.execute("SELECT key, modified, size FROM entries WHERE harness = ?", [harness])
             return {key: (modified, size) for key, modified, size in rows}
 
-    def put(self, harness: str, described: Mapping[Entry, Description | None]) -> None:
+    def put(self, harness: str, described: Mapping[Entry, Description | str | None]) -> None:
+        """Text in place of a description is a problem."""
         rows = [(harness, *entry, *self._columns(harness, description)) for entry, description in described.items()]
         with self._database() as database:
-            database.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            database.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def remove(self, harness: str, keys: Iterable[str]) -> set[str]:
         """Return the conversations that they held."""
@@ -72,6 +76,15 @@ class Catalogue:
         with self._database() as database:
             gone = [description for key in keys for [description] in database.execute(statement, [harness, key])]
         return {_decode(description).conversation for description in gone if description}
+
+    def count_problems(self, harness: str) -> int:
+        with self._database() as database:
+            return int(database.execute(f"SELECT count(*) {_PROBLEMS}", [harness]).fetchone()[0])
+
+    def problems(self, harness: str, limit: int) -> list[str]:
+        query = f"SELECT key, problem {_PROBLEMS} ORDER BY modified DESC LIMIT ?"
+        with self._database() as database:
+            return [f"{key}: {problem}" for key, problem in database.execute(query, [harness, limit])]
 
     def find(self, harness: str, conversation: str) -> Row | None:
         return next(iter(self._select(["id = :id"], {"id": stored_id(self._host, harness, conversation)}, 1)), None)
@@ -92,11 +105,11 @@ class Catalogue:
             shown = islice((row for row in rows if row[0] not in hidden), limit)
             return [Row(id, harness, key, _decode(description)) for id, harness, key, description in shown]
 
-    def _columns(self, harness: str, found: Description | None) -> tuple[object, ...]:
-        if found is None:
-            return (None,) * 5
+    def _columns(self, harness: str, found: Description | str | None) -> tuple[object, ...]:
+        if not isinstance(found, Description):
+            return *(None,) * 5, found
         id = stored_id(self._host, harness, found.conversation)
-        return id, found.updated, found.cwd, found.title, msgspec.json.encode(found)
+        return id, found.updated, found.cwd, found.title, msgspec.json.encode(found), None
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:

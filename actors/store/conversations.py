@@ -1,6 +1,8 @@
 """The conversations actor: lists a host's stored conversations from the catalogue, and touches no store itself."""
 
 import os
+from collections import Counter
+from collections.abc import Iterator
 from time import monotonic
 
 from actors.journal.messages import JOURNAL, ListClaims, SessionSaved
@@ -9,7 +11,7 @@ from actors.session.messages import session_address
 from actors.session.summary import Session
 from actors.store.catalogue import Catalogue, Row
 from actors.store.messages import STORE, ConversationChanged, ListConversations, StoreReport, StoresChanged, Survey
-from actors.store.shapes import Conversations, Gap, page_of, stored_id
+from actors.store.shapes import Conversations, Flaw, Gap, page_of, stored_id
 from bus.actor import Actor, handler
 from bus.codec import Envelope
 from bus.office import OFFICE, Subscribe
@@ -20,6 +22,7 @@ PATIENCE = 1.0
 """Seconds for which a list waits for a scan."""
 HUNG_SECONDS = 2.5
 PUSH_SECONDS = 0.25
+NAMED = 5
 REST = 10.0
 """A filter can cost a pass over the catalogue, so a waiting list is tried again only after this many times its cost."""
 
@@ -29,18 +32,18 @@ class ConversationsActor(Actor):
         super().__init__(cell)
         self._harnesses = {id: harness for id, harness in machine.harnesses.items() if harness.store}
         self._catalogue = catalogue
+        self._reader = machine.store_reader
         self._reports: dict[str, StoreReport] = {}
         self._owners: dict[str, str] = {}  # by stored id, the session that has or had the conversation
         self._harness_of: dict[str, str] = {}  # by session
         self._next_survey: dict[str, float] = {}
-        self._running: set[str] = set()
+        self._working: set[str] = set()
         self._waiting: list[tuple[Envelope, ListConversations, float]] = []
         self._next_answer = 0.0
         self._push_is_due = False
 
     def started(self) -> None:
-        for topic in (JOURNAL, *(f"{STORE}/{harness}" for harness in self._harnesses)):
-            self.tell(self.node.address(OFFICE), Subscribe(self.node.address(topic)))
+        self.tell(self.node.address(OFFICE), Subscribe(self.node.address(JOURNAL)))
         for claim in self.call(self.node.address(JOURNAL), ListClaims()):
             self._harness_of[claim.session] = claim.harness
             self._owners |= {self._id(claim.harness, each): claim.session for each in claim.conversations}
@@ -48,10 +51,10 @@ class ConversationsActor(Actor):
     @handler
     def list_conversations(self, message: ListConversations) -> None:
         for harness in self._concerned(message):
-            if monotonic() >= self._next_survey.get(harness, 0):
+            if message.survey and monotonic() >= self._next_survey.get(harness, 0):
                 self._next_survey[harness] = monotonic() + PATIENCE
                 self.tell(self.node.address(f"{STORE}/{harness}"), Survey())
-        self._waiting.append((self.defer(), message, monotonic() + PATIENCE))
+        self._waiting.append((self.defer(), message, monotonic() + PATIENCE * message.survey))
         self._answer()
         if self._waiting:
             self.later(PATIENCE + 0.01, self._answer)
@@ -60,7 +63,7 @@ class ConversationsActor(Actor):
     def session_saved(self, message: SessionSaved) -> None:
         session = message.session
         self._harness_of[session.id] = session.harness
-        (self._running.add if session.pid else self._running.discard)(session.id)
+        (self._working.add if session.state in ("running", "requires_action") else self._working.discard)(session.id)
         if session.agent.conversation:
             id = self._id(session.harness, session.agent.conversation)
             if id not in self._owners:
@@ -73,7 +76,7 @@ class ConversationsActor(Actor):
         changed = [self._id(message.harness, conversation) for conversation in message.changed]
         for id in changed:
             address = session_address(self.node.name, session := self._owners.get(id, id))
-            if session not in self._running and (address in self.node.subscribers or (before and id in self._owners)):
+            if session not in self._working and (address in self.node.subscribers or id in self._owners):
                 self.tell(address, ConversationChanged())
         is_news = _standing(before) != _standing(message)
         if is_news or any(id not in self._owners for id in changed):
@@ -107,7 +110,17 @@ class ConversationsActor(Actor):
             return Conversations([self._summary(rows[0])])
         oldest = rows[-1].description.updated if len(rows) > wanted.limit else 0
         gaps = [gap for harness in self._concerned(wanted) if (gap := self._gap(harness, oldest))]
-        return page_of(map(self._summary, rows), wanted.limit, gaps)
+        flaws = [
+            flaw for harness in self._concerned(wanted) if harness in self._reports for flaw in self._flaws(harness)
+        ]
+        return page_of(map(self._summary, rows), wanted.limit, gaps, flaws)
+
+    def _flaws(self, harness: str) -> Iterator[Flaw]:
+        if count := self._reports[harness].corrupt:
+            yield Flaw(self.node.name, harness, "corrupt", count, self._catalogue.problems(harness, NAMED))
+        if unknown := Counter(self._reader(harness).unknown.copy()):
+            names = [name for name, _ in unknown.most_common(NAMED)]
+            yield Flaw(self.node.name, harness, "unknown_records", len(unknown), names)
 
     def _live(self) -> set[str]:
         """An agent of ours may write a conversation before its session knows which, as in a terminal."""
@@ -168,4 +181,4 @@ class ConversationsActor(Actor):
 
 
 def _standing(report: StoreReport | None) -> object:
-    return report and (report.problem, report.backlog is None)
+    return report and (report.problem, report.backlog is None, report.corrupt)

@@ -23,6 +23,7 @@ class ListConversations(Ask[Conversations], frozen=True):
     harness: str | None = None
     cwd: str | None = None
     reference: str | None = None
+    survey: bool = True  # False starts no store, and waits for none
 
 
 class StoresChanged(Message, frozen=True):
@@ -36,13 +37,14 @@ class Survey(Message, frozen=True):
 
 
 class StoreReport(Message, frozen=True):
-    """Published by a store actor. Entries modified up to the time ``backlog`` are yet to be described."""
+    """From a store actor. Entries modified up to the time ``backlog`` are yet to be described."""
 
     harness: str
     changed: set[str]  # conversations
     backlog: int | None
     writers: Writers
     problem: str | None
+    corrupt: int  # entries that could not be described
 
 
 class Located(Struct, frozen=True):

@@ -28,15 +28,28 @@ class Gap(Struct, frozen=True):
     reason: str
 
 
+class Flaw(Struct, frozen=True):
+    """What a store holds that cannot be shown: ``count`` files, or kinds of record. ``names`` has the first few."""
+
+    host: str
+    harness: str
+    code: Literal["corrupt", "unknown_records"]
+    count: int
+    names: list[str]
+
+
 class Conversations(Struct, frozen=True):
     """Stored conversations, the latest changed first. ``next`` is the ``cursor`` of the following page, if any."""
 
     conversations: list[Session]
     next: str | None = None
     incomplete: list[Gap] = []
+    flaws: list[Flaw] = []
 
 
-def page_of(found: Iterable[Session], limit: int, gaps: list[Gap], *, more: bool = False) -> Conversations:
+def page_of(
+    found: Iterable[Session], limit: int, gaps: list[Gap], flaws: list[Flaw], *, more: bool = False
+) -> Conversations:
     newest = sorted(found, key=lambda each: (each.updated, each.id), reverse=True)
     last = newest[:limit][-1] if newest and (more or len(newest) > limit) else None
-    return Conversations(newest[:limit], f"{last.updated}-{last.id}" if last else None, gaps)
+    return Conversations(newest[:limit], f"{last.updated}-{last.id}" if last else None, gaps, flaws)

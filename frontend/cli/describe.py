@@ -83,5 +83,6 @@ def describe(item: Json) -> str:
             changes = item.get("changes") or {}
             changed = f", {totals(changes['files'], changes)}" if changes.get("files") else ""
             number = f"{item['number']} " if item["number"] else ""  # a stored conversation's turns are not counted
-            return f"{number}{item['outcome']} in {item['duration_ms'] / 1000:.1f} s{changed}"
+            duration = f" in {item['duration_ms'] / 1000:.1f} s" if item["duration_ms"] else ""
+            return f"{number}{item['outcome']}{duration}{changed}"
     return str(item["text"]) + remark(item)

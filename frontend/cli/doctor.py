@@ -8,6 +8,7 @@ from frontend.cli.api import Api, Failure, Json, Unreachable, with_api
 from frontend.cli.hung_host import check_for_a_hang
 from frontend.cli.output import json_option, show_table
 from frontend.cli.serve import PAGE
+from frontend.cli.sessions import describe_flaw
 from gateway.home import Home
 
 COLUMNS = ("check", "status", "detail")
@@ -24,7 +25,8 @@ def doctor(api: Api, host: str | None, status: bool, as_json: bool) -> None:
     try:
         check_for_a_hang(api)
         findings = api.post("/doctor/status", host=host) if status else api.get("/doctor", host=host)
-        findings += _session_findings(api, host or api.get("/hosts")[0]["name"])
+        name = host or api.get("/hosts")[0]["name"]
+        findings += [*_session_findings(api, name), *_store_findings(api, name)]
     except Failure as failure:
         absent = isinstance(failure, Unreachable) and not failure.code
         findings = [_finding("host", "note" if absent and not elsewhere else "problem", failure.message)]
@@ -49,6 +51,12 @@ def ready(api: Api) -> None:
 
 def _finding(*cells: str) -> Json:
     return dict(zip(COLUMNS, cells, strict=True))
+
+
+def _store_findings(api: Api, host: str) -> Iterator[Json]:
+    """It starts no survey, since that can start an agent."""
+    page = api.get("/conversations", host=host, limit=1, survey="false")
+    yield from (_finding("store", "note", describe_flaw(flaw)) for flaw in page["flaws"])
 
 
 def _session_findings(api: Api, host: str) -> Iterator[Json]:

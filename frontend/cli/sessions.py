@@ -214,11 +214,17 @@ def _stored(api: Api, limit: int | None) -> list[Json]:
         if all(gap["code"] != "scanning" for gap in page["incomplete"]):
             found += page["conversations"]
             gaps |= {"Incomplete on {host}: {reason}".format_map(gap) for gap in page["incomplete"]}
+            gaps |= set(map(describe_flaw, page["flaws"]))
             if not (cursor := page["next"]):
                 break
     for gap in sorted(gaps):
         click.echo(plain(gap), err=True)
     return found
+
+
+def describe_flaw(flaw: Json) -> str:
+    what = {"corrupt": "Files that cannot be read", "unknown_records": "Unknown kinds of record"}[flaw["code"]]
+    return f"{what} in the store of {flaw['harness']} on {flaw['host']} ({flaw['count']}): {'; '.join(flaw['names'])}"
 
 
 def _image(path: Path) -> Json:

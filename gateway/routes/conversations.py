@@ -16,6 +16,7 @@ class ConversationsQuery(OnHost, frozen=True):
     cwd: Annotated[str, Meta(pattern=r"^/", max_length=4096)] | None = None
     limit: Annotated[int, Meta(ge=1, le=1000)] = 50
     cursor: Annotated[str, Meta(pattern=r"^-?[0-9]{1,18}-[0-9a-f]{16}$")] | None = None
+    survey: bool = True
 
 
 @route("GET", "/conversations")
@@ -26,5 +27,7 @@ async def list_conversations(services: Services, query: ConversationsQuery) -> C
     """
     updated, _, id = (query.cursor or "").rpartition("-")
     before = (int(updated), id) if query.cursor else None
-    wanted = ListConversations(query.limit, before, query.harness, query.cwd and query.cwd.rstrip("/"))
+    wanted = ListConversations(
+        query.limit, before, query.harness, query.cwd and query.cwd.rstrip("/"), survey=query.survey
+    )
     return await services.conversations.newest(wanted, query.host)

@@ -125,7 +125,7 @@ async def wait_for_session(services: Services, session: Session, query: WaitQuer
     with suppress(TimeoutError):
         async with asyncio.timeout(query.timeout):
             await services.directory.wait_until_settled(session.id)
-    return session if session.stored else services.directory.resolve(session.id)
+    return session if session.stored and not session.revision else services.directory.resolve(session.id)
 
 
 @route("POST", "/sessions/{session}/prompts")

@@ -13,6 +13,7 @@ ON_ITS_OWN = {
     "gemini": ["gemini", "-p"],
     "opencode": ["opencode", "run"],
 }
+RESUMING = {"claude": "delta -r {}", "codex": "resume {} delta", "gemini": "delta -r {}", "opencode": "delta -s {}"}
 
 
 @pytest.mark.parametrize("harness", ON_ITS_OWN)
@@ -30,9 +31,8 @@ def test_a_conversation_made_elsewhere_appears_on_the_hub_and_resumes(fleet, tmp
             try:
                 [found] = until(listed)
                 session = found["id"]
-                if harness != "gemini":  # it leaves no sign of who writes
-                    until(lambda: listed()[0]["external"])
-                    assert "Another process" in hub.cli("send", session, "too soon", status=1).stderr
+                until(lambda: listed()[0]["external"])
+                assert "Another process" in hub.cli("send", session, "too soon", status=1).stderr
             finally:
                 model.open("outside")
                 assert agent.wait(PATIENCE) == 0
@@ -43,6 +43,20 @@ def test_a_conversation_made_elsewhere_appears_on_the_hub_and_resumes(fleet, tmp
         hub.send(session, "bravo")
         assert hub.wait(session) == "idle"
         assert model.saw("alpha", "bravo")
-        assert not hub.post(f"/sessions/{session}/close")["external"]
         assert ["alpha" in text for text in hub.texts(session, "user")] == [True, False]
         assert listed() == []
+
+        # It goes on elsewhere while our agent rests.
+        conversation = hub.summary(session)["agent"]["conversation"]
+        command = [*ON_ITS_OWN[harness], *RESUMING[harness].format(conversation).split()]
+        run = subprocess.run(command, check=False, env=environment, cwd=far.project, input=b"", capture_output=True)
+        if harness == "codex":  # it lets only one process have a thread
+            assert b"active writer" in run.stderr
+            return
+        until(lambda: hub.summary(session)["asleep"] and not hub.summary(session)["external"])
+        hub.send(session, "echo")
+        assert hub.wait(session) == "idle"
+        assert model.saw("alpha", "bravo", "delta", "echo")
+        assert [text.strip('"')[:4] for text in hub.texts(session, "user")] == ["alph", "brav", "delt", "echo"]
+        assert "rewound_elsewhere" not in [notice["code"] for notice in hub.items(session, "notice")]
+        assert not hub.post(f"/sessions/{session}/close")["external"]

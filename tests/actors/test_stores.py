@@ -75,7 +75,7 @@ def test_a_watch_follows_new_folders_to_its_depth_and_tells_of_an_overflow(tmp_p
 def test_the_list_follows_the_store_and_survives_bad_files_and_a_bad_cache(host, store):
     with host.socket() as socket:
         socket.send(json.dumps({"type": "watch_conversations"}))
-        assert host.get("/conversations") == {"conversations": [], "next": None, "incomplete": []}
+        assert host.get("/conversations") == {"conversations": [], "next": None, "incomplete": [], "flaws": []}
         for number in range(100):
             write(
                 store, f"c{number}", "/work/a/b" if number % 2 else "/work/ab", f"t{number}", time=1_000 + number // 3
@@ -93,12 +93,15 @@ def test_the_list_follows_the_store_and_survives_bad_files_and_a_bad_cache(host,
     assert sorted(titles(host, cwd="/work/a/")) == sorted(f"t{number}" for number in range(1, 100, 2))
     assert titles(host, harness="claude") == [] == host.cli_json("ls")
     assert len(host.cli_json("ls", "--all")) == 100
+    corrupt = str(store / "corrupt.jsonl")
+    assert corrupt in host.cli("ls", "--all").stderr and corrupt in host.cli("doctor", "--json", status=None).stdout
     assert host.api.get("/conversations", params={"cursor": "x"}).status_code == 400
 
     host.kill()
     (store / "c99.jsonl").unlink()
     host.start()
     assert titles(host, limit=1000) == everything[1:]
+    assert [(flaw["code"], flaw["count"]) for flaw in host.get("/conversations")["flaws"]] == [("corrupt", 1)]
     host.stop()
     (host.home / "catalogue.db").write_bytes(b"rubbish" * 1000)
     (host.home / "catalogue.db-wal").unlink(missing_ok=True)
@@ -193,3 +196,50 @@ def test_another_writer_can_be_followed_but_not_joined_and_its_turns_reach_our_s
     far.kill()
     hub.until_host("far", "unreachable")
     assert [(gap["host"], gap["code"]) for gap in hub.get("/conversations")["incomplete"]] == [("far", "no_answer")]
+
+
+def test_turns_and_rewinds_made_elsewhere_are_neither_lost_nor_doubled(host, store):
+    def found(text):
+        return [hit["session"] for hit in host.get("/search", text=text, kind="user")["hits"]]
+
+    def soon():
+        return host.get(f"/sessions/{session}/clock")["now"] + 1
+
+    write(store, "old", host.project, "first")
+    kept = (store / "old.jsonl").read_text() + '{"role": "novel"}\n'
+    (store / "old.jsonl").write_text(kept)
+    session = stored_id(host.name, "demo", "old")
+    host.api.patch(f"/sessions/{session}", json={"title": "Renamed"})
+    until(lambda: [hit["title"] for hit in host.get("/search", text="renamed")["hits"]] == ["Renamed"])
+    host.send(session, "[[say second]]")
+    host.wait(session)
+    assert list(host.summary(session)["unknown_records"]) == ["malformed line"]
+    assert "malformed line" in host.cli("ls", "--all").stderr
+
+    write(store, "old", host.project, "while it rested", time=soon())
+    host.post(f"/sessions/{session}/close")
+    assert host.texts(session, "user") == ["first", "[[say second]]", "while it rested"]
+    assert host.items(session, "notice") == []
+
+    later = soon() + 1
+    host.stop()
+    (store / "old.jsonl").write_text(kept)
+    write(store, "old", host.project, "instead", time=later)
+    host.start()
+    until(lambda: found("instead") == [session])
+    assert host.texts(session, "user") == ["first", "[[say second]]", "while it rested", "instead"]
+    assert host.texts(session, "notice") == ["This conversation was rewound elsewhere, to before turn 2."]
+    assert found("first") == [session]
+
+
+def test_a_prompt_is_taken_before_a_long_conversation_is_copied_and_outlasts_a_crash(host, store):
+    write(store, "long", host.project, *map(str, range(5_000)))
+    session = stored_id(host.name, "demo", "long")
+    taken = host.post(f"/sessions/{session}/prompts", text="[[say at last]]")
+    assert (taken["state"], taken["stored"]) == ("running", True)
+    host.kill()
+    host.start()
+    assert host.wait(session) == "idle"
+    assert host.summary(session)["turns"] == 5_001
+    last = host.get(f"/sessions/{session}/items", limit=6)["items"]
+    assert [item["text"] for item in last if item["kind"] == "user"] == ["4999", "[[say at last]]"]

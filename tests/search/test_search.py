@@ -14,11 +14,13 @@ from actors.search.database import opened
 from actors.search.finding import find
 from actors.search.index import Index
 from actors.search.shapes import Wanted
+from actors.store.catalogue import Catalogue
 from tests.actors.test_stores import write
 from tests.support.agents import agent_environment
 from tests.support.host import Host
 from tests.support.waiting import until
 from wrappers.demo.store import FOLDER_VARIABLE, DemoStore
+from wrappers.store import Description, Entry
 
 
 def found(host, text, *options):
@@ -111,6 +113,18 @@ def test_indexing_pauses_on_a_full_disk_and_goes_on_after_a_kill(stand_in_host):
     assert (count(), reports[-1].done, reports[-1].problem) == (1200, 1, None)
     with opened(folder, host.name) as database:
         assert [hit.snippet for hit in find(database, host.name, Wanted(text="1199.")).hits.values()] == ["line 1199."]
+
+
+def test_a_conversation_that_only_its_agent_can_read_is_found_by_its_title(tmp_path):
+    migrate(journal := tmp_path / "journal.db")
+    job = Job("local", str(tmp_path / "search"), str(journal), ["own"], 0, str(tmp_path / "catalogue.db"))
+    catalogue = Catalogue(tmp_path / "catalogue.db", "local", "1")
+    for title in ("Tides", "Spring tides"):
+        catalogue.put("own", {Entry("s1", 1_000): Description("s1", "/work", title, 1_000, 1_000)})
+        indexer.update(job, [].append)
+        with opened(tmp_path / "search", "local") as database:
+            [hit] = find(database, "local", Wanted(text="tide")).hits.values()
+        assert (hit.session, hit.snippet) == (catalogue.find("own", "s1").id, title)
 
 
 def test_each_stored_conversation_is_held_once_and_as_it_now_is(tmp_path, monkeypatch):

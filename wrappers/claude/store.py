@@ -18,7 +18,7 @@ from wrappers.claude.transcript import Transcript, row_of
 from wrappers.store import Description, Entry, StoreReader, Watched, Writer
 from wrappers.store_charges import read_charges
 from wrappers.store_files import entries_in, entry_of
-from wrappers.store_records import MAX_HEAD, Lines, Recent, decoded, last_line_with
+from wrappers.store_records import MAX_HEAD, Lines, Recent, decoded, last_line_with, require_records
 from wrappers.terminal.evidence import read_text
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.charges import StoredCharges
@@ -82,6 +82,8 @@ class ClaudeStore(StoreReader):
                         command = as_typed(row.record.text)
                     elif row.role == "answer" and opening is None:
                         opening = command
+            if first is None:
+                require_records(file, entry.size)
             marks = (b'"type":"custom-title"', b'"type":"ai-title"', b'"role":"assistant"')
             named, guessed, answer = (decoded(line, Record) for line in last_line_with(file, entry.size, *marks))
         if first is None or (opening is None and entry.size <= MAX_HEAD):

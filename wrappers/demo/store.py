@@ -1,7 +1,6 @@
 """Reads what the demo agent keeps if it is given a folder for that: a file for each conversation, a line a message."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -10,6 +9,7 @@ import psutil
 
 from wrappers.store import Description, Entry, StoreReader, Watched, Writer
 from wrappers.store_files import BYTES_PER_ID, entry_of, id_at, lines_backwards, lines_forwards, offset_of
+from wrappers.store_records import decoded
 from wrappers.timeline.items import Assistant, Item, Turn, User
 
 FOLDER_VARIABLE = "DEMO_AGENT_STORE"
@@ -41,11 +41,11 @@ class DemoStore(StoreReader):
 
     def backwards(self, key: str, before: int | None = None) -> Iterator[Item]:
         with open(key, "rb") as file:
-            yield from _items(lines_backwards(file, None if before is None else offset_of(before) + BYTES_PER_ID))
+            yield from self._items(lines_backwards(file, None if before is None else offset_of(before) + BYTES_PER_ID))
 
     def forwards(self, key: str, after: int = 0) -> Iterator[Item]:
         with open(key, "rb") as file:
-            yield from _items(lines_forwards(file, offset_of(after + 1)))
+            yield from self._items(lines_forwards(file, offset_of(after + 1)))
 
     def writers(self) -> Iterable[Writer]:
         claims = (Writer(path.stem, int(path.read_text() or 0)) for path in self._files("*.pid"))
@@ -54,12 +54,12 @@ class DemoStore(StoreReader):
     def _files(self, pattern: str) -> Iterator[Path]:
         return (path for watched in self.watched() for path in watched.folder.glob(pattern))
 
-
-def _items(lines: Iterable[tuple[int, bytes]]) -> Iterator[Item]:
-    for offset, text in lines:
-        with suppress(msgspec.DecodeError):
-            line, item_id = msgspec.json.decode(text, type=Line), id_at(offset)
-            if line.role == "user":
+    def _items(self, lines: Iterable[tuple[int, bytes]]) -> Iterator[Item]:
+        for offset, text in lines:
+            line, item_id = decoded(text, Line), id_at(offset)
+            if line is None:
+                self.count_unknown("malformed line")
+            elif line.role == "user":
                 yield User(line.text, f"stored-{item_id}", id=item_id, time=line.time)
             elif line.role == "assistant":
                 yield Assistant(line.text, "done", id=item_id, time=line.time)

@@ -46,6 +46,14 @@ class Place(NamedTuple):
     path: tuple[str | int, ...] = ()  # within that line
 
 
+Places = int | tuple[Place, ...]
+"""Most messages are one whole line, whose offset alone takes a fraction of the memory."""
+
+
+def _spelt_out(places: Places) -> tuple[Place, ...]:
+    return (Place(places),) if isinstance(places, int) else places
+
+
 class Index:
     """For each message in order, the place of its last version, and those of the patches to that.
 
@@ -55,7 +63,7 @@ class Index:
 
     def __init__(self) -> None:
         self.size, self.seal = 0, b""
-        self.places: dict[str, list[Place]] = {}
+        self.places: dict[str, Places] = {}
         self.summaries: set[str] = set()
         self.hidden: set[str] = set()
         self._summed_up: str | None = None  # the message before the latest summary
@@ -86,12 +94,16 @@ class Index:
             self.summaries.add(next(earlier))
             self._summed_up = next(earlier, None)
             self.hidden.add(id)
-        self.places[id] = [Place(offset)]
+        self.places[id] = offset
+
+    def _amend(self, id: str, patch: Place) -> None:
+        if id in self.places:
+            self.places[id] = (*_spelt_out(self.places[id]), patch)
 
     def _patch(self, offset: int, patch: Patch) -> None:
-        self.places.get(patch.id, []).append(Place(offset, ("$patch",)))
+        self._amend(patch.id, Place(offset, ("$patch",)))
         for index, update in enumerate(patch.updates):
-            self.places.get(update.id, []).append(Place(offset, ("$patch", "updates", index)))
+            self._amend(update.id, Place(offset, ("$patch", "updates", index)))
         if self._summed_up in patch.remove_ids:
             self.hidden.update(takewhile(lambda id: id not in self.summaries, reversed(self.places)))
         else:
@@ -105,7 +117,7 @@ class Index:
 class Chat:
     def __init__(self, lines: Lines, whole: bytes | None, index: Index) -> None:
         self._lines, self._whole = lines, whole
-        self._places = [tuple(places) for id, places in index.places.items() if id not in index.hidden]
+        self._places = [places for id, places in index.places.items() if id not in index.hidden]
         self._summaries = frozenset(index.summaries)
         self._line = lru_cache(maxsize=4)(self._read)
 
@@ -113,7 +125,7 @@ class Chat:
         return len(self._places)
 
     def __getitem__(self, number: int) -> Json:
-        message, *patches = map(self._at, self._places[number])
+        message, *patches = map(self._at, _spelt_out(self._places[number]))
         calls = {call["id"]: call for call in message.get("toolCalls") or ()}
         for patch in patches:
             message = message | {"content": patch.get("content", message.get("content"))}
@@ -133,5 +145,5 @@ class Chat:
         return decoded(self._whole or next(self._lines.forwards(offset), (0, b""))[1], Json)
 
 
-def _listed(offset: int, messages: list[Named], *path: str) -> dict[str, list[Place]]:
-    return {each.id: [Place(offset, (*path, "messages", index))] for index, each in enumerate(messages)}
+def _listed(offset: int, messages: list[Named], *path: str) -> dict[str, Places]:
+    return {each.id: (Place(offset, (*path, "messages", index)),) for index, each in enumerate(messages)}

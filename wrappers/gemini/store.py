@@ -18,7 +18,7 @@ from wrappers.gemini.writers import writers
 from wrappers.store import Description, Entry, StoreReader, Watched, Writer, stamped
 from wrappers.store_charges import read_charges
 from wrappers.store_files import entries_in, entry_of
-from wrappers.store_records import MAX_HEAD, Lines, Recent, decoded, last_line_with, milliseconds
+from wrappers.store_records import MAX_HEAD, Lines, Recent, decoded, last_line_with, milliseconds, require_records
 from wrappers.terminal.evidence import json_field, read_text
 from wrappers.timeline.charges import StoredCharges
 from wrappers.timeline.commands import one_line
@@ -58,7 +58,8 @@ class GeminiStore(StoreReader):
             whole = _document(entry.key, file)
             lines = [(0, whole)] if whole else Lines(file, entry.size).forwards()
             head = (decoded(line, Json) or {} for _, line in takewhile(lambda each: each[0] < MAX_HEAD, lines))
-            header = next(head, {})
+            if not (header := next(head, {})):
+                require_records(file, entry.size)
             messages = header.get("messages") or (each for line in head for each in _messages_in(line))
             prompt = next(filter(None, map(_prompt, messages)), None)
             summary, answer = last_line_with(file, entry.size, b'"summary":"', b'"type":"gemini"')

@@ -41,6 +41,7 @@ def tell(claude, text):
 def test_the_list_pages_filters_and_keeps_its_place(open_page, host, store, device):
     for number in range(MANY):
         write(store, f"c{number}", f"/gone/{'odd' if number % 2 else 'even'}", f"<b>t{number}", time=1_000 + number)
+    (store / "broken.jsonl").write_text("<b>rubbish\n")
     page = open_page(**device)
     expect(page.locator(".history-recent .entry").first).to_contain_text(f"<b>t{MANY - 1}")
     if device is DESKTOP:
@@ -49,6 +50,8 @@ def test_the_list_pages_filters_and_keeps_its_place(open_page, host, store, devi
 
     page.get_by_role("link", name="History").click()
     expect(listed(page).first).to_contain_text(f"t{MANY - 1}")
+    page.get_by_text("Some of what is stored cannot be shown").click()
+    expect(page.locator(".history-flaws")).to_contain_text("broken.jsonl")
     assert_accessible(page)
     for length in (400, MANY):
         page.locator(".history-list").evaluate("list => list.scrollTo(0, list.scrollHeight)")
@@ -84,6 +87,11 @@ def test_the_list_pages_filters_and_keeps_its_place(open_page, host, store, devi
     expect(rows(page, "assistant").last).to_have_text("re: p149")
     first = rows(page, "assistant").filter(has_text=re.compile("^re: p0$"))
     until(lambda: page.locator(".chat-viewport").evaluate("view => view.scrollTo(0, 0)") or first.count())
+    expect(page.locator(".turn").first).to_have_text("Done")
+    page.locator(".chat-viewport").evaluate("view => view.scrollTo(0, view.scrollHeight)")
+    rows(page, "user").filter(has_text="p149").locator(".prompt-menu").click()
+    page.get_by_role("menuitem", name="Fork").click()
+    expect(page.get_by_role("dialog")).to_contain_text("150")
 
 
 def test_claude_outside_on_another_host_is_followed_forked_and_resumed(open_page, host, model, tmp_path):

@@ -3126,6 +3126,10 @@ export interface components {
             turn: number;
             prompt: string;
             conversation_refusal: string | null;
+            /** @default null */
+            first_item: number | null;
+            /** @default 0 */
+            last_item: number;
         };
         /**
          * Restoration
@@ -3309,6 +3313,8 @@ export interface components {
             next: string | null;
             /** @default [] */
             incomplete: components["schemas"]["Gap"][];
+            /** @default [] */
+            flaws: components["schemas"]["Flaw"][];
         };
         /**
          * Gap
@@ -3320,6 +3326,18 @@ export interface components {
             /** @enum {unknown} */
             code: "no_answer" | "scanning" | "unreadable";
             reason: string;
+        };
+        /**
+         * Flaw
+         * @description What a store holds that cannot be shown: ``count`` files, or kinds of record. ``names`` has the first few.
+         */
+        Flaw: {
+            host: string;
+            harness: string;
+            /** @enum {unknown} */
+            code: "corrupt" | "unknown_records";
+            count: number;
+            names: string[];
         };
         /**
          * Listing
@@ -5508,6 +5526,7 @@ export interface operations {
                 cwd?: string | null;
                 limit?: number;
                 cursor?: string | null;
+                survey?: boolean;
             };
             header?: never;
             path?: never;

@@ -18,6 +18,7 @@ export type Difference = Schemas["Difference"];
 export type DraftContent = Schemas["DraftContent"];
 export type DraftEdit = Schemas["DraftEdit"];
 export type FileChange = Schemas["FileChange"];
+export type Flaw = Schemas["Flaw"];
 export type Gap = Schemas["Gap"];
 export type HostAccounts = Schemas["HostAccounts"];
 export type Pool = Schemas["Pool"];

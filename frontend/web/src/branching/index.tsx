@@ -1,4 +1,5 @@
 import { useContext } from "preact/hooks";
+import { api, ofSession, reply } from "../api/client";
 import type { ItemOf, Session } from "../api/types";
 import { ChatConversation } from "../chat/items/MessageDetails";
 import { t } from "../i18n";
@@ -34,12 +35,25 @@ export function PromptMenu({ item }: { item: ItemOf<"user"> }) {
 }
 
 function actionsAt({ items, session }: Timeline, prompt: ItemOf<"user">): MenuItem[] {
-  const turn = turnOf(items, prompt)?.number;
-  const at = (show: typeof showRewind) => () =>
-    turn ? show(session, turn) : toast(t(session.stored ? "stored.unnumbered" : "rewind.notEnded"));
+  const at = (show: typeof showRewind) => async () => {
+    try {
+      const turn = session.stored ? await storedTurn(session, prompt) : turnOf(items, prompt)?.number;
+      if (turn) show(session, turn);
+      else toast(t("rewind.notEnded"));
+    } catch (error) {
+      toast((error as Error).message);
+    }
+  };
   const rewind: MenuItem = { title: t("rewind.here"), icon: "undo", run: at(showRewind) };
   const fork: MenuItem = { title: t("fork.here"), icon: "branch", run: at(showFork) };
   return session.agent.capabilities?.fork_at ? [rewind, fork] : [rewind];
+}
+
+/** Listing a stored conversation's turns has them numbered. */
+async function storedTurn(session: Session, prompt: ItemOf<"user">): Promise<number | undefined> {
+  const points = await reply(api.GET("/api/v1/sessions/{session}/rewind", { params: ofSession(session.id) }));
+  const point = points.findLast(({ first_item }) => first_item !== null && first_item <= prompt.id);
+  return point && prompt.id <= point.last_item ? point.turn : undefined;
 }
 
 registerCommand("session.rewind", {

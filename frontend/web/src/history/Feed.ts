@@ -1,9 +1,9 @@
 import { batch, signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { api, reply } from "../api/client";
-import type { Gap, Session } from "../api/types";
+import type { Flaw, Gap, Session } from "../api/types";
 import { storeChanges } from "../state/stored";
-import { cursorAfter, withPage } from "./rows";
+import { withPage } from "./rows";
 
 export interface Filters {
   host?: string;
@@ -16,12 +16,15 @@ export class Feed {
   /** Undefined until the first answer. */
   readonly rows = signal<readonly Session[] | undefined>(undefined);
   readonly gaps = signal<readonly Gap[]>([]);
+  readonly flaws = signal<readonly Flaw[]>([]);
   readonly more = signal(false);
   readonly error = signal<string | undefined>(undefined);
   private wanted = { from: 0, to: 0 };
   /** The rows that were read since the change that it names. */
   private fresh = { from: 0, to: 0, change: -1 };
   private busy = false;
+  /** For each row that ended a page, the server's cursor of what follows it. */
+  private readonly cursors = new WeakMap<Session, string>();
 
   constructor(
     private readonly filters: Filters,
@@ -51,16 +54,21 @@ export class Feed {
     const { fresh, wanted } = this;
     const held = this.rows.peek() ?? [];
     const change = storeChanges.peek();
-    const goesOn = fresh.change === change && fresh.from <= wanted.from && wanted.from <= fresh.to;
-    const from = goesOn ? fresh.to : Math.max(0, Math.min(wanted.from - Math.floor(this.pageSize / 4), held.length));
+    const goesOn = fresh.change === change && fresh.from <= wanted.from && wanted.from <= fresh.to + this.pageSize;
+    const latest = goesOn ? fresh.to : wanted.from;
+    const from = held.findLastIndex((row, index) => index < latest && this.cursors.has(row)) + 1;
     const previous = held[from - 1];
-    const query = { ...this.filters, limit: this.pageSize, cursor: previous && cursorAfter(previous) };
-    const { conversations, next, incomplete } = await reply(api.GET("/api/v1/conversations", { params: { query } }));
+    const query = { ...this.filters, limit: this.pageSize, cursor: previous && this.cursors.get(previous) };
+    const page = await reply(api.GET("/api/v1/conversations", { params: { query } }));
+    const { conversations, next, incomplete, flaws } = page;
+    const last = conversations.at(-1);
+    if (last && next) this.cursors.set(last, next);
     const { rows, end } = withPage(held, from, conversations, next !== null);
     this.fresh = { from: goesOn ? fresh.from : from, to: next === null ? Infinity : end, change };
     batch(() => {
       this.rows.value = rows;
       this.gaps.value = incomplete;
+      this.flaws.value = flaws;
       this.more.value = next !== null;
     });
   }

@@ -1,4 +1,4 @@
-import type { Gap } from "../api/types";
+import type { Flaw, Gap } from "../api/types";
 import { t } from "../i18n";
 import { harnessName } from "../state/harnesses";
 import { Callout } from "../ui/Callout";
@@ -27,6 +27,26 @@ export function Gaps({ gaps }: { gaps: readonly Gap[] }) {
   );
 }
 
-function nameOf({ host, harness }: Gap): string {
+/** What the stores hold that cannot be shown. It may stay for good, so it is folded. */
+export function Flaws({ flaws }: { flaws: readonly Flaw[] }) {
+  if (flaws.length === 0) return null;
+  return (
+    <details class="history-flaws muted">
+      <summary>{t("stored.flaws")}</summary>
+      <div class="history-gaps">
+        {flaws.map((flaw) => (
+          <Callout
+            key={`${flaw.host} ${flaw.harness} ${flaw.code}`}
+            level="info"
+            text={t(`stored.flaw.${flaw.code}`, { store: nameOf(flaw), count: flaw.count })}
+            hint={flaw.names.join("\n")}
+          />
+        ))}
+      </div>
+    </details>
+  );
+}
+
+function nameOf({ host, harness }: Gap | Flaw): string {
   return harness ? t("stored.store", { agent: harnessName({ harness }), host }) : host;
 }

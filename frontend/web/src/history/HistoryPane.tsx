@@ -5,7 +5,7 @@ import { pixelsPerRem, useVisible } from "../ui/visible";
 import { Pane } from "../views/Pane";
 import { Feed, type Filters, useFeed } from "./Feed";
 import { FilterBar } from "./FilterBar";
-import { Gaps } from "./Gaps";
+import { Flaws, Gaps } from "./Gaps";
 import { Row } from "./Row";
 import { countBefore } from "./rows";
 import "./history.css";
@@ -26,13 +26,14 @@ export function HistoryPane({ host, harness, cwd }: Filters) {
   const filters = { host, harness, cwd };
   const key = JSON.stringify(filters);
   if (view?.key !== key) view = { key, feed: new Feed(filters, PAGE_ROWS), scrollTop: 0 };
-  const { rows, gaps, error } = view.feed;
+  const { rows, gaps, flaws, error } = view.feed;
   const empty = rows.value?.length === 0 && gaps.value.length === 0;
   return (
     <Pane title={t("stored.title")} subtitle={t("stored.subtitle")}>
       <div class="column history-head">
         <FilterBar filters={filters} rows={rows.value} />
         <Gaps gaps={gaps.value} />
+        <Flaws flaws={flaws.value} />
         <ErrorText error={error.value} />
         {empty && <p class="history-note muted">{t(host || harness || cwd ? "stored.noMatch" : "stored.none")}</p>}
       </div>

@@ -3,10 +3,6 @@ import type { Session } from "../api/types";
 
 export type Place = Pick<Session, "updated" | "id">;
 
-export function cursorAfter({ updated, id }: Place): string {
-  return `${updated}-${id}`;
-}
-
 /** How many of the rows come before a place. */
 export function countBefore(rows: readonly Place[], { updated, id }: Place): number {
   const index = rows.findIndex((row) => (row.updated === updated ? row.id <= id : row.updated < updated));

@@ -73,6 +73,7 @@ export function isThinking(items: readonly Item[]): boolean {
 export function turnOf(items: readonly Item[], message: Item): ItemOf<"turn"> | undefined {
   if (message.parent !== null || (message.kind === "user" && message.delivery !== "sent")) return undefined;
   const turn = items.slice(position(items, message.id)).find((item) => item.kind === "turn");
+  if (turn?.first_item && turn.first_item <= message.id) return turn;
   return turn && turn.time - turn.duration_ms <= message.time ? turn : undefined;
 }
 

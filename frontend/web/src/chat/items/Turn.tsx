@@ -11,9 +11,12 @@ export function tokenCounts({ usage }: ItemOf<"turn">): string[] {
 }
 
 export function Turn({ item, session }: ItemProps<"turn">) {
+  const outcome = item.duration_ms
+    ? t(`turn.${item.outcome}`, { duration: duration(item.duration_ms) })
+    : t(`turn.untimed.${item.outcome}`);
   return (
     <p class="turn footnote" data-outcome={item.outcome}>
-      {[t(`turn.${item.outcome}`, { duration: duration(item.duration_ms) }), ...tokenCounts(item)].join(" · ")}
+      {[outcome, ...tokenCounts(item)].join(" · ")}
       <TurnChanges session={session} turn={item} />
     </p>
   );

@@ -20,7 +20,9 @@ const en = {
   "stored.externalHelp": "You are following it read-only. Continue in a copy, or here once that process ends.",
   "stored.gone": "The folder {cwd} is gone from {host}.",
   "stored.goneHelp": "To continue, put it back, or hand the conversation off to another folder.",
-  "stored.unnumbered": "This works once the conversation has been continued or forked.",
+  "stored.flaws": "Some of what is stored cannot be shown",
+  "stored.flaw.corrupt": "Files of {store} that cannot be read: {count}",
+  "stored.flaw.unknown_records": "Unknown kinds of record in {store}: {count}",
   "stored.perhapsAway": "It may be stored on a host that is unreachable. If so, it appears when that host is back.",
   "state.external": "Open elsewhere",
 } as const;

@@ -20,7 +20,9 @@ export default {
   "stored.externalHelp": "読み取り専用で追従しています。コピーで続けるか、そのプロセスの終了後にここで続けてください。",
   "stored.gone": "フォルダー {cwd} は {host} にもうありません。",
   "stored.goneHelp": "続けるには、フォルダーを戻すか、会話を別のフォルダーに引き継いでください。",
-  "stored.unnumbered": "この操作は、会話を続けるかフォークした後に使えます。",
+  "stored.flaws": "保存された内容の一部を表示できません",
+  "stored.flaw.corrupt": "{store} の読み込めないファイル: {count}",
+  "stored.flaw.unknown_records": "{store} の不明なレコードの種類: {count}",
   "stored.perhapsAway": "接続できないホストに保存されている可能性があります。その場合は、ホストが戻ると表示されます。",
   "state.external": "ほかで使用中",
 };

@@ -20,7 +20,9 @@ export default {
   "stored.externalHelp": "你正以只读方式跟随。可以在副本中继续，或等该进程结束后在这里继续。",
   "stored.gone": "{host} 上的文件夹 {cwd} 已不存在。",
   "stored.goneHelp": "要继续，请恢复该文件夹，或把对话移交到另一个文件夹。",
-  "stored.unnumbered": "继续或分叉这个对话之后才能使用。",
+  "stored.flaws": "部分已存储的内容无法显示",
+  "stored.flaw.corrupt": "{store} 中无法读取的文件：{count}",
+  "stored.flaw.unknown_records": "{store} 中未知的记录类型：{count}",
   "stored.perhapsAway": "它可能保存在一台无法连接的主机上。若是如此，该主机恢复后它就会出现。",
   "state.external": "已在别处打开",
 };

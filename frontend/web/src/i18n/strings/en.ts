@@ -161,6 +161,9 @@ const en = {
   "tool.output": "Output",
   "tool.noOutput": "No output.",
 
+  "turn.untimed.completed": "Done",
+  "turn.untimed.interrupted": "Stopped",
+  "turn.untimed.failed": "Failed",
   "turn.completed": "Done in {duration}",
   "turn.interrupted": "Stopped after {duration}",
   "turn.failed": "Failed after {duration}",

@@ -162,6 +162,9 @@ export default {
   "tool.output": "出力",
   "tool.noOutput": "出力はありません。",
 
+  "turn.untimed.completed": "完了",
+  "turn.untimed.interrupted": "停止",
+  "turn.untimed.failed": "失敗",
   "turn.completed": "{duration}で完了",
   "turn.interrupted": "{duration}後に停止",
   "turn.failed": "{duration}後に失敗",

@@ -160,6 +160,9 @@ export default {
   "tool.output": "输出",
   "tool.noOutput": "没有输出。",
 
+  "turn.untimed.completed": "已完成",
+  "turn.untimed.interrupted": "已停止",
+  "turn.untimed.failed": "失败",
   "turn.completed": "已完成，用时 {duration}",
   "turn.interrupted": "{duration}后停止",
   "turn.failed": "{duration}后失败",
