@@ -2,9 +2,8 @@
 
 import logging
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from operator import attrgetter
 from pathlib import Path
 from time import monotonic, thread_time
 
@@ -43,7 +42,6 @@ class StoreActor(Actor):
         self._watch: FolderWatch | None = None
         self._writer_watch = WriterWatch(machine.runs, lambda: self.soon(self._note_writers))
         self._writers: Writers = {}
-        self._backlog: dict[str, Entry] = {}  # the newest last
         self._changed: set[str] = set()
         self._problem: str | None = None
         self._scanned = -math.inf
@@ -68,7 +66,7 @@ class StoreActor(Actor):
         if message.afresh:
             self._note_writers()
         for _ in range(EAGER // BATCH):  # one that has just been written is among the first
-            if self._backlog and not self._catalogue.find(self._harness, message.conversation):
+            if self._backlog() is not None and not self._catalogue.find(self._harness, message.conversation):
                 self._describe_batch()
         row = self._catalogue.find(self._harness, message.conversation)
         return Located(row and row.key, row and row.description, self._writers.get(message.conversation, set()))
@@ -132,35 +130,28 @@ class StoreActor(Actor):
         with self._noting_problem():
             changes = self._reader.rescan(paths) if paths and not self._problem else None
             if changes is None:
-                self._scanned, self._backlog = monotonic(), {}
-                changes = self._differences()
-            self._changed |= self._catalogue.remove(self._harness, [key for key in changes if not changes[key]])
-            for key in changes:
-                self._backlog.pop(key, None)
-            for entry in sorted(filter(None, changes.values()), key=attrgetter("modified")):
-                self._backlog[entry.key] = entry
+                self._scanned = monotonic()
+                gone = self._catalogue.compare(self._harness, filter(_is_storable, self._reader.scan()))
+            else:
+                gone = [key for key, entry in changes.items() if not entry and key.isprintable()]
+                self._catalogue.make_due(self._harness, filter(_is_storable, filter(None, changes.values())))
+            self._changed |= self._catalogue.remove(self._harness, gone)
             self._find_writers()
         self._describe_batch()
 
-    def _differences(self) -> Mapping[str, Entry | None]:
-        known = self._catalogue.stamps(self._harness)
-        storable = (entry for entry in self._reader.scan() if entry.key.isprintable())
-        changes: dict[str, Entry | None] = {
-            entry.key: entry for entry in storable if known.pop(entry.key, None) != (entry.modified, entry.size)
-        }
-        return changes | dict.fromkeys(known)
+    def _backlog(self) -> int | None:
+        """When the newest entry was modified that is yet to be described."""
+        return next((entry.modified for entry in self._catalogue.due(self._harness, 1)), None)
 
     def _describe_batch(self) -> None:
         began = thread_time()
-        entries = [self._backlog.popitem()[1] for _ in range(min(BATCH, len(self._backlog)))]
+        entries = self._catalogue.due(self._harness, BATCH)
         described = {entry: self._describe(entry) for entry in entries}
         self._catalogue.put(self._harness, described)
         self._changed |= {each.conversation for each in described.values() if isinstance(each, Description)}
         self._described += len(entries)
         self._report()
-        if not self._backlog:
-            self._backlog = {}  # an emptied dict keeps its room
-        elif not self._is_describing:
+        if len(entries) == BATCH and not self._is_describing:
             self._is_describing = True
             self.later(0 if self._described < EAGER else REST * (thread_time() - began), self._describe_on)
 
@@ -213,8 +204,11 @@ class StoreActor(Actor):
                 yield found, run.stem
 
     def _report(self) -> None:
-        backlog = next((entry.modified for entry in reversed(self._backlog.values())), None)
         corrupt = self._catalogue.count_problems(self._harness)
-        report = StoreReport(self._harness, self._changed, backlog, self._writers, self._problem, corrupt)
+        report = StoreReport(self._harness, self._changed, self._backlog(), self._writers, self._problem, corrupt)
         self.tell(self.node.address(CONVERSATIONS), report)
         self._changed = set()
+
+
+def _is_storable(entry: Entry) -> bool:
+    return entry.key.isprintable()

@@ -27,7 +27,20 @@ SCHEMA = """
     CREATE INDEX by_title ON entries (title);
     CREATE INDEX by_time ON entries (updated, id, harness, cwd);  -- so that a filter reads only this
 """
+BACKLOG = """
+    CREATE TEMP TABLE due (
+        harness TEXT, key TEXT, modified INTEGER, size INTEGER, PRIMARY KEY (harness, key)
+    ) WITHOUT ROWID;
+    CREATE INDEX due_by_time ON due (harness, modified);
+"""
+"""Python would not give back the memory that a first scan of a large store takes."""
 CACHE_KIB = 512
+CHUNK = 1_000
+_NOT_DUE = "DELETE FROM due WHERE harness = ? AND key = ?"
+_GONE = """SELECT key FROM entries WHERE harness = ?
+    AND NOT EXISTS (SELECT * FROM due WHERE (due.harness, due.key) = (entries.harness, entries.key))"""
+_DROP_UNCHANGED = """DELETE FROM due WHERE harness = ?
+    AND (modified, size) = (SELECT modified, size FROM entries WHERE (harness, key) = (due.harness, due.key))"""
 _IS_LATEST = "rowid = (SELECT rowid FROM entries AS same WHERE same.id = entries.id ORDER BY modified DESC LIMIT 1)"
 """Two entries can hold one conversation, as when its file was copied."""
 _PROBLEMS = "FROM entries INDEXED BY by_problem WHERE harness = ? AND problem NOT NULL"
@@ -59,21 +72,39 @@ class Catalogue:
         self._lock = threading.Lock()
         self._connection: sqlite3.Connection | None = None
 
-    def stamps(self, harness: str) -> dict[str, tuple[int, int]]:
+    def compare(self, harness: str, scanned: Iterator[Entry]) -> list[str]:
+        """Make those entries of a whole scan due that have changed, and return the keys of those that are gone."""
         with self._database() as database:
-            rows = database.execute("SELECT key, modified, size FROM entries WHERE harness = ?", [harness])
-            return {key: (modified, size) for key, modified, size in rows}
+            database.execute("DELETE FROM due WHERE harness = ?", [harness])
+        while some := list(islice(scanned, CHUNK)):  # a disk that hangs must not hold the lock
+            self.make_due(harness, some)
+        with self._database() as database:
+            gone = [key for [key] in database.execute(_GONE, [harness])]
+            database.execute(_DROP_UNCHANGED, [harness])
+        return gone
+
+    def make_due(self, harness: str, entries: Iterable[Entry]) -> None:
+        with self._database() as database:
+            database.executemany("REPLACE INTO due VALUES (?, ?, ?, ?)", [(harness, *entry) for entry in entries])
+
+    def due(self, harness: str, limit: int) -> list[Entry]:
+        """The newest of the entries that are yet to be described."""
+        query = "SELECT key, modified, size FROM due WHERE harness = ? ORDER BY modified DESC LIMIT ?"
+        with self._database() as database:
+            return [Entry(*row) for row in database.execute(query, [harness, limit])]
 
     def put(self, harness: str, described: Mapping[Entry, Description | str | None]) -> None:
         """Text in place of a description is a problem."""
         rows = [(harness, *entry, *self._columns(harness, description)) for entry, description in described.items()]
         with self._database() as database:
             database.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            database.executemany(_NOT_DUE, [row[:2] for row in rows])
 
-    def remove(self, harness: str, keys: Iterable[str]) -> set[str]:
+    def remove(self, harness: str, keys: list[str]) -> set[str]:
         """Return the conversations that they held."""
         statement = "DELETE FROM entries WHERE harness = ? AND key = ? RETURNING description"
         with self._database() as database:
+            database.executemany(_NOT_DUE, [(harness, key) for key in keys])
             gone = [description for key in keys for [description] in database.execute(statement, [harness, key])]
         return {_decode(description).conversation for description in gone if description}
 
@@ -120,7 +151,7 @@ class Catalogue:
 
     def _connect(self) -> sqlite3.Connection:
         database = sqlite3.connect(self._path, check_same_thread=False)
-        database.executescript(f"PRAGMA synchronous = OFF; PRAGMA cache_size = -{CACHE_KIB}")
+        database.executescript(f"PRAGMA synchronous = OFF; PRAGMA cache_size = -{CACHE_KIB}; {BACKLOG}")
         return database
 
     def _open_intact(self) -> sqlite3.Connection | None:

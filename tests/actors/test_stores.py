@@ -243,3 +243,19 @@ def test_a_prompt_is_taken_before_a_long_conversation_is_copied_and_outlasts_a_c
     assert host.summary(session)["turns"] == 5_001
     last = host.get(f"/sessions/{session}/items", limit=6)["items"]
     assert [item["text"] for item in last if item["kind"] == "user"] == ["4999", "[[say at last]]"]
+
+
+def test_each_agent_s_corrupt_file_is_named_and_an_empty_one_is_not(host):
+    home, id = Path(host.environment["HOME"]), "0a1b2c3d-0000-4000-8000-00000000000"
+    names = {
+        "claude": f".claude/projects/p/{id}{{}}.jsonl",
+        "codex": f".codex/sessions/2026/01/02/rollout-2026-01-02T03-04-05-{id}{{}}.jsonl",
+        "gemini": ".gemini/tmp/p/chats/session-{}.jsonl",
+    }
+    for name in names.values():
+        (home / name).parent.mkdir(parents=True)
+        (home / name.format(1)).write_bytes(b"\xff\0{\n" * 3)
+        (home / name.format(2)).touch()
+    assert host.cli("ls", "--all").stderr.count("Files that cannot be read") == len(names)
+    for flaw in host.get("/conversations")["flaws"]:
+        assert [name.partition(": ")[0] for name in flaw["names"]] == [str(home / names[flaw["harness"]].format(1))]

@@ -81,6 +81,8 @@ class CodexStore(StoreReader):
     def describe(self, entry: Entry) -> Description | None:
         if entry.key.startswith(SERVED):
             return self._served.get(entry.key)
+        if not entry.size:  # just begun, not corrupt
+            return None
         meta, links, whole = lineage_of(entry.key, self._locate)
         if isinstance(meta.source, dict) and meta.source.keys() & {"subagent", "internal"}:
             return None
