@@ -6,20 +6,23 @@ from actors.clock import now
 from actors.fleet.messages import FLEET, Host, HostRevoked, ListHosts, ReportSessions
 from actors.guard.messages import ReportParked
 from actors.journal.messages import JOURNAL, ListSessions, SessionSaved
+from actors.relay import Relay
 from actors.session.messages import Batch
 from actors.session.summary import Session
 from actors.store.messages import StoresChanged
-from bus.actor import LoopActor, handler
+from bus.actor import handler
 from bus.address import host_of
 from bus.messages import LinkChanged
 from bus.office import OFFICE, Subscribe
 from bus.supervisor import Cell
+from bus.tasks import TaskActor
 from gateway.push.announcer import announce_parked
+from gateway.relay import pass_on
 from gateway.remembered import Remembered
 from gateway.services import Services
 
 
-class GatewayActor(LoopActor):
+class GatewayActor(TaskActor):
     """Its clients and its directory outlast it, so a restart has only to bring them up to date."""
 
     def __init__(self, cell: Cell, services: Services, remembered: Remembered) -> None:
@@ -36,6 +39,7 @@ class GatewayActor(LoopActor):
         self._watches.catch_up()
 
     def stopped(self) -> None:
+        super().stopped()
         self._remembered.save()
 
     def _hosts_listed(self, done: Future[list[Host]]) -> None:
@@ -60,6 +64,11 @@ class GatewayActor(LoopActor):
     def report_sessions(self, message: ReportSessions) -> None:
         self._directory.update(host := host_of(self.sender), message.sessions, whole=message.whole)
         self._remembered.note_change(host)
+
+    @handler
+    def relay(self, message: Relay) -> None:
+        ask = self.defer()
+        self.spawn(pass_on(self._services, host_of(ask.sender), message, ask.timeout), ask)
 
     @handler
     def report_parked(self, message: ReportParked) -> None:

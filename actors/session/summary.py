@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from actors.branching.shapes import ForkOrigin, Redoable
+from actors.runs.shapes import RunLink
 from actors.session.quota_wait import QuotaWait
 from actors.worktrees.shapes import Worktree
 from wrappers.harness import Mode
@@ -73,6 +74,7 @@ class Session(Struct, frozen=True, kw_only=True):
     external: bool = False  # a process that is not ours is seen writing its conversation, so it cannot be resumed
     requested_account: str | None = None  # the account or pool that the person chose
     account: str | None = None  # under which the latest agent was started
+    run: RunLink | None = None  # it is the child of this managed run, which names its parent
 
     def as_stale(self, last_seen: int | None) -> "Session":
         return replace(self, state="stale", last_seen=last_seen)

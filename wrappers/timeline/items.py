@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from wrappers.prompt import Attachment, Handoff
 from wrappers.timeline.anchors import Anchor
+from wrappers.timeline.runs import Report, RunState, Waiting
 
 Decision = Literal["once", "always", "deny"]
 Outcome = Literal["completed", "interrupted", "failed"]
@@ -224,6 +225,30 @@ class GitEvent(BaseItem, frozen=True, tag="git"):
     url: str = ""
 
 
+class RunCard(BaseItem, frozen=True, kw_only=True, tag="run"):
+    """A managed run that this session started, as its latest attempt stands. It is replaced as the run goes on.
+
+    ``session`` is the child, once that exists, and ``requests`` are its open ones. ``text`` is the end of its output.
+    """
+
+    run: str
+    title: str
+    harness: str
+    host: str
+    state: RunState
+    attempt: int = 1
+    session: str | None = None
+    waiting: Waiting | None = None
+    requested_model: str | None = None
+    model: str | None = None
+    started: int | None = None
+    ended: int | None = None
+    text: str = ""
+    requests: tuple[Request, ...] = ()
+    report: Report | None = None
+    failure: Failure | None = None
+
+
 class Turn(BaseItem, frozen=True, tag="turn"):
     """The end of a turn. If it failed, a notice just before it says why.
 
@@ -244,6 +269,6 @@ class Turn(BaseItem, frozen=True, tag="turn"):
     account: str | None = None
 
 
-Item = User | Assistant | Reasoning | Tool | Plan | Request | Message | Compaction | Notice | GitEvent | Turn
+Item = User | Assistant | Reasoning | Tool | Plan | Request | Message | Compaction | Notice | GitEvent | RunCard | Turn
 OpenItem = Assistant | Reasoning | Tool | Plan | Request | Compaction
 """The kinds whose ``status`` can be ``open``: they change until it is something else."""

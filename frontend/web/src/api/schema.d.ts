@@ -2078,7 +2078,7 @@ export interface components {
         Put: {
             /** @enum {unknown} */
             op: "put";
-            item: components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["GitEvent"] | components["schemas"]["Turn"];
+            item: components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["GitEvent"] | components["schemas"]["RunCard"] | components["schemas"]["Turn"];
         };
         /**
          * User
@@ -2475,6 +2475,82 @@ export interface components {
             parent: number | null;
         };
         /**
+         * RunCard
+         * @description A managed run that this session started, as its latest attempt stands. It is replaced as the run goes on.
+         *
+         *     ``session`` is the child, once that exists, and ``requests`` are its open ones. ``text`` is the end of its output.
+         */
+        RunCard: {
+            /** @enum {unknown} */
+            kind: "run";
+            /** @default 0 */
+            id: number;
+            /** @default 0 */
+            time: number;
+            /** @default null */
+            parent: number | null;
+            run: string;
+            title: string;
+            harness: string;
+            host: string;
+            /** @enum {unknown} */
+            state: "cancelled" | "completed" | "failed" | "partial" | "queued" | "running" | "settling" | "timed_out";
+            /** @default 1 */
+            attempt: number;
+            /** @default null */
+            session: string | null;
+            /** @default null */
+            waiting: ("background" | "children" | "host" | "person" | "quota" | "seat" | "turn") | null;
+            /** @default null */
+            requested_model: string | null;
+            /** @default null */
+            model: string | null;
+            /** @default null */
+            started: number | null;
+            /** @default null */
+            ended: number | null;
+            /** @default  */
+            text: string;
+            /** @default [] */
+            requests: components["schemas"]["Request"][];
+            /** @default null */
+            report: components["schemas"]["Report"] | null;
+            /** @default null */
+            failure: components["schemas"]["Failure"] | null;
+        };
+        /**
+         * Report
+         * @description A child's own account of its task. ``unfinished`` lists what it did not do.
+         */
+        Report: {
+            /** @enum {unknown} */
+            outcome: "completed" | "failed" | "partial";
+            summary: string;
+            /** @default [] */
+            claims: components["schemas"]["Claim"][];
+            /** @default [] */
+            unfinished: string[];
+        };
+        /**
+         * Claim
+         * @description Something that a child states, and what it says it rests on: files, commands or addresses.
+         */
+        Claim: {
+            text: string;
+            /** @default [] */
+            sources: string[];
+        };
+        /**
+         * Failure
+         * @description What went wrong in plain words, and the next step.
+         */
+        Failure: {
+            code: string;
+            text: string;
+            /** @default  */
+            hint: string;
+        };
+        /**
          * Turn
          * @description The end of a turn. If it failed, a notice just before it says why.
          *
@@ -2655,6 +2731,8 @@ export interface components {
             requested_account: string | null;
             /** @default null */
             account: string | null;
+            /** @default null */
+            run: components["schemas"]["RunLink"] | null;
         };
         /**
          * Facts
@@ -2793,16 +2871,6 @@ export interface components {
             review: boolean;
         };
         /**
-         * Failure
-         * @description What went wrong in plain words, and the next step.
-         */
-        Failure: {
-            code: string;
-            text: string;
-            /** @default  */
-            hint: string;
-        };
-        /**
          * Worktree
          * @description A session's own ``branch``, begun at the commit ``base`` and checked out at ``path``.
          *
@@ -2851,6 +2919,21 @@ export interface components {
             failure: components["schemas"]["Failure"];
         };
         /**
+         * RunLink
+         * @description The run that a session works for. ``owner`` is the host that keeps its record.
+         */
+        RunLink: {
+            id: string;
+            attempt: number;
+            owner: string;
+            /** @default null */
+            parent: string | null;
+            /** @default null */
+            workflow: string | null;
+            /** @default 1 */
+            depth: number;
+        };
+        /**
          * Snapshot
          * @description Replaces all that a client holds of a session.
          *
@@ -2864,14 +2947,14 @@ export interface components {
             seq: number;
             summary: components["schemas"]["Session"];
             page: components["schemas"]["Page"];
-            open: (components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["GitEvent"] | components["schemas"]["Turn"])[];
+            open: (components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["GitEvent"] | components["schemas"]["RunCard"] | components["schemas"]["Turn"])[];
         };
         /**
          * Page
          * @description Consecutive items, oldest first. ``more`` says whether others lie beyond them, in the direction read.
          */
         Page: {
-            items: (components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["GitEvent"] | components["schemas"]["Turn"])[];
+            items: (components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["GitEvent"] | components["schemas"]["RunCard"] | components["schemas"]["Turn"])[];
             more: boolean;
         };
         /**
