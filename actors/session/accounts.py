@@ -21,6 +21,7 @@ class SessionAccount:
         """Take an account, or the best of a pool, for the next run."""
         chosen, members = choose_member(self._actor, self._store, self._harness(), name)
         self._record.requested_account, self._record.account = name, chosen.name
+        self._record.logging_in = False
         if chosen.name != name:
             self._tell_of_pool(name, chosen, members)
         elif self._timeline.state.account not in (None, name):

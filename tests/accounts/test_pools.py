@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from actors.accounts.choice import Member, best, reachable
 from actors.accounts.shapes import Pool
 from actors.quota.shapes import AccountQuota
+from gateway.placement import Candidate, with_quota
 from tests.accounts.rig import add_claude_login, add_key, notices, put_pool
 from tests.support.waiting import until
 
@@ -69,6 +70,12 @@ def test_unknown_room_is_neither_none_nor_all_and_order_breaks_ties():
     assert best([member("unknown", None), member("fresh", 0.9)]).name == "fresh"
     assert best([member("low", 0.1), member("unknown", None), member("also", None)]).name == "unknown"
     assert best([member("a", 0, until=9), member("b", 0, until=5), member("c", 1, problem="out")]).name == "b"
+
+
+def test_placement_prefers_room_and_puts_a_blocked_host_last():
+    hosts = {"roomy": (0, 0.9), "unknown": (0, None), "nearly spent": (0, 0.1), "idle but blocked": (5, 0)}
+    rated = [with_quota(Candidate(name, True, "", score), member("a", room)) for name, (score, room) in hosts.items()]
+    assert [each.host for each in sorted(rated, key=lambda each: each.score)] == list(hosts)[::-1]
 
 
 @given(
