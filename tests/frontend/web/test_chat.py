@@ -70,14 +70,14 @@ def test_calls_fold_and_messages_have_details(open_page, device):
     expect(page.get_by_role("meter")).to_have_js_property("value", 50)
 
     details = page.get_by_role("button", name="Details of the message")
-    facts = [re.compile("1970"), "large", "large-2", "high", "1.2K in · 30 out"]
+    facts = [re.compile("1970"), "large", "large-2", "high", "–", "1.2K in · 30 out"]
     details.last.tap() if press == "tap" else details.last.hover()
     expect(page.get_by_role("definition")).to_have_text(facts)
     expect(page.locator(".message-details dl")).to_be_in_viewport(ratio=1)
     assert_accessible(page)
     page.mouse.move(0, 0)
     details.nth(1).press("Enter")  # the sub-agent's, of which nothing is known
-    expect(page.get_by_role("definition")).to_have_text([facts[0], *"––––"])
+    expect(page.get_by_role("definition")).to_have_text([facts[0], *"–––––"])
     page.keyboard.press("Escape")
     expect(page.get_by_role("definition")).to_have_count(0)
 
