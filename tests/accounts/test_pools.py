@@ -69,6 +69,7 @@ def member(name, room, kind="login", problem=None, until=None):
 def test_unknown_room_is_neither_none_nor_all_and_order_breaks_ties():
     assert best([member("unknown", None), member("fresh", 0.9)]).name == "fresh"
     assert best([member("low", 0.1), member("unknown", None), member("also", None)]).name == "unknown"
+    assert best([member("metered", None, "key"), member("low", 0.1)]).name == "low"
     assert best([member("a", 0, until=9), member("b", 0, until=5), member("c", 1, problem="out")]).name == "b"
 
 
