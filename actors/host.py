@@ -10,7 +10,6 @@ from msgspec import Struct
 
 from actors.journal.messages import JOURNAL, ListUnfinished
 from actors.machine import Machine, absolute_folder
-from actors.scrollbacks import expire_scrollbacks
 from actors.session.messages import Wake, session_address
 from actors.vitals import Vitals, measure_vitals
 from bus.actor import Actor, handler
@@ -21,7 +20,6 @@ from wrappers.timeline.facts import Capabilities
 
 HOST = "host"
 MAX_FOLDERS = 50
-SWEEP_SECONDS = 86_400
 
 
 class HarnessInfo(Struct, frozen=True):
@@ -90,11 +88,6 @@ class HostActor(Actor):
         for run in started:
             if run.stem not in unfinished:
                 shutil.rmtree(run, ignore_errors=True)
-        self._sweep()
-
-    def _sweep(self) -> None:
-        expire_scrollbacks(self._machine.terminals, self._machine.runs)
-        self.later(SWEEP_SECONDS, self._sweep)
 
     @handler
     def list_harnesses(self, message: ListHarnesses) -> None:

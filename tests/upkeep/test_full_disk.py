@@ -1,16 +1,13 @@
 """A host whose home is a small tmpfs, in a mount namespace of its own."""
 
 import json
-import os
 import shutil
 import sqlite3
-import time
 from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
 
-from actors.scrollbacks import KEPT_DAYS, expire_scrollbacks
 from tests.support.waiting import until
 
 MIB = 1024 * 1024
@@ -104,14 +101,3 @@ def test_a_disk_that_fills_in_the_middle_of_turns_loses_nothing_that_was_acknowl
     with closing(sqlite3.connect(small.host.project / "journal.db")) as journal:
         assert journal.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     assert json.loads((small.home / "membership.json").read_text())
-
-
-def test_only_the_scrollback_of_terminals_that_ended_long_ago_is_deleted(tmp_path):
-    terminals, runs = tmp_path / "terminals", tmp_path / "runs"
-    (runs / "living.1").mkdir(parents=True)
-    for name, days in (("old", KEPT_DAYS + 1), ("living", KEPT_DAYS + 1), ("recent", KEPT_DAYS - 1)):
-        (terminals / name).mkdir(parents=True)
-        (terminals / name / "0").touch()
-        os.utime(terminals / name / "0", (0, time.time() - days * 86_400))
-    expire_scrollbacks(terminals, runs)
-    assert sorted(os.listdir(terminals)) == ["living", "recent"]
