@@ -45,6 +45,8 @@ class Machine:
     auto_resume: AutoResume
     accounts: AccountStore
     budgets: Book
+    notification_seconds: float
+    """The least time between two batches of a session's notifications."""
     _readers: dict[str, StoreReader] = field(default_factory=dict)
 
     def harness(self, harness_id: str) -> Harness:

@@ -179,4 +179,5 @@ def _equip(home: Home, config: Config) -> Machine:
         config.auto_resume,
         AccountStore(home.accounts, home.credentials, environment),
         Book(home.budgets),
+        config.notification_seconds,
     )

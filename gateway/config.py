@@ -39,6 +39,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     hub: str | None = None
     max_sessions: Annotated[int, Meta(ge=0)] = 1_000
     idle_minutes: Annotated[float, Meta(ge=0, le=525_600)] = 60
+    notification_seconds: Annotated[float, Meta(ge=0, le=3_600)] = 30
     disk_reserve_mb: Annotated[int, Meta(ge=0)] = 256
     harnesses: dict[str, OwnHarness] = {}
     projects: dict[str, Project] = {}

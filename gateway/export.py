@@ -71,7 +71,7 @@ def markdown(item: Item) -> str:
 def _blocks(item: Item) -> Iterator[str]:
     match item:
         case items.User():
-            yield from (_heading(item, "Prompt", level=2), _fenced(item.text))
+            yield from (_heading(item, _author(item), level=2), _fenced(item.text))
             yield "\n".join(f"- Attached: {_inline(each.name)}" for each in item.attachments)
             yield "\n".join(f"- Image: {_inline(each)}" for each in item.images)
         case items.Assistant() | items.Reasoning() | items.Compaction() | items.Message():
@@ -100,6 +100,12 @@ def _blocks(item: Item) -> Iterator[str]:
             yield f"Git: {_inline(f'{item.action} {item.commit[:7]} {item.ref} {item.text} {item.url}')}"
         case items.Turn():
             yield "---" if item.outcome == "completed" else f"Turn {item.outcome}.\n\n---"
+
+
+def _author(item: items.User) -> str:
+    if sender := item.sender:
+        return f"Message from {sender.title} ({sender.session}, {sender.harness} on {sender.host})"
+    return "From Outrider" if item.by_outrider else "Prompt"
 
 
 def _heading(item: Item, name: str, level: int = 3) -> str:

@@ -46,6 +46,16 @@ class Review(Struct, frozen=True):
     ref: str = ""
 
 
+class Sender(Struct, frozen=True):
+    """The session whose agent wrote a message, and what that session is to the one that gets it."""
+
+    session: Identifier
+    title: str
+    harness: str
+    host: str
+    relation: Literal["parent", "child", "peer"]
+
+
 class Prompt(Struct, frozen=True):
     id: Identifier
     text: str
@@ -53,4 +63,6 @@ class Prompt(Struct, frozen=True):
     attachments: tuple[Attachment, ...] = ()
     handoff: Handoff | None = None
     review: Review | None = None
-    by_outrider: bool = False  # it continues a turn that a spent quota stopped
+    by_outrider: bool = False  # and not by the person
+    notification: bool = False  # one of Outrider's, or a batch of them
+    sender: Sender | None = None

@@ -34,6 +34,8 @@ class Digest:
         if item.parent is not None:
             return
         match item:
+            case User(delivery="sent" | "unknown") if item.sender or item.by_outrider:
+                self._say(f"{'Another agent' if item.sender else 'Outrider'} (not the person): {item.text}")
             case User(delivery="sent" | "unknown") if not self.first_request:
                 self.first_request = _clip(_request(item), FIRST_REQUEST)
             case User(delivery="sent" | "unknown"):

@@ -150,7 +150,7 @@ class Journal(Actor):
         texts, size = [], 0
         for [prompt] in (cursor := self._database.execute(query, {"session": message.session})):
             decoded = msgspec.json.decode(prompt, type=Prompt)
-            texts.append("" if decoded.by_outrider else decoded.text)
+            texts.append("" if decoded.by_outrider or decoded.sender else decoded.text)
             if (size := size + len(prompt)) > RECENT_BYTES:
                 break
         cursor.close()

@@ -34,6 +34,7 @@ from actors.session.messages import (
     Wake,
 )
 from actors.session.modes import check_terminal_prompt, mode_for_prompt
+from actors.session.notifications import Notify
 from actors.session.queue import Queue
 from actors.session.queue_messages import ChangeQueue
 from actors.session.reader import SessionReader
@@ -110,6 +111,13 @@ class SessionActor(SessionReader):
         self._machine.attachments.keep(message.prompt.attachments)
         driver.conversation.see()
         driver.conversation.record.mode, driver.conversation.record.archived = mode, False
+        return driver.settle(save=True)
+
+    @handler
+    def notify(self, message: Notify) -> Session:
+        driver = self._existing()
+        driver.notice_end()
+        driver.notifier.add(message)
         return driver.settle(save=True)
 
     @handler
@@ -320,6 +328,7 @@ class SessionActor(SessionReader):
         rewinder = Rewinder(driver, self._machine)
         if not self._is_repeat(driver):
             rewinder.rewind(message)
+            driver.conversation.record.notifications.held = True
             driver.resumer.drop()
             self._note_done(driver)
             driver.settle(save=True)

@@ -3,6 +3,7 @@
 import os
 import secrets
 from collections.abc import Callable
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -10,10 +11,12 @@ from actors.attachments.handover import for_agent
 from actors.clock import now
 from actors.session.agent import Agent
 from actors.session.answers import as_prompt, check_answer, key_of, secrets_in, settled
+from actors.session.labels import labelled
+from actors.session.notification_state import PendingNotifications, Until, Waiting
 from actors.session.record import Record
 from actors.session.settings import needs_restart, requested_model
 from actors.session.steers import Steered
-from actors.session.summary import Queued, Session, State
+from actors.session.summary import Origin, Queued, Session, State
 from bus.messages import Refusal
 from wrappers.process.courier import Receipt
 from wrappers.prompt import Prompt
@@ -24,6 +27,8 @@ from wrappers.timeline.timeline import End, Timeline
 from wrappers.wrapper import InvalidAnswer
 
 MAX_QUEUE = 1_000
+BATCH_LENGTH = 100_000
+"""Characters, after which a batch takes no further notification."""
 TITLE_LENGTH, PREVIEW_LENGTH = 60, 200
 
 
@@ -61,6 +66,7 @@ class Conversation:
             agent=state.facts,
             pid=pid,
             queue=tuple(record.queue),
+            notifications=self._pending_notifications(),
             queue_paused=self.is_paused(),
             requests=requests,
             failure=record.budgeting.hold or (None if record.resumption.wait else state.failure),
@@ -90,6 +96,10 @@ class Conversation:
         facts = self.timeline.facts
         return bool(self.has_turn() or self.next_up() or (self.record.run and (facts.busy or not facts.ready)))
 
+    def has_work_ahead(self) -> bool:
+        notifications_are_due = self.notifications_wait_for() not in (None, "prompt")
+        return bool(self.record.queue or self.record.resumption.wait or notifications_are_due)
+
     def has_turn(self) -> bool:
         """A steer that came too late for its turn starts another, into which no queued prompt may leak."""
         return self.timeline.in_turn or bool(self.record.steers.pending)
@@ -97,7 +107,7 @@ class Conversation:
     def _state(self) -> State:
         if self.timeline.is_blocked():
             return "requires_action"
-        if self.is_busy() or self.record.resumption.wait:
+        if self.is_busy() or self.record.resumption.wait or self.notifications_wait_for() == "batch":
             return "running"
         if self.timeline.state.failure or self.record.budgeting.hold:
             return "failed"
@@ -124,9 +134,6 @@ class Conversation:
         assert prompt
         return prompt
 
-    def text_of(self, entry: Queued) -> str:
-        return self.prompt_of(entry).text
-
     def is_repeat(self, prompt: Prompt) -> bool:
         known = self.prompt(prompt.id)
         if known and known != prompt:
@@ -140,7 +147,8 @@ class Conversation:
         self.unsaved_prompts[prompt.id] = prompt
         entry = replace(_queued(prompt), paused=not first and self.is_paused() and self.is_busy())
         self.record.queue.insert(0 if first else len(self.record.queue), entry)
-        self.record.title = self.record.title or first_words(_gist(prompt), TITLE_LENGTH)
+        if not prompt.notification:
+            self.record.title = self.record.title or first_words(_gist(prompt), TITLE_LENGTH)
         self.timeline.state.failure = None
 
     def steer(self, agent: Agent, prompts: list[Prompt]) -> None:
@@ -163,7 +171,7 @@ class Conversation:
             self.record.steers.pending.append(Steered(entry, self._hand_over(agent, prompt, steered=True)))
 
     def settle_steers(self) -> None:
-        self.record.steers.settle(self.timeline, self.record.queue, self.text_of)
+        self.record.steers.settle(self.timeline, self.record.queue, self.hand_back)
 
     def is_paused(self) -> bool:
         return any(entry.paused for entry in self.record.queue)
@@ -174,6 +182,7 @@ class Conversation:
             self.pause_queue()
 
     def pause_queue(self) -> None:
+        self.record.notifications.held = True
         self.record.queue[:] = [replace(entry, paused=True) for entry in self.record.queue]
 
     def held_because(self) -> str | None:
@@ -221,8 +230,23 @@ class Conversation:
         if self.record.stored:  # it has no timeline yet
             self.pause_queue()
             return
+        self.record.notifications.held = True
         while self.record.queue:
-            self.timeline.add(_user_item(self._dequeue(self.record.queue[0]), delivery="not_sent"))
+            if (prompt := self._dequeue(self.record.queue[0])).notification:
+                self._wait_again(prompt)
+            else:
+                self.timeline.add(_user_item(prompt, delivery="not_sent"))
+
+    def hand_back(self, item: User, delivery: Literal["not_sent", "unknown"]) -> None:
+        """Show that the agent may not have got a prompt. A notification then waits again by itself."""
+        prompt = self.prompt(item.prompt_id)
+        assert prompt
+        if prompt.notification:
+            self._wait_again(prompt)
+        if prompt.notification and delivery == "not_sent":
+            self.timeline.retract(item.id)
+        else:
+            self.timeline.revise(replace(item, text=prompt.text, delivery=delivery, resent=prompt.notification))
 
     def resend(self, item: User) -> None:
         prompt = self.prompt(item.prompt_id)
@@ -247,6 +271,11 @@ class Conversation:
         item = _user_item(prompt, steered=steered)
         self.timeline.add(item)
         plain = for_agent(prompt, takes_images=self.timeline.facts.capabilities.images)
+        plain = replace(plain, text=labelled(prompt) or plain.text)
+        if not prompt.notification:
+            self.record.notifications.held = False
+            if not steered and self._can_carry(prompt):
+                plain = replace(plain, text=f"{self._carry_notifications(prompt)}\n\n{plain.text}")
         if prompt.review:
             self.timeline.learn(reviewing=True)
             agent.wrapper.review(prompt.review, prompt.text)
@@ -256,6 +285,55 @@ class Conversation:
         if agent.stage_effects():  # a wrapper may turn a steer down on the spot
             agent.run.handed[agent.run.lines] = handed
         return handed
+
+    # Notifications
+
+    def notifications_wait_for(self) -> Until | None:
+        record, facts = self.record, self.timeline.facts
+        if not record.notifications.waiting:
+            return None
+        if record.notifications.held or record.mode != "chat" or self.timeline.state.failure:
+            return "prompt"
+        if self.held_because():
+            return "turn_end"
+        if self.timeline.in_turn and facts.capabilities.steer and not facts.reviewing:
+            return "tool_call"
+        return "turn_end" if self.has_turn() or self.next_up() else "batch"
+
+    def take_notifications(self) -> Prompt:
+        state, texts, length = self.record.notifications, [], 0
+        while state.waiting and length < BATCH_LENGTH:
+            prompt = self.prompt(state.waiting.pop(0).id)
+            assert prompt
+            texts.append(prompt.text)
+            length += len(prompt.text)
+        state.told = False
+        return Prompt(secrets.token_hex(8), "\n\n".join(texts), by_outrider=True, notification=True)
+
+    def take_back_carried(self, prompt_id: str, delivery: Literal["not_sent", "unknown"]) -> None:
+        """The notifications that went with a prompt share its fate."""
+        state = self.record.notifications
+        if state.carried and state.carried[0] == prompt_id:
+            self.hand_back(state.carried[1], delivery)
+            state.carried = None
+
+    def _pending_notifications(self) -> PendingNotifications | None:
+        waiting, until = self.record.notifications.waiting, self.notifications_wait_for()
+        return PendingNotifications(len(waiting), waiting[0].preview, until) if until else None
+
+    def _can_carry(self, prompt: Prompt) -> bool:
+        stands_alone = prompt.sender or prompt.review or prompt.text.lstrip().startswith("/")
+        return bool(self.record.notifications.waiting) and self.record.mode == "chat" and not stands_alone
+
+    def _carry_notifications(self, prompt: Prompt) -> str | None:
+        batch = self.take_notifications()
+        self.unsaved_prompts[batch.id] = batch
+        self.timeline.add(item := _user_item(batch, steered=True))
+        self.record.notifications.carried = prompt.id, replace(item, text="")
+        return labelled(batch)
+
+    def _wait_again(self, batch: Prompt) -> None:
+        self.record.notifications.waiting.insert(0, Waiting(batch.id, preview(batch)))
 
     # Requests
 
@@ -305,13 +383,13 @@ class Conversation:
         prompt = self.prompt(item.prompt_id)
         if receipt == "delivered" or not prompt:
             return
+        delivery: Literal["not_sent", "unknown"] = "not_sent" if receipt == "waiting" else "unknown"
+        self.take_back_carried(prompt.id, delivery)
         if receipt == "waiting" and may_retry and self.grant_second_try(prompt.id):
             self.timeline.retract(item.id)
             self.record.queue.insert(0, _queued(prompt))
         else:
-            self.timeline.revise(
-                replace(item, text=prompt.text, delivery="not_sent" if receipt == "waiting" else "unknown")
-            )
+            self.hand_back(item, delivery)
 
     def grant_second_try(self, prompt_id: str) -> bool:
         """A prompt that certainly reached no agent gets a new one, once."""
@@ -322,13 +400,12 @@ class Conversation:
 def _user_item(prompt: Prompt, **fields: object) -> User:
     images = tuple(image.media_type for image in prompt.images)
     item = User(prompt.text, prompt.id, images, attachments=prompt.attachments, handoff=prompt.handoff)
-    return replace(item, by_outrider=prompt.by_outrider, **fields)
+    return replace(item, by_outrider=prompt.by_outrider, sender=prompt.sender, **fields)
 
 
 def _queued(prompt: Prompt) -> Queued:
-    return Queued(
-        prompt.id, preview(prompt), "notification" if prompt.by_outrider else "person", review=bool(prompt.review)
-    )
+    origin: Origin = "peer" if prompt.sender else "notification" if prompt.by_outrider else "person"
+    return Queued(prompt.id, preview(prompt), origin, review=bool(prompt.review), sender=prompt.sender)
 
 
 def preview(prompt: Prompt) -> str:

@@ -15,6 +15,7 @@ from actors.session.git_events import report_turn
 from actors.session.guarding import check_not_parked
 from actors.session.idle import IdleTimer
 from actors.session.modes import learn_conversation
+from actors.session.notifications import Notifier
 from actors.session.quota_news import QuotaNews
 from actors.session.record import Ending, Run
 from actors.session.settings import apply_next, prepare_run
@@ -52,6 +53,7 @@ class Driver:
         self.account = SessionAccount(actor, machine, self.conversation)
         self.resumer = AutoResumer(actor, self.conversation, machine.auto_resume, self.account)
         self._budgets = BudgetWatch(actor, session, machine.budgets, chronicle, self.resumer, self.interrupt)
+        self.notifier = Notifier(actor, chronicle, machine.notification_seconds, self._catch_up)
         self.history = StoredHistory(actor, session, machine, chronicle)
         self.snapshots = TurnSnapshots(
             actor, session, machine.snapshots, self.conversation, lambda save: self.settle(save=save)
@@ -66,6 +68,7 @@ class Driver:
         while True:
             self._heed_quota()
             self.conversation.settle_steers()
+            self.notifier.advance()
             self._budgets.heed()
             if self.agent is None and self.conversation.next_up():
                 save = True
@@ -116,6 +119,11 @@ class Driver:
 
         self._actor.soon(run)
 
+    def _catch_up(self) -> None:
+        self._read()
+        self.notice_end()
+        self.settle(save=True)
+
     def _read(self) -> None:
         self._read_is_due = False
         chronicle, agent = self.chronicle, self.chronicle.agent
@@ -124,7 +132,7 @@ class Driver:
             return
         agent.read()
         chronicle.publish_output()
-        if self._timeline.changed or agent.wrapper.effects or self._budgets.has_news():
+        if self._timeline.changed or agent.wrapper.effects or self.notifier.can_steer() or self._budgets.has_news():
             self.settle()
         if agent is chronicle.agent and chronicle.checkpoint_is_due(agent):
             chronicle.checkpoint_in_background(agent, then=self.output_waits)

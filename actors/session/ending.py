@@ -44,7 +44,7 @@ def end_run(conversation: Conversation, process: AgentProcess, stderr: str, watc
     report = f"{_describe(status)}\n{stderr}".strip()
 
     conversation.settle_steers()
-    record.steers.abandon(timeline, conversation.text_of)
+    record.steers.abandon(timeline, conversation.hand_back)
     for line, item in sorted(run.handed.items(), reverse=True):
         rebooted = psutil.boot_time() * 1000 > item.time  # receipts are not flushed to disk
         no_receipt = rebooted or run.ending == "restored"

@@ -57,8 +57,8 @@ class Queue:
         return QueueEntry(entry.id, entry.origin, entry.paused, prompt.text, len(prompt.images), prompt.attachments)
 
     def _edit(self, entry: Queued, text: str) -> None:
-        if entry.origin == "peer":
-            raise Refusal("forbidden", "A prompt from another agent cannot be edited.")
+        if entry.origin != "person":
+            raise Refusal("forbidden", "A prompt from another agent or from Outrider cannot be edited.")
         if (review := self._conversation.prompt_of(entry).review) and review.target != "custom":
             raise Refusal("conflict", "This review has no instructions to edit. Remove it, and ask for another.")
         # The original keeps its id, so that sending it again is still known as a repeat.

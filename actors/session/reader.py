@@ -67,7 +67,10 @@ class SessionReader(Actor):
 
     def handled(self) -> None:
         driver = self._driver
-        if not (driver and (driver.agent or driver.snapshots.is_taking)) and not self.mailbox:
+        if (
+            not (driver and (driver.agent or driver.snapshots.is_taking or driver.notifier.timer_is_set))
+            and not self.mailbox
+        ):
             self.stop()
 
     def stopped(self) -> None:

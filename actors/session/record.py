@@ -7,6 +7,7 @@ from msgspec import Raw, Struct, field
 from actors.branching.shapes import ForkOrigin, Rewinds
 from actors.keeper.shapes import Staged
 from actors.session.budget_state import Budgeting
+from actors.session.notification_state import Notifications
 from actors.session.quota_wait import Resumption
 from actors.session.steers import Steers
 from actors.session.summary import Queued
@@ -75,6 +76,7 @@ class Record(Struct):
     timeline: TimelineState = field(default_factory=TimelineState)
     queue: list[Queued] = []
     steers: Steers = field(default_factory=Steers)
+    notifications: Notifications = field(default_factory=Notifications)
     resumption: Resumption = field(default_factory=Resumption)
     budgeting: Budgeting = field(default_factory=Budgeting)
     mode: Mode = "chat"  # of the latest run

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from actors.session.summary import Queued
 from wrappers.timeline.items import Notice, User
 from wrappers.timeline.timeline import Timeline
 
-TextOf = Callable[[Queued], str]
+HandBack = Callable[[User, Literal["not_sent", "unknown"]], None]
 
 
 class Steered(Struct):
@@ -30,14 +29,14 @@ class Steers(Struct):
         for steer in self.pending:
             steer.stopped = True
 
-    def settle(self, timeline: Timeline, queue: list[Queued], text_of: TextOf) -> None:
+    def settle(self, timeline: Timeline, queue: list[Queued], hand_back: HandBack) -> None:
         """Forget those that the agent has read. Return those that failed to the queue, or after Stop to the person."""
         state = timeline.state.steers
         for steer in self.pending:
             if (reason := state.failed.pop(steer.item.prompt_id, None)) is None:
                 continue
             if steer.stopped:
-                _hand_back(timeline, steer, text_of, "not_sent")
+                hand_back(steer.item, "not_sent")
             else:
                 timeline.retract(steer.item.id)
                 timeline.add(Notice("steer_failed", f"A steered prompt went back to the queue. {reason}"))
@@ -46,10 +45,10 @@ class Steers(Struct):
         if not self.pending:
             self.order = []
 
-    def abandon(self, timeline: Timeline, text_of: TextOf) -> None:
+    def abandon(self, timeline: Timeline, hand_back: HandBack) -> None:
         """The agent has ended, and may have read them in its last moment."""
         for steer in self.pending:
-            _hand_back(timeline, steer, text_of, "unknown")
+            hand_back(steer.item, "unknown")
         self.pending, self.order = [], []
         timeline.state.steers.unread.clear()
 
@@ -57,7 +56,3 @@ class Steers(Struct):
         """Behind the last entry that was ahead of it."""
         ahead = set(self.order[: self.order.index(entry.id)])
         return max((place + 1 for place, each in enumerate(queue) if each.id in ahead), default=0)
-
-
-def _hand_back(timeline: Timeline, steer: Steered, text_of: TextOf, delivery: Literal["not_sent", "unknown"]) -> None:
-    timeline.revise(replace(steer.item, text=text_of(steer.entry), delivery=delivery))

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from actors.branching.shapes import ForkOrigin, Redoable
 from actors.runs.shapes import RunLink
+from actors.session.notification_state import PendingNotifications
 from actors.session.quota_wait import QuotaWait
 from actors.worktrees.shapes import Worktree
 from wrappers.harness import Mode
-from wrappers.prompt import Identifier
+from wrappers.prompt import Identifier, Sender
 from wrappers.timeline.facts import Facts
 from wrappers.timeline.items import Failure
 
@@ -27,6 +28,7 @@ class Queued(Struct, frozen=True):
     paused: bool = False
     edited_as: str | None = None  # the id under which the edited prompt is kept, and will be on the timeline
     review: bool = False  # it asks for a review, so it needs a turn of its own
+    sender: Sender | None = None
 
 
 class Session(Struct, frozen=True, kw_only=True):
@@ -68,6 +70,7 @@ class Session(Struct, frozen=True, kw_only=True):
     unread_budget: bool = False  # what is unread is a budget's warning or pause
     parked: bool = False  # by the guard, so it takes no prompt
     quota_wait: QuotaWait | None = None  # the state is ``running`` meanwhile
+    notifications: PendingNotifications | None = None
     queue_paused: bool = False  # since a turn failed
     asleep: bool = False  # its agent was ended to free memory, and the next prompt resumes it
     stored: bool = False  # it is read from the agent's own store, and ``turns`` is not known

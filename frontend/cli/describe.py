@@ -73,7 +73,8 @@ def describe(item: Json) -> str:
         case "user":
             files = (f"[{each['name']}]" for each in item.get("attachments", ()))
             source = item.get("handoff") and "[handoff from {session}, {harness} on {host}]".format_map(item["handoff"])
-            sender = item.get("by_outrider") and "[sent by Outrider]"
+            peer = item.get("sender") and "[message from {session}, {harness} on {host}]".format_map(item["sender"])
+            sender = peer or (item.get("by_outrider") and "[sent by Outrider]")
             return " ".join(filter(None, [sender, source, item["text"], *files])) + remark(item)
         case "notice":
             return f"{item['text']} {item['hint']}".strip()

@@ -14,6 +14,7 @@ MODULE_OF = {
     "attach": "attach",
     **dict.fromkeys(["ls", "send", "resend", "wait", "stop", "close", "resume"], "sessions"),
     "queue": "queue",
+    "notify": "messages",
     "handoff": "handoff",
     "tasks": "tasks",
     "tool": "tool",

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from wrappers.prompt import Attachment, Handoff
+from wrappers.prompt import Attachment, Handoff, Sender
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.runs import Report, RunState, Waiting
 
@@ -67,7 +67,8 @@ class User(BaseItem, frozen=True, tag="user"):
     resent: bool = False
     attachments: tuple[Attachment, ...] = ()
     handoff: Handoff | None = None
-    by_outrider: bool = False  # and not by the person: it continues a turn that a spent quota stopped
+    by_outrider: bool = False  # and not by the person: a notification, or the rest of a turn that a limit stopped
+    sender: Sender | None = None  # another agent wrote it
 
 
 class Assistant(BaseItem, frozen=True, tag="assistant"):

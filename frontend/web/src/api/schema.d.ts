@@ -1261,6 +1261,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session}/notifications": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Tell the agent something as Outrider. The session's `notifications` says what that waits for. */
+        post: operations["notify_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/health": {
         parameters: {
             query?: never;
@@ -2106,6 +2123,8 @@ export interface components {
             handoff: components["schemas"]["Handoff"] | null;
             /** @default false */
             by_outrider: boolean;
+            /** @default null */
+            sender: components["schemas"]["Sender"] | null;
             /** @default 0 */
             id: number;
             /** @default 0 */
@@ -2137,6 +2156,18 @@ export interface components {
             cwd: string;
             moved: boolean;
             digest: string;
+        };
+        /**
+         * Sender
+         * @description The session whose agent wrote a message, and what that session is to the one that gets it.
+         */
+        Sender: {
+            session: string;
+            title: string;
+            harness: string;
+            host: string;
+            /** @enum {unknown} */
+            relation: "child" | "parent" | "peer";
         };
         /**
          * Assistant
@@ -2719,6 +2750,8 @@ export interface components {
             parked: boolean;
             /** @default null */
             quota_wait: components["schemas"]["QuotaWait"] | null;
+            /** @default null */
+            notifications: components["schemas"]["PendingNotifications"] | null;
             /** @default false */
             queue_paused: boolean;
             /** @default false */
@@ -2869,6 +2902,8 @@ export interface components {
             edited_as: string | null;
             /** @default false */
             review: boolean;
+            /** @default null */
+            sender: components["schemas"]["Sender"] | null;
         };
         /**
          * Worktree
@@ -2917,6 +2952,16 @@ export interface components {
             resets_at: number | null;
             attempt: number;
             failure: components["schemas"]["Failure"];
+        };
+        /**
+         * PendingNotifications
+         * @description What they wait for: more of a burst, a tool call to steer at, the turn's end, or the next prompt.
+         */
+        PendingNotifications: {
+            count: number;
+            preview: string;
+            /** @enum {unknown} */
+            until: "batch" | "prompt" | "tool_call" | "turn_end";
         };
         /**
          * RunLink
@@ -3992,6 +4037,14 @@ export interface components {
             /** @default null */
             used: number | null;
             current: boolean;
+        };
+        /**
+         * NewNotification
+         * @description Repeating an ``id`` changes nothing.
+         */
+        NewNotification: {
+            text: string;
+            id?: string;
         };
         /** Health */
         Health: {
@@ -7273,6 +7326,41 @@ export interface operations {
                 };
                 content: {
                     "*/*": unknown;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    notify_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewNotification"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
                 };
             };
             /** @description Refused */

@@ -52,7 +52,7 @@ export function Queue({ session, inTurn }: { session: Session; inTurn: boolean }
   function menu({ id, origin }: Entry): MenuItem[] {
     const editing: MenuItem = { title: t("queue.edit"), icon: "edit", run: () => action.run(() => edit(id)) };
     return [
-      ...(origin === "peer" ? [] : [editing]),
+      ...(origin === "person" ? [editing] : []),
       { title: t("queue.remove"), icon: "close", danger: true, run: () => action.run(() => queue.remove(id)) },
     ];
   }

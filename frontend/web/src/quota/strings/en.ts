@@ -26,7 +26,7 @@ const en = {
   "quota.continuesAt": "Continues by itself: {time}",
   "quota.retriesAt": "No reset is known. Next try: {time}",
   "quota.tryNow": "Try now",
-  "quota.sentByOutrider": "Sent by Outrider, to continue after a usage limit",
+  "quota.sentByOutrider": "Sent by Outrider",
 } as const;
 export default en;
 

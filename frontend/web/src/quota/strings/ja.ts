@@ -27,5 +27,5 @@ export default {
   "quota.continuesAt": "{time} に自動で再開します",
   "quota.retriesAt": "リセット時刻は不明です。{time} に再試行します",
   "quota.tryNow": "今すぐ試す",
-  "quota.sentByOutrider": "使用量の上限の後に再開するため、Outrider が送信",
+  "quota.sentByOutrider": "Outrider が送信",
 };

@@ -26,5 +26,5 @@ export default {
   "quota.continuesAt": "将于 {time} 自动继续",
   "quota.retriesAt": "重置时间未知，将于 {time} 重试",
   "quota.tryNow": "立即尝试",
-  "quota.sentByOutrider": "由 Outrider 发送，用于在达到用量上限后继续",
+  "quota.sentByOutrider": "由 Outrider 发送",
 };
