@@ -55,6 +55,8 @@ from wrappers.timeline.items import Notice, Request, User
 from wrappers.timeline.settings import Change
 
 REMEMBERED_COMMANDS = 32
+QUICK_SUCCESSION_MS = 200
+"""No agent starts and makes a turn in this time, so such a prompt costs no look at the store."""
 
 
 class SessionActor(SessionReader):
@@ -367,7 +369,7 @@ class SessionActor(SessionReader):
         """Refuse unless an agent can take the prompt, and return the mode in which it would."""
         self._machine.disk.admit()
         driver.notice_end()
-        driver.notice_other_turns()
+        driver.notice_other_turns(QUICK_SUCCESSION_MS)
         record = driver.conversation.record
         mode = mode_for_prompt(record, self._machine, prompt)
         if driver.agent is None:

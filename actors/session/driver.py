@@ -267,10 +267,10 @@ class Driver:
         if self._idle.is_due():
             self.end_agent("idle")
 
-    def notice_other_turns(self) -> None:
+    def notice_other_turns(self, after_rest_ms: int = 0) -> None:
         """An agent reads its conversation only when it starts."""
         self._read()  # it may have begun a turn of its own
-        if self.agent and not self.conversation.is_busy() and self.history.has_gone_on():
+        if self.agent and not self.conversation.is_busy() and self.history.has_gone_on(after_rest_ms):
             self._timeline.add(Notice("went_on_elsewhere", WENT_ON))
             self.end_agent("idle")
 

@@ -25,8 +25,6 @@ from wrappers.timeline.items import Assistant, Compaction, Item, Notice, OpenIte
 from wrappers.timeline.timeline import status_when_abandoned
 
 PATIENCE = 3.0
-JUST_NOW_MS = 500
-"""No turn is made elsewhere this soon after one of ours, so a quick run of prompts costs no look at the store."""
 OPENING_WITHIN = 3  # items from the end: only notices follow it
 EXTERNAL = (
     "Another process is writing this conversation, and a second writer would damage it. "
@@ -111,20 +109,18 @@ class StoredHistory:
         if self._record.run and self._record.mode == "chat" and (before != self._work or self._is_at_work()):
             self._record.journaled_until = now()
 
-    def has_gone_on(self) -> bool:
+    def has_gone_on(self, after_rest_ms: int) -> bool:
         """Whether turns were made elsewhere, which our resting agent does not know and would branch off from."""
         since = self._record.journaled_until
-        if self._record.mode != "chat" or self._is_at_work() or since is None or now() - since < JUST_NOW_MS:
+        if self._record.mode != "chat" or self._is_at_work() or since is None or now() - since < after_rest_ms:
             return False
         with suppress(Refusal), self._reading() as reader:
             located = self._ask_store(afresh=False)
             if located.key and located.description and located.description.updated > since:
-                later = {
-                    type(item) for item in takewhile(lambda each: each.time > since, reader.backwards(located.key))
-                }
-                return Compaction in later or (
-                    User in later and bool(later & {Assistant, Tool} or located.writers - {self._session})
-                )
+                later = takewhile(lambda item: item.time > since, reader.backwards(located.key))
+                kinds = {type(item) for item in later if item.parent is None}  # our sub-agents may work on
+                is_a_turn = bool(kinds & {Assistant, Tool} or located.writers - {self._session})  # not just a setting
+                return Compaction in kinds or (User in kinds and is_a_turn)
         return False
 
     def end_run(self) -> None:

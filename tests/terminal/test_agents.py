@@ -57,7 +57,7 @@ def test_a_conversation_goes_from_the_terminal_to_a_chat_and_back(host, model, h
         for path, body in (("resume", {"mode": "chat"}), ("prompts", {"text": "unseen"})):
             assert host.api.post(f"/sessions/{session}/{path}", json=body).json()["code"] == "wrong_mode"
         viewer.until_still()
-        until(lambda: host.get("/conversations") == {"conversations": [], "next": None, "incomplete": []})
+        until(lambda: host.get("/conversations") == {"conversations": [], "next": None, "incomplete": [], "flaws": []})
         assert host.post(f"/sessions/{session}/close")["agent"]["conversation"]
     assert host.texts(session, "user") == ["[[stream 3]] alpha"] and "w0 w1 w2" in host.texts(session)[0]
 
