@@ -86,6 +86,8 @@ class Harness:
     """Before the agent has spoken. A wrapper corrects them with what it advertises."""
     launch_options: tuple[LaunchOption, ...] = ()
     """Settings of a chat that go before the arguments of ``launch``, and so apply on restart."""
+    unrestricted_modes: tuple[str, ...] = ()
+    """The permission modes in which it runs any command unasked, and in no sandbox."""
     install_hint: str = ""
     login_hint: str = ""
     tested_version: str | None = None

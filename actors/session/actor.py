@@ -35,6 +35,7 @@ from actors.session.messages import (
 )
 from actors.session.modes import check_terminal_prompt, mode_for_prompt
 from actors.session.notifications import Notify
+from actors.session.own_requests import OpenApproval, WithdrawApproval, key_for, open_approval
 from actors.session.queue import Queue
 from actors.session.queue_messages import ChangeQueue
 from actors.session.reader import SessionReader
@@ -223,6 +224,20 @@ class SessionActor(SessionReader):
         self._note_done(driver)
         driver.settle(save=True)
         return request
+
+    @handler
+    def open_approval(self, message: OpenApproval) -> int | None:
+        driver = self._existing()
+        record, timeline = driver.conversation.record, driver.conversation.timeline
+        item = open_approval(record, timeline, self._machine.harness(record.harness), message)
+        driver.settle()
+        return item
+
+    @handler
+    def withdraw_approval(self, message: WithdrawApproval) -> None:
+        driver = self._existing()
+        driver.conversation.timeline.update(key_for(message), status="withdrawn")
+        driver.settle()
 
     @handler
     def interrupt(self, message: Interrupt) -> Session:

@@ -13,6 +13,7 @@ from actors.session.agent import Agent
 from actors.session.answers import as_prompt, check_answer, key_of, secrets_in, settled
 from actors.session.labels import labelled
 from actors.session.notification_state import PendingNotifications, Until, Waiting
+from actors.session.own_requests import tool_of
 from actors.session.record import Record
 from actors.session.settings import needs_restart, requested_model
 from actors.session.steers import Steered
@@ -342,7 +343,9 @@ class Conversation:
         key = key_of(requests, wanted)
         check_answer(requests[key], answer)
         assert agent  # requests close with their run
-        if requests[key].blocking:
+        if tool := tool_of(key):
+            self.record.allowed_tools |= {tool} if answer.decision == "always" else set()
+        elif requests[key].blocking:
             self._unblock(agent, key, answer)
         elif text := as_prompt(requests[key], answer):
             self._send_soonest(agent, Prompt(secrets.token_hex(8), text))

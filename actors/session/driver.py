@@ -16,6 +16,7 @@ from actors.session.guarding import check_not_parked
 from actors.session.idle import IdleTimer
 from actors.session.modes import learn_conversation
 from actors.session.notifications import Notifier
+from actors.session.own_requests import withdraw_approvals
 from actors.session.quota_news import QuotaNews
 from actors.session.record import Ending, Run
 from actors.session.settings import apply_next, prepare_run
@@ -179,6 +180,7 @@ class Driver:
             self._conclude(process, "", watched=False)
             return
         self._machine.seats.take(self._session, regardless=True)
+        withdraw_approvals(self._timeline)
         try:
             planned = process.was_started() or run.offset
             harness = self._in_mode(

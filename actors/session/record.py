@@ -100,5 +100,6 @@ class Record(Struct):
     external: bool = False
     requested_account: str | None = None  # an account or a pool
     account: str = DEFAULT_ACCOUNT  # of the next run; that of the latest is the timeline's
+    allowed_tools: set[str] = set()  # those of Outrider's to which the person said "always"
     logging_in: bool = False  # its terminal is the account's login command
     journaled_until: int | None = None  # items of the store that are later than this were made without us

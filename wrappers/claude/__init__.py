@@ -58,6 +58,7 @@ CLAUDE = Harness(
         store=True,
     ),
     launch_options=LAUNCH_OPTIONS,
+    unrestricted_modes=("bypassPermissions",),
     install_hint="Install it with `npm install -g @anthropic-ai/claude-code`.",
     login_hint="Run `claude` on this host and log in with /login, or check ANTHROPIC_API_KEY. Then send again.",
     tested_version="2.1.358",

@@ -31,6 +31,7 @@ GEMINI = Harness(
         fallback_notice=True,
         store=True,
     ),
+    unrestricted_modes=("yolo",),
     install_hint="Install it with `npm install -g @google/gemini-cli`.",
     login_hint="Run `gemini` on this host and sign in, or set GEMINI_API_KEY, then send again.",
     tested_version="0.72.0",
