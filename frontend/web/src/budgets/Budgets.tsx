@@ -68,7 +68,12 @@ function Row({ budget, spent, share, level, edit }: Balance & { edit(budget: Bud
   return (
     <li data-level={level}>
       <strong>{name}</strong>
-      <button type="button" class="button quiet icon-button" aria-label={t("budget.edit", { name })} onClick={() => edit(budget)}>
+      <button
+        type="button"
+        class="button quiet icon-button"
+        aria-label={t("budget.edit", { name })}
+        onClick={() => edit(budget)}
+      >
         <Icon name="edit" />
       </button>
       {spent && <progress value={share} aria-label={name} />}
