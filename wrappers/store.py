@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from msgspec.structs import replace
 from wrappers.harness import Harness
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.charges import StoredCharges
-from wrappers.timeline.items import Item, Turn, User
+from wrappers.timeline.items import Item, Tool, Turn, User
 from wrappers.timeline.timeline import check_types, count_name
 
 BATCH_ITEMS = 500
@@ -111,6 +112,11 @@ class StoreReader(ABC):
     @abstractmethod
     def forwards(self, key: str, after: int = 0) -> Iterator[Item]:
         """Yield the items with ids above ``after``, as lazily. Long conversations take many calls, so seek."""
+
+    def work_of(self, key: str, call: Tool, after: int) -> Iterator[Item]:
+        """Yield what a call's sub-agent did, beyond the id ``after``. A store may number it apart from the rest."""
+        turn = takewhile(lambda item: not isinstance(item, Turn), self.forwards(key, after))
+        return (item for item in turn if item.parent == call.id)
 
     def tip(self, key: str) -> Anchor | None:
         """Name the end of the agent's context in a way that still holds once the conversation has gone on."""

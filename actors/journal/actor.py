@@ -44,6 +44,9 @@ from wrappers.prompt import Image, Prompt
 PAGE_BYTES = 1024 * 1024
 ROWS_AT_ONCE = 128
 RECENT_PROMPTS, RECENT_BYTES = 100, 16 * PAGE_BYTES
+UNDER_CALL = """items INDEXED BY items_by_parent
+    WHERE CAST(substr(item, -2) AS TEXT) GLOB '[0-9]}'
+    AND json_extract(CAST(item AS TEXT), '$.parent') = :parent AND"""
 
 
 class Journal(Actor):
@@ -162,10 +165,11 @@ class Journal(Actor):
         base, backwards = number << ID_BITS, message.after is None
         low = base + min(message.after or 0, ID_LIMIT)
         high = base + min(ID_LIMIT if message.before is None else message.before, ID_LIMIT)
-        query = f"SELECT key, item FROM items WHERE key > ? AND key < ? ORDER BY key {'DESC' if backwards else 'ASC'}"
+        source, order = "items WHERE" if message.parent is None else UNDER_CALL, "DESC" if backwards else "ASC"
+        query = f"SELECT key, item FROM {source} key > :low AND key < :high ORDER BY key {order}"
         rows: list[tuple[int, bytes]] = []
         size, more = 0, False
-        for row in (cursor := self._database.execute(query, [low, high])):
+        for row in (cursor := self._database.execute(query, {"low": low, "high": high, "parent": message.parent})):
             if more := len(rows) == message.limit or size > PAGE_BYTES:
                 break
             rows.append(row)

@@ -138,6 +138,7 @@ class ReadItems(Ask[StoredPage], frozen=True):
     limit: int
     before: int | None = None
     after: int | None = None
+    parent: int | None = None  # only the items directly under this call
 
 
 class TurnHeading(Struct, frozen=True):

@@ -78,6 +78,11 @@ MIGRATIONS = (
     );
     CREATE INDEX ingested_by_session ON ingested (session);
     """,
+    """
+    -- The JSON of a sub-agent's item ends with its parent's id, so no other item is parsed or indexed.
+    CREATE INDEX items_by_parent ON items (json_extract(CAST(item AS TEXT), '$.parent'))
+    WHERE CAST(substr(item, -2) AS TEXT) GLOB '[0-9]}';
+    """,
 )
 """Format version N is the result of the first N scripts. A released script never changes."""
 

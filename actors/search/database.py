@@ -74,4 +74,4 @@ def create(folder: Path, host: str) -> None:
 
 def _format(host: str) -> str:
     """Folding depends on Unicode's version, and the ids of stored conversations on the host's name."""
-    return f"1 {unicodedata.unidata_version} {host}"
+    return f"2 {unicodedata.unidata_version} {host}"

@@ -21,7 +21,8 @@ def passages_of(items: Iterable[Item]) -> Iterator[Passage]:
     for item in items:
         text = _bounded("\n".join(filter(None, _words(item))), MOST_TEXT)
         if text.strip():
-            yield Passage(item.id, str(item.__struct_config__.tag), item.time, storable(text))
+            kind = str(item.__struct_config__.tag) if item.parent is None else "subagent"
+            yield Passage(item.id, kind, item.time, storable(text))
 
 
 def _words(item: Item) -> list[str]:

@@ -9,7 +9,9 @@ from bus.messages import Ask
 
 SEARCH = "search"
 
-Kind = Literal["title", "user", "assistant", "reasoning", "tool", "plan", "request", "message", "compaction"]
+Kind = Literal[
+    "title", "user", "assistant", "reasoning", "tool", "plan", "request", "message", "compaction", "subagent"
+]
 Time = Annotated[int, Meta(ge=0, le=2**47)]
 Short = Annotated[str, Meta(min_length=1, max_length=4096)]
 

@@ -187,11 +187,13 @@ class Chronicle:
 
     # Reading
 
-    def read(self, limit: int, before: int | None = None, after: int | None = None) -> StoredPage:
+    def read(
+        self, limit: int, before: int | None = None, after: int | None = None, parent: int | None = None
+    ) -> StoredPage:
         """Items are read from the journal alone, so a conversation looks the same live and after a restart."""
         if self.agent and self.agent.run.offset != self.agent.saved_offset:
             self.commit(save=True)
-        return from_journal(self._actor, ReadItems(self._session, limit, before, after))
+        return from_journal(self._actor, ReadItems(self._session, limit, before, after, parent))
 
     def item(self, item_id: int) -> Item | None:
         page = msgspec.json.decode(self.read(1, after=item_id - 1).json, type=Page)

@@ -139,6 +139,14 @@ class ReadPage(Ask[bytes], frozen=True):
     after: int | None = None
 
 
+class ReadWork(Ask[bytes], frozen=True):
+    """Answered with a ``Page`` of what the sub-agent of a tool call did, as JSON."""
+
+    call: int
+    limit: int
+    after: int
+
+
 class ReadImage(Ask[Image], frozen=True):
     prompt: str
     index: int

@@ -25,6 +25,7 @@ from actors.session.messages import (
     ReadImage,
     ReadPage,
     ReadToolImage,
+    ReadWork,
     ReadWorktree,
 )
 from actors.session.queue import Queue
@@ -157,6 +158,10 @@ class SessionReader(Actor):
     @handler
     def read_page(self, message: ReadPage) -> bytes:
         return self._existing().history.read(message.limit, message.before, message.after)
+
+    @handler
+    def read_work(self, message: ReadWork) -> bytes:
+        return self._existing().history.read_work(message.call, message.limit, message.after)
 
     @handler
     def read_image(self, message: ReadImage) -> Image:

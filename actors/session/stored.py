@@ -61,6 +61,16 @@ class StoredHistory:
             return msgspec.json.encode(self._page(located, limit, before, after))
         return self._chronicle.read(limit, before, after).json
 
+    def read_work(self, call: int, limit: int, after: int) -> bytes:
+        located = self.refresh()
+        if not self._record.stored:
+            _as_call(self._chronicle.item(call), call)
+            return self._chronicle.read(limit, after=after, parent=call).json
+        with self._reading() as reader:
+            assert located.key
+            found = _as_call(next(reader.forwards(located.key, call - 1), None), call)
+            return msgspec.json.encode(Page(*take(reader.work_of(located.key, found, max(after, call)), limit)))
+
     def catch_up(self) -> CaughtUp | None:
         """The store has no operations to replay, so a watcher of a stored conversation always gets a snapshot."""
         located = self.refresh()
@@ -240,7 +250,7 @@ class StoredHistory:
         """Items keep the ids that they had in the store where they can, so that links to them still hold."""
         record, state = self._record, self._timeline.state
         id = self._ids[found.id] = max(found.id, state.last_id + 1)
-        item = replace(found, id=id, parent=found.parent and self._ids.get(found.parent))
+        item = replace(found, id=id, parent=found.parent and self._ids.get(found.parent, 0))
         if isinstance(item, Turn):
             state.turns += 1
             item = replace(item, number=state.turns, first_item=next(iter(self._ids.values())))
@@ -275,6 +285,12 @@ class StoredHistory:
 
 def _opens(item: Item) -> bool:
     return isinstance(item, User | Compaction)
+
+
+def _as_call(item: Item | None, id: int) -> Tool:
+    if not isinstance(item, Tool) or item.id != id:
+        raise Refusal("not_found", f"This session has no tool call with the id {id}.")
+    return item
 
 
 def _through(last: Item, items: Iterator[Item]) -> Iterator[Item]:

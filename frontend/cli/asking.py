@@ -9,7 +9,7 @@ import click
 
 from frontend.cli.answers import values_of
 from frontend.cli.api import Json
-from frontend.cli.describe import question
+from frontend.cli.describe import question, request_title
 from frontend.cli.output import plain
 
 KEY_OF = {"once": "y", "always": "a", "deny": "n"}
@@ -26,7 +26,7 @@ class Asking:
         if sys.stdin.isatty():  # what was typed before the request was shown is not an answer to it
             termios.tcflush(sys.stdin, termios.TCIFLUSH)
         patches = (f"{diff['path']}\n{diff['patch']}" for diff in request["diffs"])
-        click.secho(plain(request["title"]), bold=True, err=True)
+        click.secho(plain(request_title(request)), bold=True, err=True)
         if details := "\n".join(filter(None, [request["text"], *patches])):
             click.echo(plain(details), err=True)
         self.begin()

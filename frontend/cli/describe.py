@@ -2,6 +2,7 @@
 
 from frontend.cli.api import Json
 
+SUB_AGENT = "(sub-agent) "
 STEP_MARKS = {"pending": "[ ]", "in_progress": "[>]", "completed": "[x]"}
 STATUS_WORDS = {"no_result": "no result received", "not_sent": "not sent", "unknown": "delivery unknown"}
 COMPACTION_WORDS = {
@@ -34,8 +35,13 @@ def question(asked: Json) -> str:
     return f"{asked['text']} [{options}]" if options else str(asked["text"])
 
 
+def request_title(item: Json) -> str:
+    asker = item.get("asker") or "a sub-agent" * (item["parent"] is not None)
+    return f"{item['title']} (asked by {asker})" if asker else str(item["title"])
+
+
 def request(item: Json) -> str:
-    return " ".join(filter(None, [item["title"], item["text"], *map(question, item["questions"])]))
+    return " ".join(filter(None, [request_title(item), item["text"], *map(question, item["questions"])]))
 
 
 def answers(item: Json) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import click
 
 from frontend.cli.api import PAGE, Api, Json, with_api
-from frontend.cli.describe import describe
+from frontend.cli.describe import SUB_AGENT, describe
 from frontend.cli.output import as_json_text, json_option, one_line
 
 
@@ -58,7 +58,7 @@ def print_item(item: Json, as_json: bool) -> None:
     if as_json:
         sys.stdout.write(as_json_text(item) + "\n")
     else:
-        whose = "" if item["parent"] is None else "(sub-agent) "
+        whose = "" if item["parent"] is None else SUB_AGENT
         sys.stdout.write(f"{item['id']:>4} {item['kind']:<9} {whose}{one_line(describe(item))}\n")
 
 

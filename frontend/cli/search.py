@@ -13,7 +13,7 @@ from frontend.cli.output import as_json_text, json_option, moment, one_line
 
 PAGE = 200
 POLL_SECONDS = 0.5
-KINDS = ["title", "user", "assistant", "reasoning", "tool", "plan", "request", "message", "compaction"]
+KINDS = ["title", "user", "assistant", "reasoning", "tool", "plan", "request", "message", "compaction", "subagent"]
 
 
 def _time(context: click.Context, option: click.Parameter, value: str | None) -> int | None:

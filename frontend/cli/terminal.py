@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import click
 
 from frontend.cli.api import Json
-from frontend.cli.describe import compaction, describe, remark, tool_call
+from frontend.cli.describe import SUB_AGENT, compaction, describe, remark, tool_call
 from frontend.cli.output import one_line, plain
 
 OUTPUT_LINES, LINE_WIDTH = 6, 200
@@ -55,6 +55,8 @@ class Terminal:
                 self.end_line()
         elif kind == "tool":
             self._tool(item, is_open)
+        elif kind == "message" and item["parent"] is not None:
+            self.aside(SUB_AGENT + describe(item))
         elif kind == "message":
             self.end_line()
             click.echo(plain(describe(item)))
@@ -77,6 +79,8 @@ class Terminal:
         if self._mid_line != aside:
             self.end_line()
         self._mid_line = None if new.endswith("\n") else aside
+        if item["parent"] is not None and self._received[number] == len(new):
+            new = SUB_AGENT + new
         if aside:
             click.secho(plain(new), dim=True, nl=False, err=True)
         else:
@@ -85,7 +89,7 @@ class Terminal:
     def _tool(self, item: Json, is_open: bool) -> None:
         if item["id"] not in self._announced and (not is_open or item["title"] not in ("", item["name"])):
             self._announced.add(item["id"])
-            self.aside(f"> {one_line(tool_call(item)[:LINE_WIDTH])}", "cyan")
+            self.aside(f"> {SUB_AGENT * (item['parent'] is not None)}{one_line(tool_call(item)[:LINE_WIDTH])}", "cyan")
         if not is_open:
             lines = item["text"].split("\n", OUTPUT_LINES)
             shown = [line[:LINE_WIDTH] for line in lines[:OUTPUT_LINES]] + ["…"] * bool("".join(lines[OUTPUT_LINES:]))

@@ -19,6 +19,7 @@ from actors.session.messages import (
     ReadImage,
     ReadPage,
     ReadToolImage,
+    ReadWork,
     Resend,
     Respond,
     Send,
@@ -47,6 +48,11 @@ class FindQuery(Body, frozen=True):
 class PageQuery(Body, frozen=True):
     before: Count | None = None
     after: Count | None = None
+    limit: Annotated[int, Meta(ge=1, le=10_000)] = 200
+
+
+class WorkQuery(Body, frozen=True):
+    after: Count = 0
     limit: Annotated[int, Meta(ge=1, le=10_000)] = 200
 
 
@@ -116,6 +122,12 @@ async def describe_session(services: Services, session: Session) -> Session:
 async def read_items(services: Services, session: Session, query: PageQuery) -> Page:
     """Read the timeline: forwards from `after`, or else backwards from `before` or the end. A page ends after 1 MiB."""
     return cast(Page, Raw(await services.ask_session(session, ReadPage(query.limit, query.before, query.after))))
+
+
+@route("GET", "/sessions/{session}/subagents/{call:int}/items", access="own_agent")
+async def read_sub_agent(services: Services, session: Session, call: int, query: WorkQuery) -> Page:
+    """Read what the sub-agent of a tool call did, forwards from `after`. A page ends after 1 MiB."""
+    return cast(Page, Raw(await services.ask_session(session, ReadWork(call, query.limit, query.after))))
 
 
 @route("GET", "/sessions/{session}/wait")

@@ -15,6 +15,7 @@ from gateway.shapes import ServerFrame, Watch
 from tests.support import agent_files
 from tests.support.agents import without_credentials
 from tests.support.host import Host
+from tests.support.subagents import sub_agent_script
 from tests.support.waiting import PATIENCE, until
 from wrappers.conformance import Refused, View
 from wrappers.rules import Rule
@@ -61,6 +62,9 @@ class ApiSubject:
 
     def plan_script(self, plan):
         return agent_files.plan_script(self.harness.id, self.agent_home, self.model, plan)
+
+    def sub_agent_script(self, script):
+        return sub_agent_script(self.harness.id, script)
 
     def comes_to_store(self, title):
         with suppress(AssertionError):

@@ -63,7 +63,7 @@ def test_requests_over_http_survive_the_host(host, model):
         host.start()
         until(lambda: host.summary(session)["requests"])
         approval = open_request(host, session)
-        assert (approval["text"], approval["title"]) == ("touch by-sub-agent", "Run a command (sub-agent)")
+        assert (approval["text"], approval["title"]) == ("touch by-sub-agent", "Run a command")
         assert not (host.project / "by-sub-agent").exists()
         answer(host, session, decision="once")
         assert host.wait(session) == "idle"
@@ -112,7 +112,7 @@ def test_it_asks_only_where_no_layer_of_configuration_chose(host, global_config)
     chosen = "[[run echo global]] [[run echo project]] [[run echo inline]] [[run rm opencode.json]]"
     session = host.run("opencode", f"{chosen} {delegate('[[run touch free]]', 'free')} [[run echo other]]")
     assert open_request(host, session)["text"] == "echo other"
-    assert [tool["status"] for tool in host.items(session, "tool")] == ["done"] * 3 + ["failed", "done", "open"]
+    assert [tool["status"] for tool in host.items(session, "tool")] == ["done"] * 3 + ["failed", "done", "done", "open"]
     assert (host.project / "free").exists()
 
 

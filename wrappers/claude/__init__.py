@@ -45,6 +45,7 @@ CLAUDE = Harness(
         steer=True,
         tasks=True,
         backgrounding=True,
+        subagents=True,
         resume=True,
         compact=True,
         memory=True,

@@ -1,5 +1,7 @@
 """Claude Code's messages and their stream events, as timeline items."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from wrappers.claude.charges import Meter
@@ -16,6 +18,7 @@ from wrappers.claude.tools import (
     tool_call,
     update_tasks,
 )
+from wrappers.timeline import subagents
 from wrappers.timeline.fallback import answered_by
 from wrappers.timeline.items import Assistant, Notice, Plan, Reasoning, Tool
 from wrappers.timeline.memory import marked
@@ -65,12 +68,15 @@ class Content:
 
     def assistant(self, record: Json) -> None:
         if "is_api_error_message" in record:  # the turn's ``result`` repeats its text
-            self.state.api_error = record.get("error")
+            if not record.get("parent_tool_use_id"):
+                self.state.api_error = record.get("error")
             return
         message, caller = record["message"], record.get("parent_tool_use_id")
         parent = self.parent_of(caller) if caller else None
         if caller:
             self.state.delegated = True
+            if agent := record.get("agent_id"):
+                subagents.describe(self.timeline, caller, agent, model=message.get("model"))
         elif message.get("stop_reason"):  # as when a stream has failed, and the answer was fetched whole
             self.meter.begin(message)
         for block in message["content"]:
@@ -92,9 +98,10 @@ class Content:
     def user(self, record: Json) -> None:
         """Apart from these, Claude writes only reminders in the user's role."""
         content = record["message"]["content"]
-        take_summary(self.timeline, self.state, content)
+        if not (caller := record.get("parent_tool_use_id")):
+            take_summary(self.timeline, self.state, content)
         if isinstance(content, str):
-            if self.state.only_compacts:
+            if caller or self.state.only_compacts:
                 return
             if content.startswith(COMMAND_OUTPUT) and "set_model" not in self.state.controls.values():
                 text = content.removeprefix(COMMAND_OUTPUT).removesuffix(COMMAND_OUTPUT.replace("<", "</"))
@@ -137,9 +144,28 @@ class Content:
         if not isinstance(call, Tool):
             return
         text = result_text(block.get("content", ""))
-        if not block.get("is_error") and call.name in MESSAGE_TOOLS:
+        if not block.get("is_error"):
+            self._succeeded(key, call, block.get("content", ""), result)
+        elif key in self.state.denied:
+            self.state.denied.discard(key)
+            self.timeline.update(key, status="denied", text=text)
+        elif "interrupt" in self.state.controls.values() or any(
+            "call_ended" in m for m in record.get("tool_result_meta", ())
+        ):
+            self.timeline.update(key, status="interrupted")
+        else:
+            self.timeline.update(key, status="failed", text=text, exit_code=_exit_code(text))
+
+    def _succeeded(self, key: str, call: Tool, content: str | list[Json], result: Any) -> None:
+        text = result_text(content)
+        if call.name in MESSAGE_TOOLS:
             self.timeline.settle_as(key, message_of(call, self.cwd))
-        elif not block.get("is_error"):
+        elif call.category == "agent" and isinstance(result, dict) and "agentId" in result:
+            launched, model = result.get("status") == "async_launched", result.get("resolvedModel")
+            subagents.describe(self.timeline, key, result["agentId"], model=model, background=launched)
+            if not launched:
+                self.timeline.update(key, status="done", text=result_text(result.get("content") or text))
+        elif not (call.agent and call.agent.background):  # else it is a receipt, as when a message resumes one
             call = replace(call, status="done", text=text, diffs=applied_diffs(result) or call.diffs)
             if call.category == "web":
                 call = replace(call, links=found_links(result))
@@ -150,18 +176,9 @@ class Content:
                 self.state.cron_jobs.add(str(result.get("id")))
             elif call.name == "CronDelete" and isinstance(result, dict):
                 self.state.cron_jobs.discard(str(result.get("id")))
-            self.timeline.put(key, self.timeline.images.attach(call, *result_images(block.get("content", ""))))
+            self.timeline.put(key, self.timeline.images.attach(call, *result_images(content)))
             if call.parent is None and update_tasks(self.state.tasks, call, result):
                 self.timeline.add(Plan(steps=tuple(self.state.tasks.values())))
-        elif key in self.state.denied:
-            self.state.denied.discard(key)
-            self.timeline.update(key, status="denied", text=text)
-        elif "interrupt" in self.state.controls.values() or any(
-            "call_ended" in m for m in record.get("tool_result_meta", ())
-        ):
-            self.timeline.update(key, status="interrupted")
-        else:
-            self.timeline.update(key, status="failed", text=text, exit_code=_exit_code(text))
 
 
 def _exit_code(text: str) -> int | None:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from itertools import takewhile
 from pathlib import Path
@@ -23,7 +23,8 @@ from wrappers.terminal.evidence import read_text
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.charges import StoredCharges
 from wrappers.timeline.commands import one_line
-from wrappers.timeline.items import Item
+from wrappers.timeline.items import Item, Tool
+from wrappers.timeline.subagents import placed_under
 
 MAX_START_UP = 60  # seconds from a process's start until it notes the time
 CLOCK_SLACK = 2
@@ -100,6 +101,13 @@ class ClaudeStore(StoreReader):
     def forwards(self, key: str, after: int = 0) -> Iterator[Item]:
         with self._open(key) as transcript:
             yield from transcript.forwards(after)
+
+    def work_of(self, key: str, call: Tool, after: int) -> Iterator[Item]:
+        if call.agent and call.agent.id.isalnum():
+            path = Path(key).with_suffix("") / "subagents" / f"agent-{call.agent.id}.jsonl"
+            with suppress(FileNotFoundError), path.open("rb") as file:
+                transcript = Transcript(path, Lines(file), None, self.count_unknown, depth=1)
+                yield from placed_under(call, transcript.forwards(after - call.id))
 
     def tip(self, key: str) -> Anchor:
         with self._open(key) as transcript:

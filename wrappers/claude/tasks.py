@@ -4,28 +4,45 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from wrappers.timeline import subagents
 from wrappers.timeline.commands import one_line
+from wrappers.timeline.items import Outcome, Tool
 from wrappers.timeline.tasks import Task, TaskKind
 from wrappers.timeline.timeline import Timeline
 from wrappers.wrapper import Json
 
 KINDS: dict[str, TaskKind] = {"local_bash": "command", "local_agent": "agent"}
-ENDED = ("completed", "failed", "killed", "stopped")
+ENDED: dict[str, Outcome] = {
+    "completed": "completed",
+    "failed": "failed",
+    "killed": "interrupted",
+    "stopped": "interrupted",
+}
 
 
 def _started(timeline: Timeline, record: Json) -> None:
     call = timeline.get(record.get("tool_use_id", ""))
     task = _task(timeline, record, background=record.get("is_backgrounded", True))
     timeline.put_task(replace(task, item=call.id if call else None))
+    if call and task.kind == "agent":
+        subagents.describe(timeline, record["tool_use_id"], task.id, background=task.background)
 
 
 def _updated(timeline: Timeline, record: Json) -> None:
     if record["patch"].get("status") in ENDED:
-        _ended(timeline, record)
+        timeline.end_task(record["task_id"])
 
 
 def _ended(timeline: Timeline, record: Json) -> None:
     timeline.end_task(record["task_id"])
+    for key, call in list(timeline.state.open.items()):
+        if isinstance(call, Tool) and call.agent and call.agent.id == record["task_id"]:
+            outcome = ENDED[record["status"]]
+            subagents.end_work(timeline, call.id, outcome)
+            if outcome == "interrupted":  # whose summary only repeats the task
+                timeline.update(key, status="interrupted")
+            elif call.agent.background:  # else the call's own result follows
+                timeline.update(key, status=subagents.STATUSES[outcome], text=record.get("summary") or "")
 
 
 def _listed(timeline: Timeline, record: Json) -> None:

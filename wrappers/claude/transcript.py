@@ -20,7 +20,8 @@ from wrappers.store_files import entry_of
 from wrappers.store_records import Lines, decoded, milliseconds
 from wrappers.terminal.evidence import json_field, read_text
 from wrappers.timeline.anchors import Anchor
-from wrappers.timeline.items import Item, Notice, Outcome, Tool, Turn, User
+from wrappers.timeline.items import Item, Notice, Outcome, SubAgent, Tool, Turn, User
+from wrappers.timeline.subagents import as_ended
 from wrappers.wrapper import WRONG_SHAPE
 
 BYTES_PER_ID = 4
@@ -136,7 +137,8 @@ class Transcript:
             for call, item in items_of(row.record, row.role, outcomes, self._count_unknown):
                 items += stamped([item], row.first_id + len(items), row.time)
                 if call and isinstance(item, Tool) and item.category == "agent":
-                    items += self._children(call, outcomes.results.get(call), items[-1], row.last_id - 2)
+                    path = self._child_file(call, outcomes.results.get(call)) if self._depth < MAX_DEPTH else None
+                    items[-1:] = self._with_sub_agent(items[-1], path, row.last_id - 2)
             if not self._depth and (following.opens_turn if following else row.closes_turn):
                 return [*items[: row.last_id - row.first_id], self._turn(row, opener)]
         except WRONG_SHAPE:
@@ -174,23 +176,37 @@ class Transcript:
         duration = max(0, last.time - opener.time)
         return replace(turn, duration_ms=duration, first_item=opener.first_id, anchor=self.anchor_before(opener.offset))
 
-    def _children(self, call: str, result: Record | None, caller: Item, last_id: int) -> list[Item]:
+    def _with_sub_agent(self, call: Item, path: Path | None, last_id: int) -> list[Item]:
+        assert isinstance(call, Tool)
+        if path and entry_of(path):
+            with suppress(OSError), path.open("rb") as file:
+                child = Transcript(path, Lines(file), None, self._count_unknown, self._depth + 1)
+                agent = call.agent or SubAgent(path.stem.removeprefix("agent-"))
+                call = replace(call, agent=agent)
+                return [as_ended(call, child._end()) if agent.background else call, *child._first_under(call, last_id)]
+        return [as_ended(call, ()) if call.agent and call.agent.background else call]
+
+    def _end(self) -> Iterator[Item]:
+        """A sub-agent's last items, backwards, as if it had turns."""
+        last = next((row for row in self._rows_before(self._lines.size) if row.role), None)
+        if last and last.closes_turn:
+            yield self._turn(last, last)
+            yield from self.backwards(None)
+
+    def _first_under(self, caller: Item, last_id: int) -> list[Item]:
         """The first of a sub-agent's items, as far as there are ids for them."""
-        path = self._child_file(call, result) if self._depth < MAX_DEPTH else None
-        if not path or not entry_of(path):
-            return []
         children: list[Item] = []
         ids: dict[int | None, int] = {}
         text = 0
-        with suppress(OSError), path.open("rb") as file:
-            child = Transcript(path, Lines(file), None, self._count_unknown, self._depth + 1)
-            work = (item for item in child.forwards(0) if not isinstance(item, User))  # its prompts are no person's
-            for number, item in enumerate(work, caller.id + 1):
-                if number > last_id or text > MAX_CHILD_TEXT:
-                    notice = Notice("cut_short", "The rest of this sub-agent's work is not shown.", f"It is in {path}.")
-                    return [*children, replace(notice, id=number, time=item.time, parent=caller.id)]
-                children.append(replace(item, id=number, parent=ids.get(item.parent, caller.id)))
-                ids[item.id], text = number, text + len(getattr(item, "text", ""))
+        work = (item for item in self.forwards(0) if not isinstance(item, User))  # its prompts are no person's
+        for number, item in enumerate(work, caller.id + 1):
+            if number > last_id or text > MAX_CHILD_TEXT:
+                notice = Notice(
+                    "cut_short", "The rest of this sub-agent's work is not shown.", f"It is in {self._path}."
+                )
+                return [*children, replace(notice, id=number, time=item.time, parent=caller.id)]
+            children.append(replace(item, id=number, parent=ids.get(item.parent, caller.id)))
+            ids[item.id], text = number, text + len(getattr(item, "text", ""))
         return children
 
     def _child_file(self, call: str, result: Record | None) -> Path | None:

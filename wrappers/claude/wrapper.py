@@ -59,7 +59,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
     # From the session
 
     def greet(self) -> None:
-        self._control("initialize")
+        self._control("initialize", forwardSubagentText=True)  # else one in the foreground shows only its calls
         self._control("get_settings")
 
     def prompt(self, prompt: Prompt) -> None:

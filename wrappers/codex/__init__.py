@@ -27,6 +27,7 @@ CODEX = Harness(
         steer=True,
         tasks=True,
         review=True,
+        subagents=True,
         resume=True,
         compact=True,
         memory=True,

@@ -20,6 +20,7 @@ class Thread(Struct):
     active: bool = False
     tokens: int = 0  # its total so far, which tells a new count from a repeated one
     task: str = ""  # what a sub-agent is for
+    report: str = ""  # a sub-agent's last answer in the turn that runs
     model: str | None = None  # a sub-agent's, if its caller named it
     effort: str | None = None
     item: int | None = None  # the tool call that stands for a sub-agent, and is the parent of its items

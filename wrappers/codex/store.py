@@ -22,13 +22,14 @@ from wrappers.harness import Harness
 from wrappers.store import BATCH_ITEMS, Description, Entry, StoreReader, Watched, Writer
 from wrappers.store_charges import read_charges
 from wrappers.store_database import UnreadableDatabase, reading
-from wrappers.store_files import BYTES_PER_ID, entry_of, lines_backwards, offset_of
+from wrappers.store_files import entry_of, lines_backwards
 from wrappers.store_holders import holders
 from wrappers.store_records import decoded, milliseconds
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.charges import StoredCharges
 from wrappers.timeline.commands import one_line
-from wrappers.timeline.items import Item
+from wrappers.timeline.items import Item, Tool
+from wrappers.timeline.subagents import placed_under
 from wrappers.wrapper import WRONG_SHAPE
 
 FOLDERS = {"sessions": 3, "archived_sessions": 0}  # with their depths
@@ -147,9 +148,7 @@ class CodexStore(StoreReader):
                 below = last[0].id
             return
         with self._open(key) as transcript:
-            end, _ = next(transcript.lines.forwards(offset_of(below) + BYTES_PER_ID), (transcript.lines.size, b""))
-            for offset, line in transcript.lines.backwards(end):
-                yield from (item for item in reversed(transcript.items_at(offset, line)) if item.id < below)
+            yield from transcript.backwards(below)
 
     def forwards(self, key: str, after: int = 0) -> Iterator[Item]:
         if key.startswith(SERVED):
@@ -157,8 +156,10 @@ class CodexStore(StoreReader):
                 yield from islice(server.items(key.removeprefix(SERVED), self.count_unknown), after, None)
             return
         with self._open(key) as transcript:
-            for offset, line in transcript.lines.forwards(transcript.lines.start_of(offset_of(after + 1))):
-                yield from (item for item in transcript.items_at(offset, line) if item.id > after)
+            yield from transcript.forwards(after)
+
+    def work_of(self, key: str, call: Tool, after: int) -> Iterator[Item]:
+        return placed_under(call, self._of_sub_agent(call.agent.id, False, after - call.id) if call.agent else ())
 
     def tip(self, key: str) -> Anchor | None:
         if key.startswith(SERVED):
@@ -174,15 +175,17 @@ class CodexStore(StoreReader):
 
     @contextmanager
     def _open(self, key: str, with_sub_agents: bool = True) -> Iterator[Transcript]:
-        lineage, items_of = lineage_of(key, self._locate), self._of_sub_agent if with_sub_agents else lambda _: iter(())
+        lineage, items_of = (
+            lineage_of(key, self._locate),
+            self._of_sub_agent if with_sub_agents else lambda *_: iter(()),
+        )
         with ExitStack() as files:
             yield Transcript(lineage, Chain(lineage.links, files), self, items_of)
 
-    def _of_sub_agent(self, thread: str) -> Iterator[Item]:
+    def _of_sub_agent(self, thread: str, backwards: bool, after: int = 0) -> Iterator[Item]:
         if path := self._locate(thread):
             with suppress(OSError, ValueError), self._open(path, with_sub_agents=False) as transcript:
-                for offset, line in transcript.lines.forwards(0):
-                    yield from transcript.items_at(offset, line)
+                yield from transcript.backwards(2**31) if backwards else transcript.forwards(after)
 
 
 def _entry(key: str, name: str) -> Entry | None:

@@ -8,6 +8,7 @@ from wrappers.codex.census import QUIET_ITEMS
 from wrappers.codex.charges import charge_key, plus
 from wrappers.codex.requests import asked_in_passing
 from wrappers.codex.state import CodexState, Thread
+from wrappers.timeline import subagents
 from wrappers.timeline.charges import Charge
 from wrappers.timeline.compaction import COMPACTION
 from wrappers.timeline.items import (
@@ -19,6 +20,7 @@ from wrappers.timeline.items import (
     Outcome,
     Reasoning,
     Request,
+    SubAgent,
     Tool,
     Usage,
 )
@@ -66,6 +68,7 @@ class Threads:
             self._heard_prompt(params, item)
         elif kind == "subAgentActivity":
             self._describe_agent(item["agentThreadId"], item["agentPath"], params)
+            self._learn_model(item["agentThreadId"], item)
         elif kind == "contextCompaction":
             self._compaction_began(params)
         elif item.get("delivery") == "async":
@@ -92,12 +95,13 @@ class Threads:
             self.timeline.add(Message(item["text"], parent=self._parent(params)))
         elif item.get("tool") == "spawnAgent" and item.get("receiverThreadIds"):
             self._describe_agent(item["receiverThreadIds"][0], item.get("prompt") or "", params)
-            child = self[item["receiverThreadIds"][0]]
-            child.model, child.effort = msgspec.convert((item.get("model"), item.get("reasoningEffort")), Settings)
+            self._learn_model(item["receiverThreadIds"][0], item)
         elif kind in items.TRANSLATIONS:
             self._finish(params, item)
             if kind == "plan" and self.is_main(params):
                 self.state.plan = item["text"]
+            elif kind == "agentMessage" and not self.is_main(params):
+                self[params["threadId"]].report = str(item["text"])
 
     def patch_updated(self, params: Json) -> None:
         self.timeline.update(key_of(params, params["itemId"]), diffs=items.diffs_of(params["changes"]))
@@ -178,7 +182,8 @@ class Threads:
 
     def agent_started(self, params: Json) -> None:
         thread = self[params["threadId"]]
-        call = Tool("agent", thread.task, "agent", parent=thread.parent)
+        agent = SubAgent(params["threadId"], thread.model, background=True)
+        call = Tool("agent", thread.task, "agent", agent=agent, parent=thread.parent)
         thread.item = self.timeline.put(params["threadId"], call, lasting=True)
 
     def agent_ended(self, params: Json, outcome: Outcome, error: str) -> None:
@@ -191,7 +196,9 @@ class Threads:
                 self.timeline.update(key, status="no_result")
             elif not isinstance(item, Tool):  # a command may still be running
                 self.timeline.update(key, status="done")
-        self.timeline.update(params["threadId"], text=error, status=items.ENDINGS.get(outcome, "done"))
+        thread = self[params["threadId"]]
+        self.timeline.update(params["threadId"], text=error or thread.report, status=items.ENDINGS.get(outcome, "done"))
+        thread.report = ""
 
     def _parent(self, params: Json) -> int | None:
         if self.is_main(params):
@@ -209,6 +216,12 @@ class Threads:
             if caller and thread.parent is None:
                 thread.parent = self._parent(caller)
             self.timeline.update(thread_id, title=thread.task, parent=thread.parent)
+
+    def _learn_model(self, thread_id: str, item: Json) -> None:
+        if item.get("model"):
+            thread = self[thread_id]
+            thread.model, thread.effort = msgspec.convert((item["model"], item.get("reasoningEffort")), Settings)
+            subagents.describe(self.timeline, thread_id, thread_id, model=thread.model)
 
     # Facts
 

@@ -17,10 +17,11 @@ from wrappers.codex.spelling import LEGACY_EVENTS, legacy_call, respelt, wire_er
 from wrappers.failures import explain
 from wrappers.harness import Harness
 from wrappers.store import StoreReader, stamped
-from wrappers.store_files import BYTES_PER_ID, id_at
+from wrappers.store_files import BYTES_PER_ID, id_at, offset_of
 from wrappers.store_records import decoded, milliseconds
 from wrappers.timeline.anchors import Anchor
-from wrappers.timeline.items import Compaction, Item, Message, Notice, Outcome, Tool, Turn, Usage, User
+from wrappers.timeline.items import Compaction, Item, Message, Notice, Outcome, SubAgent, Tool, Turn, Usage, User
+from wrappers.timeline.subagents import as_ended
 from wrappers.wrapper import WRONG_SHAPE, Json
 
 MAX_LOOK_BACK = 16 * 1024 * 1024
@@ -112,16 +113,25 @@ def _spawned(item: Json) -> str | None:
 
 
 class Transcript:
-    """``items_of`` yields those of another thread."""
+    """``items_of`` yields those of another thread, backwards if asked to."""
 
     def __init__(
-        self, lineage: Lineage, lines: Chain, reader: StoreReader, items_of: Callable[[str], Iterator[Item]]
+        self, lineage: Lineage, lines: Chain, reader: StoreReader, items_of: Callable[[str, bool], Iterator[Item]]
     ) -> None:
         self.lineage = lineage
         self.lines = lines
         self.harness = reader.harness
         self.count_unknown = reader.count_unknown
         self.items_of = items_of
+
+    def forwards(self, after: int) -> Iterator[Item]:
+        for offset, line in self.lines.forwards(self.lines.start_of(offset_of(after + 1))):
+            yield from (item for item in self.items_at(offset, line) if item.id > after)
+
+    def backwards(self, below: int) -> Iterator[Item]:
+        end, _ = next(self.lines.forwards(offset_of(below) + BYTES_PER_ID), (self.lines.size, b""))
+        for offset, line in self.lines.backwards(end):
+            yield from (item for item in reversed(self.items_at(offset, line)) if item.id < below)
 
     def items_at(self, offset: int, line: bytes) -> list[Item]:
         if not (record := decoded(line, Record)):
@@ -150,7 +160,9 @@ class Transcript:
             if item.get("status") in items.ENDINGS and self._was_stopped(offset, record.payload.turn_id):
                 item["status"] = "interrupted"
             made = finished(item, self.count_unknown)
-            if made and (child := _spawned(item)):
+            if made and isinstance(made[0], Tool) and (child := _spawned(item)):
+                call = replace(made[0], agent=SubAgent(child, item.get("model"), background=True))
+                made[0] = as_ended(call, self.items_of(child, True))
                 made += self._work_of(child, id_at(offset), len(line) // BYTES_PER_ID - 2)
             return [replace(made[0], steered=True)] if record.is_prompt and self._is_steer(offset) else made
         if record.type == "response_item":
@@ -167,7 +179,9 @@ class Transcript:
 
     def _work_of(self, child: str, call: int, room: int) -> list[Item]:
         """A sub-agent's items take the ids that the line of its call has to spare."""
-        work = list(islice((item for item in self.items_of(child) if not isinstance(item, User | Turn)), room + 1))
+        work = list(
+            islice((item for item in self.items_of(child, False) if not isinstance(item, User | Turn)), room + 1)
+        )
         work[room:] = [
             Notice("cut_short", f"The rest of this sub-agent's work is in thread {child}.") for _ in work[room:]
         ]

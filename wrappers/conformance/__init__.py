@@ -14,6 +14,7 @@ from wrappers.conformance import (
     review,
     settings,
     store,
+    subagents,
     tasks,
     turns,
 )
@@ -29,6 +30,7 @@ CHECKS = (
     *settings.checks,
     *queue.checks,
     *tasks.checks,
+    *subagents.checks,
     *review.checks,
     *branching.checks,
     *store.checks,

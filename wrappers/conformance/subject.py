@@ -136,6 +136,9 @@ class Subject(Protocol):
     def plan_script(self, plan: str) -> str:
         """Return a script that presents this plan in the agent's own way, after a turn in plan mode."""
 
+    def sub_agent_script(self, script: str) -> str:
+        """Return a script that starts a sub-agent in the agent's own way, with this one as its task."""
+
     def comes_to_store(self, title: str) -> bool:
         """Wait for this title to be in the agent's own store, and return whether it is."""
 

@@ -32,6 +32,7 @@ OPENCODE = Harness(
         images=True,
         usage=True,
         steer=True,
+        subagents=True,
         resume=True,
         compact=True,
         fork=True,

@@ -8,7 +8,18 @@ from wrappers.acp.requests import as_text
 from wrappers.opencode.state import Totals
 from wrappers.timeline.diffs import diff_between
 from wrappers.timeline.health import NEEDS_LOGIN, Fault, fault
-from wrappers.timeline.items import ALLOW, ANSWER_OR_DECLINE, DENY, Choice, Diff, Option, Question, Request, Tool
+from wrappers.timeline.items import (
+    ALLOW,
+    ANSWER_OR_DECLINE,
+    DENY,
+    Choice,
+    Diff,
+    Option,
+    Question,
+    Request,
+    SubAgent,
+    Tool,
+)
 from wrappers.wrapper import Json
 
 _TITLES = {
@@ -22,7 +33,7 @@ _TITLES = {
 _EVERYTHING = {"bash": "all commands", "edit": "all edits", "read": "all reads"}
 
 
-def approval_of(asked: Json, by_sub_agent: bool) -> Request:
+def approval_of(asked: Json) -> Request:
     permission, details = string(asked["permission"]), asked.get("metadata") or {}
     title = _TITLES.get(permission, f"Use {permission}")
     diffs = _diffs_of(details)
@@ -35,7 +46,7 @@ def approval_of(asked: Json, by_sub_agent: bool) -> Request:
     if patterns := asked.get("always"):
         reach = _EVERYTHING.get(permission, f"every use of {permission}") if "*" in patterns else ", ".join(patterns)
         always = [Choice("always", f"Allow {reach} for this session")]
-    return Request(f"{title} (sub-agent)" if by_sub_agent else title, text, diffs, (ALLOW, *always, DENY))
+    return Request(title, text, diffs, (ALLOW, *always, DENY))
 
 
 def questions_of(asked: Json) -> Request:
@@ -56,10 +67,26 @@ def questions_of(asked: Json) -> Request:
 def refined(tool: Tool, details: Json) -> Tool:
     """Add what ACP has no words for."""
     if tool.name == "task":
-        tool = replace(tool, category="agent")
+        tool = _as_task(tool, details)
     elif tool.name == "websearch":
         tool = as_web_search(tool)
     return _with_details(tool, details) if tool.status == "done" else tool
+
+
+def sub_agent_of(details: Json) -> SubAgent | None:
+    if "sessionId" not in details:
+        return None
+    model = details.get("model")
+    return SubAgent(string(details["sessionId"]), "{providerID}/{modelID}".format_map(model) if model else None)
+
+
+def _as_task(tool: Tool, details: Json) -> Tool:
+    title = string((tool.input or {}).get("description") or tool.title)
+    tool = replace(tool, title=title, category="agent", agent=sub_agent_of(details) or tool.agent)
+    if tool.status == "done" and details.get("background"):  # only a launch receipt
+        return replace(tool, status="no_result")
+    _, tagged, rest = tool.text.partition("<task_result>")
+    return replace(tool, text=rest.rpartition("</task_result>")[0].strip()) if tagged else tool
 
 
 def _with_details(tool: Tool, details: Json) -> Tool:

@@ -84,13 +84,35 @@ function report({ type, properties: { sessionID, messageID, info, part } = {} })
   }
 }
 
+const subAgents = new Set();
+const responses = new Map();
+const toldAs = new Map();
+
+// ACP shows nothing of a sub-agent's work. A part is told when it starts and when it is whole.
+function reportWork({ type, properties: { info, part } = {} }) {
+  if (type === "message.updated" && info.role === "assistant" && !info.summary && subAgents.has(info.sessionID)) {
+    responses.set(info.id, { role: info.role, providerID: info.providerID, modelID: info.modelID });
+  }
+  if (type !== "message.part.updated") return;
+  const started = part.tool === "task" && part.state.status === "running" && part.state.metadata?.sessionId;
+  if (started) subAgents.add(started);
+  const message = responses.get(part.messageID);
+  const stage = started || (part.type === "tool" ? part.state.status : "text" in part && (part.time?.end ? "whole" : "begun"));
+  if (!(started || message) || !stage || stage === "pending" || toldAs.get(part.id) === stage) return;
+  toldAs.set(part.id, stage);
+  tell("part", { part, message });
+}
+
 export default async ({ client }, { hidden, prompted, account }) => ({
   config: async (config) => {
     askByDefault(config);
     if (account) useOnly(account.provider, config);
     tell("asking");
   },
-  event: async ({ event }) => report(event),
+  event: async ({ event }) => {
+    report(event);
+    reportWork(event);
+  },
   // In a terminal, only this says which conversation the person is in.
   "chat.message": async ({ sessionID }) => {
     if (!prompted) return;

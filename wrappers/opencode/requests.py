@@ -7,6 +7,8 @@ until the one before is answered. Its copy of an approval is therefore only held
 from typing import Any
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from wrappers.acp.content import string
 from wrappers.acp.requests import CANCELLED
 from wrappers.acp.updates import tool_key
@@ -44,17 +46,19 @@ class HttpRequests(AcpWrapper[OpenCodeState]):
             return
         own = asked["sessionID"] == self.state.session
         call = string(asked["tool"]["callID"]) if own and asked.get("tool") else None
-        self.state.asked[key] = Asked(kind, call)
+        self.state.asked[key] = Asked(kind, call, session=string(asked["sessionID"]))
         if self.state.interrupting or not self.timeline.in_turn:
             self.withdraw(key)
             return
         try:
-            request = questions_of(asked) if kind == "question" else approval_of(asked, by_sub_agent=not own)
+            request = questions_of(asked) if kind == "question" else approval_of(asked)
         except WRONG_SHAPE:
             self.withdraw(key)
             self.note_refused(f"malformed {kind}")
             return
-        self.state.asked[key].unshown = request
+        self.state.asked[key].unshown = (
+            request if own else replace(request, parent=self.state.callers.get(asked["sessionID"], 0))
+        )
         if call is None or tool_key(call) in self.timeline or any(call == held for _, held in self.state.held):
             self._show_requests(call)
 

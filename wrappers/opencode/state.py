@@ -7,6 +7,7 @@ from wrappers.failures import Cause
 from wrappers.jsonrpc import RequestId
 from wrappers.rules import Rule
 from wrappers.timeline.items import Request
+from wrappers.wrapper import Json
 
 
 class Asked(Struct):
@@ -15,6 +16,7 @@ class Asked(Struct):
     kind: str
     call: str | None
     unshown: Request | None = None  # HTTP can outrun ACP, and a request should follow its tool call
+    session: str = ""
 
 
 class Totals(Struct, frozen=True):
@@ -30,6 +32,8 @@ class OpenCodeState(AcpState):
     unconfirmed: set[str] = field(default_factory=set)  # open before the event stream last connected
     settled: list[str] = field(default_factory=list)  # the latest, which a list or an event under way may still name
     held: list[tuple[RequestId, str]] = field(default_factory=list)  # ACP's copies of approvals, with their calls
+    callers: dict[str, int] = field(default_factory=dict)  # the item of the call behind each sub-agent's session
+    early_parts: list[Json] = field(default_factory=list)  # of sub-agents whose calls ACP has yet to announce
     summary: str | None = None  # the message that holds the latest compaction's
     asked_to_compact: bool = False  # by the latest prompt
     window: int = 0  # how many of a branch's source's messages were last asked for

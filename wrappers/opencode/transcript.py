@@ -39,7 +39,7 @@ class Transcript:
         self.harness = harness
         self.count_unknown = count_unknown
         self._message = lru_cache(BATCH)(self._find_message)
-        self._callers: dict[str, int | None] = {}
+        self._callers: dict[str, int] = {}
 
     def items(self, row: int, backwards: bool) -> Iterator[Item]:
         """Yield those of the parts from ``row`` on."""
@@ -211,13 +211,13 @@ class Transcript:
                     unvisited.append(child)
         return parents
 
-    def _caller(self, child: str) -> int | None:
-        """Return the id of the task call that began a sub-agent's session."""
+    def _caller(self, child: str) -> int:
+        """Return the id of the task call that began a sub-agent's session, or 0."""
         if child not in self._callers:
             query = """SELECT rowid FROM part WHERE session_id = ?1 AND instr(data, ?2)
                 AND rowid < (SELECT min(rowid) FROM part WHERE session_id = ?3) ORDER BY rowid DESC LIMIT 1"""
             rows = self.database.execute(query, (self._family[child], f'"sessionId":"{child}"', child)).fetchall()
-            self._callers[child] = rows[0][0] * IDS_PER_PART if rows else None
+            self._callers[child] = rows[0][0] * IDS_PER_PART if rows else 0
         return self._callers[child]
 
 

@@ -15,6 +15,7 @@ from wrappers.opencode.errors import cause_of, reset_of
 from wrappers.opencode.reports import PREFIX, take_report
 from wrappers.opencode.requests import KINDS
 from wrappers.opencode.state import OpenCodeState, Totals
+from wrappers.opencode.subagents import SubAgents
 from wrappers.prompt import Prompt
 from wrappers.timeline.compaction import COMPACT, asks_to_compact
 from wrappers.timeline.items import Notice, Tool, Usage
@@ -40,6 +41,8 @@ class OpenCodeWrapper(Branching):
     def on_notification(self, method: str, params: Json) -> None:
         if method == "_outrider/asking":
             self.state.asks_by_default = True
+        elif method == "_outrider/part":
+            SubAgents(self.state, self.timeline).take(params)
         elif method.startswith(PREFIX):
             take_report(self.timeline, self.state, method, params)
         else:
@@ -122,6 +125,7 @@ class OpenCodeWrapper(Branching):
 
     def on_tool_update(self, update: Json) -> None:
         super().on_tool_update(update)
+        SubAgents(self.state, self.timeline).take_early()
         if update.get("status") == "completed" and (todos := _details(update).get("todos")) is not None:
             steps = [todo for todo in todos if todo["status"] != "cancelled"]
             self.on_plan({"entries": steps})
@@ -139,6 +143,8 @@ class OpenCodeWrapper(Branching):
         """Over ACP, OpenCode has no tool to present a plan. Its last answer in plan mode is the plan."""
         answer = None if self.state.interrupting or stop_reason != "end_turn" else self.timeline.get(ANSWER)
         super().finish_turn(stop_reason, usage, failure)
+        self.state.callers.clear()
+        self.state.early_parts.clear()
         if answer and self.timeline.facts.mode == "plan":
             self.propose_plan(answer.text, Change("mode", "build"))
 

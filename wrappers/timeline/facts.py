@@ -20,6 +20,7 @@ class Capabilities(Struct, frozen=True):
     steer: bool = False  # takes a prompt into the running turn
     tasks: bool = False  # lists its [background tasks](tasks.md), and stops them singly
     backgrounding: bool = False  # moves a running command or sub-agent to the background when asked
+    subagents: bool = False  # shows each of its own [sub-agents](subagents.md), with its work and its true end
     review: bool = False  # [reviews](review.md) the working tree, a branch or a commit
     resume: bool = False  # carries on a conversation after its process has ended
     compact: bool = False  # summarises its context when asked to

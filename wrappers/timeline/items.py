@@ -89,11 +89,20 @@ class Reasoning(BaseItem, frozen=True, tag="reasoning"):
     status: Literal["open", "done", "interrupted"] = "open"
 
 
+class SubAgent(Struct, frozen=True):
+    """A sub-agent that the agent has identified, by its own ``id``. In the ``background`` it can outlive the turn."""
+
+    id: str
+    model: str | None = None
+    background: bool = False
+
+
 class Tool(BaseItem, frozen=True, tag="tool"):
     """A tool call. ``title`` is its command, path or query, and ``text`` is its output.
 
     ``images`` names images that the session stores. ``wakes_at`` is when a sleep ends, by the host's clock.
-    ``memory`` says that it reads or writes one of the agent's memory files.
+    ``memory`` says that it reads or writes one of the agent's memory files. With an ``agent``, the status is
+    that sub-agent's and ``text`` is its report.
     """
 
     name: str
@@ -108,6 +117,7 @@ class Tool(BaseItem, frozen=True, tag="tool"):
     images: tuple[str, ...] = ()
     wakes_at: int | None = None
     memory: bool = False
+    agent: SubAgent | None = None
 
 
 class Step(Struct, frozen=True):
@@ -163,7 +173,7 @@ class Request(BaseItem, frozen=True, tag="request"):
     """Something the agent asks for: an approval or, if it has ``questions``, answers.
 
     ``title`` says what is asked, and ``text`` is the exact command, path or plan. Nothing waits for one that
-    is not ``blocking``, and its answers go to the agent as a prompt.
+    is not ``blocking``, and its answers go to the agent as a prompt. ``asker`` names the sub-agent that asks.
     """
 
     title: str
@@ -174,6 +184,7 @@ class Request(BaseItem, frozen=True, tag="request"):
     status: Literal["open", "allowed", "denied", "answered", "withdrawn"] = "open"
     answer: Answer | None = None
     blocking: bool = True
+    asker: str = ""
 
 
 class Message(BaseItem, frozen=True, tag="message"):

@@ -8,7 +8,7 @@ from msgspec.structs import force_setattr, replace
 
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.charges import Charge
-from wrappers.timeline.commands import SlashCommand, tidied
+from wrappers.timeline.commands import SlashCommand, one_line, tidied
 from wrappers.timeline.facts import Facts
 from wrappers.timeline.health import MAX_FAULTS, Fault, Part
 from wrappers.timeline.images import Images
@@ -123,6 +123,8 @@ class Timeline:
             self._number(item)
         if type(item) is Tool and item.category == "execute":
             item = replace(item, wakes_at=wakes_at(item, self.now, list(self.requests().values())))
+        elif type(item) is Request and item.parent:
+            item = replace(item, asker=self._title_of(item.parent) or item.asker)
         if item.status == "open":
             self.state.open[key] = item
             if lasting:
@@ -333,6 +335,10 @@ class Timeline:
                 force_setattr(item, "effort", self.state.facts.effort)
         elif type(item) is Tool:
             self.state.snapshots.acted = True
+
+    def _title_of(self, call: int) -> str:
+        calls = (item for item in self.state.open.values() if type(item) is Tool and item.id == call)
+        return next((one_line(item.title) or item.name for item in calls), "")
 
     def _time_sleeps(self) -> None:
         requests = list(self.requests().values())

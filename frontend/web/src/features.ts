@@ -21,6 +21,7 @@ import "./search";
 import "./sidebar";
 import "./shipping";
 import "./status/chips";
+import "./subagents";
 import "./accounts";
 import "./tasks";
 import "./terminal";

@@ -851,6 +851,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session}/subagents/{call}/items": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read what the sub-agent of a tool call did, forwards from `after`. A page ends after 1 MiB. */
+        get: operations["read_sub_agent"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/wait": {
         parameters: {
             query?: never;
@@ -2224,7 +2241,8 @@ export interface components {
          * @description A tool call. ``title`` is its command, path or query, and ``text`` is its output.
          *
          *     ``images`` names images that the session stores. ``wakes_at`` is when a sleep ends, by the host's clock.
-         *     ``memory`` says that it reads or writes one of the agent's memory files.
+         *     ``memory`` says that it reads or writes one of the agent's memory files. With an ``agent``, the status is
+         *     that sub-agent's and ``text`` is its report.
          */
         Tool: {
             /** @enum {unknown} */
@@ -2258,6 +2276,8 @@ export interface components {
             wakes_at: number | null;
             /** @default false */
             memory: boolean;
+            /** @default null */
+            agent: components["schemas"]["SubAgent"] | null;
             /** @default 0 */
             id: number;
             /** @default 0 */
@@ -2281,6 +2301,17 @@ export interface components {
             url: string;
             /** @default  */
             title: string;
+        };
+        /**
+         * SubAgent
+         * @description A sub-agent that the agent has identified, by its own ``id``. In the ``background`` it can outlive the turn.
+         */
+        SubAgent: {
+            id: string;
+            /** @default null */
+            model: string | null;
+            /** @default false */
+            background: boolean;
         };
         /**
          * Plan
@@ -2319,7 +2350,7 @@ export interface components {
          * @description Something the agent asks for: an approval or, if it has ``questions``, answers.
          *
          *     ``title`` says what is asked, and ``text`` is the exact command, path or plan. Nothing waits for one that
-         *     is not ``blocking``, and its answers go to the agent as a prompt.
+         *     is not ``blocking``, and its answers go to the agent as a prompt. ``asker`` names the sub-agent that asks.
          */
         Request: {
             /** @enum {unknown} */
@@ -2353,6 +2384,8 @@ export interface components {
             answer: components["schemas"]["Answer"] | null;
             /** @default true */
             blocking: boolean;
+            /** @default  */
+            asker: string;
             /** @default 0 */
             id: number;
             /** @default 0 */
@@ -2833,6 +2866,8 @@ export interface components {
             tasks: boolean;
             /** @default false */
             backgrounding: boolean;
+            /** @default false */
+            subagents: boolean;
             /** @default false */
             review: boolean;
             /** @default false */
@@ -4260,7 +4295,7 @@ export interface components {
             title: string;
             item: number | null;
             /** @enum {unknown} */
-            kind: "assistant" | "compaction" | "message" | "plan" | "reasoning" | "request" | "title" | "tool" | "user";
+            kind: "assistant" | "compaction" | "message" | "plan" | "reasoning" | "request" | "subagent" | "title" | "tool" | "user";
             time: number;
             snippet: string;
             marks: [
@@ -6506,6 +6541,41 @@ export interface operations {
             };
         };
     };
+    read_sub_agent: {
+        parameters: {
+            query?: {
+                after?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                session: string;
+                call: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     wait_for_session: {
         parameters: {
             query?: {
@@ -8244,7 +8314,7 @@ export interface operations {
                 text: string;
                 harness?: string | null;
                 folder?: string | null;
-                kind?: ("assistant" | "compaction" | "message" | "plan" | "reasoning" | "request" | "title" | "tool" | "user") | null;
+                kind?: ("assistant" | "compaction" | "message" | "plan" | "reasoning" | "request" | "subagent" | "title" | "tool" | "user") | null;
                 session?: string | null;
                 since?: number | null;
                 until?: number | null;

@@ -65,7 +65,13 @@ function continuesRun(item: Item): boolean {
   return isPlainCall(item) || item.kind === "reasoning" || (item.kind === "request" && item.status !== "open");
 }
 
-/** An image or a countdown is worth seeing without opening anything. */
+/** An image, a countdown or a sub-agent is worth seeing without opening anything. */
 function isPlainCall(item: Item): item is ItemOf<"tool"> {
-  return item.kind === "tool" && item.category !== "sleep" && item.category !== "image" && !item.images?.length;
+  return (
+    item.kind === "tool" &&
+    !item.agent &&
+    item.category !== "sleep" &&
+    item.category !== "image" &&
+    !item.images?.length
+  );
 }

@@ -38,8 +38,9 @@ export const RequestCard = memo(({ request, session }: { request: ItemOf<"reques
       <h2>
         <Icon name={questions.length ? "question" : "shield"} />
         <span>{request.title}</span>
-        {request.parent !== null && <span class="tag">{t("chat.subAgent")}</span>}
+        {(request.parent !== null || request.asker) && <span class="tag">{t("chat.subAgent")}</span>}
       </h2>
+      {request.asker && <p class="footnote request-asker">{t("request.asker", { name: request.asker })}</p>}
       <div class="request-body">
         {request.blocking === false && <p class="footnote">{t("request.notWaiting")}</p>}
         <Subject request={request} />

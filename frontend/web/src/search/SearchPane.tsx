@@ -20,7 +20,18 @@ import "./search.css";
 /** The view's query. `since` and `until` are days, both included. */
 type Place = Partial<Record<"text" | "host" | "harness" | "folder" | "kind" | "session" | "since" | "until", string>>;
 
-const KINDS = ["title", "user", "assistant", "reasoning", "tool", "plan", "request", "message", "compaction"] as const;
+const KINDS = [
+  "title",
+  "user",
+  "assistant",
+  "reasoning",
+  "tool",
+  "plan",
+  "request",
+  "message",
+  "compaction",
+  "subagent",
+] as const;
 
 export function SearchPane(place: Place) {
   const { text = "", host, harness, folder, kind, since, until, session } = place;

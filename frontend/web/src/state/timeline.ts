@@ -4,6 +4,8 @@ import type { Cursor, Item, ItemOf, Operation, Ops, Page, Session, Snapshot } fr
 export interface Timeline {
   readonly cursor: Cursor;
   readonly session: Session;
+  /** The cursor of the snapshot that it grew from: another object for each snapshot. */
+  readonly snapshot: Cursor;
   /** Ordered by id. Those before `start` are kept because they are fresher than any page that will hold them. */
   readonly items: readonly Item[];
   /** No item from this id on is missing. 0 once the beginning is held. */
@@ -13,8 +15,9 @@ export interface Timeline {
 }
 
 export function fromSnapshot({ epoch, seq, summary, page, open }: Snapshot): Timeline {
+  const cursor = { epoch, seq };
   const items = [...open, ...page.items].sort(byId);
-  return { cursor: { epoch, seq }, session: summary, items, start: startOf(page), removed: [] };
+  return { cursor, snapshot: cursor, session: summary, items, start: startOf(page), removed: [] };
 }
 
 /** Whether the frame begins exactly where the timeline ends. */

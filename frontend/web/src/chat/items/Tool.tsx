@@ -3,6 +3,7 @@ import { apiUrl } from "../../api/client";
 import type { Item, ItemOf } from "../../api/types";
 import { t } from "../../i18n";
 import { safeHref } from "../../markdown/links";
+import { NativeCard } from "../../subagents";
 import { Fold } from "../../ui/Fold";
 import { Icon } from "../../ui/Icon";
 import { Diffs, Output } from "../../ui/Output";
@@ -15,7 +16,11 @@ import type { ItemProps } from "../renderers";
 
 type Call = ItemOf<"tool">;
 
-export function Tool({ item, session, nested }: ItemProps<"tool">) {
+export function Tool(props: ItemProps<"tool">) {
+  return props.item.agent ? <NativeCard {...props} /> : <PlainCall {...props} />;
+}
+
+function PlainCall({ item, session, nested }: ItemProps<"tool">) {
   const title = useRelativePath(item.title);
   return (
     <>

@@ -35,6 +35,7 @@ const en = {
   "search.kind.plan": "Plan",
   "search.kind.request": "Request",
   "search.kind.message": "Message",
+  "search.kind.subagent": "Sub-agent",
   "search.kind.compaction": "Summary",
   "export.markdown": "Export as Markdown",
   "export.json": "Export as JSON",

@@ -35,6 +35,7 @@ export default {
   "search.kind.plan": "計画",
   "search.kind.request": "リクエスト",
   "search.kind.message": "メッセージ",
+  "search.kind.subagent": "サブエージェント",
   "search.kind.compaction": "要約",
   "export.markdown": "Markdown でエクスポート",
   "export.json": "JSON でエクスポート",

@@ -35,6 +35,7 @@ export default {
   "search.kind.plan": "计划",
   "search.kind.request": "请求",
   "search.kind.message": "消息",
+  "search.kind.subagent": "子智能体",
   "search.kind.compaction": "摘要",
   "export.markdown": "导出为 Markdown",
   "export.json": "导出为 JSON",

@@ -1,0 +1,15 @@
+export default {
+  "subagent.open": "開く",
+  "subagent.whole": "すべて表示",
+  "subagent.asks": "応答待ち",
+  "subagent.background": "バックグラウンド",
+  "subagent.parent": "{title} が開始",
+  "subagent.work": "サブエージェントの作業",
+  "subagent.task": "タスク",
+  "subagent.status.open": "実行中",
+  "subagent.status.done": "完了",
+  "subagent.status.failed": "失敗",
+  "subagent.status.denied": "拒否",
+  "subagent.status.interrupted": "停止",
+  "subagent.status.no_result": "結果なし",
+};

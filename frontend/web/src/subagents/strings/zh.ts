@@ -1,0 +1,15 @@
+export default {
+  "subagent.open": "打开",
+  "subagent.whole": "显示全部",
+  "subagent.asks": "等待你处理",
+  "subagent.background": "后台运行",
+  "subagent.parent": "由 {title} 启动",
+  "subagent.work": "子智能体的工作",
+  "subagent.task": "任务",
+  "subagent.status.open": "运行中",
+  "subagent.status.done": "已完成",
+  "subagent.status.failed": "失败",
+  "subagent.status.denied": "已拒绝",
+  "subagent.status.interrupted": "已停止",
+  "subagent.status.no_result": "未收到结果",
+};
