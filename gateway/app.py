@@ -1,9 +1,9 @@
 """The ASGI application: every request passes the same checks, and every failure has the same shape."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
@@ -42,16 +42,23 @@ SAFETY_HEADERS = {
 }
 
 Route = TypeVar("Route", Endpoint, SocketEndpoint)
+_compiled = cache(compile_path)  # when first needed, since all of them would delay the start by 30 ms
 
 
 class _Routes(Generic[Route]):
     def __init__(self, routes: Iterable[Route]) -> None:
-        self._compiled: list[tuple[Any, Route]] = [(compile_path(route.path), route) for route in routes]
+        self._routes: list[tuple[str, str, Route]] = [
+            (route.path.partition("{")[0], route.path.rpartition("}")[2], route) for route in routes
+        ]
 
     def matching(self, scope: Scope) -> Iterator[Route]:
         """Yield each route for the path, with its parameters put into the scope."""
-        for (pattern, _, convertors), route in self._compiled:
-            if match := pattern.fullmatch(scope["path"]):
+        path = scope["path"]
+        for start, end, route in self._routes:
+            if not (path.endswith(end) and path.startswith(start)):
+                continue
+            pattern, _, convertors = _compiled(route.path)
+            if match := pattern.fullmatch(path):
                 parts = match.groupdict().items()
                 scope["path_params"] = {name: convertors[name].convert(part) for name, part in parts}
                 yield route

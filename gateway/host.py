@@ -79,6 +79,7 @@ async def _serve(
     node.loop.call_later(0.1, log.info, started)  # the log's first entry takes milliseconds, which the start need not
     announce(node.name, gatekeeper.login_link())
     gc.freeze()  # a full collection would otherwise walk every imported module, while tokens wait
+    gc.enable()
     try:
         await Server(App(services, page), ending, tls).serve(listeners)
     finally:

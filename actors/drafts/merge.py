@@ -8,8 +8,8 @@ from actors.drafts.messages import DraftContent
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han, which have no spaces between words
 _LETTER = rf"[^\W{_UNSPACED}]"
-_TOKENS = re.compile(rf"{_LETTER}+|.", re.DOTALL)
-_ONE_WORD = re.compile(_LETTER * 2)
+_TOKENS = rf"(?s){_LETTER}+|."
+_ONE_WORD = _LETTER * 2
 MAX_COMPARED = 4_000
 """Comparing is quadratic. A longer stretch counts as replaced whole, which may repeat words but loses none."""
 
@@ -34,15 +34,15 @@ def merge_text(base: str, stored: str, edited: str) -> str:
         return edited
     if edited == base:
         return stored
-    tokens = _TOKENS.findall(base)
+    tokens = re.findall(_TOKENS, base)
     kept, added = [*tokens, ""], [""] * (len(tokens) + 1)
     for side in (stored, edited):
-        for start, end, text in _changes(tokens, _TOKENS.findall(side)):
+        for start, end, text in _changes(tokens, re.findall(_TOKENS, side)):
             kept[start:end] = [""] * (end - start)
             added[start] = _both(added[start], text)
     pieces: list[str] = []
     for piece in filter(None, (piece for pair in zip(added, kept, strict=True) for piece in pair)):
-        pieces.append(f" {piece}" if pieces and _ONE_WORD.match(pieces[-1][-1] + piece[0]) else piece)
+        pieces.append(f" {piece}" if pieces and re.match(_ONE_WORD, pieces[-1][-1] + piece[0]) else piece)
     return "".join(pieces)
 
 

@@ -1,5 +1,6 @@
 """``outrider serve``, ``join`` and ``url``."""
 
+import gc
 import logging
 import os
 import sys
@@ -94,6 +95,7 @@ def join(code: str, no_serve: bool, **options: str | None) -> None:
 
 @contextmanager
 def _claimed_home(options: dict[str, str | None]) -> Iterator[tuple[Home, "Config"]]:
+    gc.disable()  # until the host is up: collecting while it imports only takes time
     from msgspec.structs import replace
 
     from gateway.config import load_config
