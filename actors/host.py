@@ -9,7 +9,9 @@ from contextlib import nullcontext, suppress
 from msgspec import Struct
 
 from actors.journal.messages import JOURNAL, ListUnfinished
+from actors.journal.runs import LoadRuns
 from actors.machine import Machine, absolute_folder
+from actors.runs.messages import RUNS
 from actors.session.messages import Wake, session_address
 from actors.vitals import Vitals, measure_vitals
 from bus.actor import Actor, handler
@@ -85,6 +87,8 @@ class HostActor(Actor):
         unfinished = set(self.call(self.node.address(JOURNAL), ListUnfinished()))
         for session in unfinished:
             self.tell(session_address(self.node.name, session), Wake())
+        if self.call(self.node.address(JOURNAL), LoadRuns(unfinished=True, limit=1)):
+            self.tell(self.node.address(RUNS), Wake())
         for run in started:
             if run.stem not in unfinished:
                 shutil.rmtree(run, ignore_errors=True)

@@ -12,6 +12,7 @@ from actors.changes.stores import Stores
 from actors.disk import Disk
 from actors.guard.settings import GuardSettings
 from actors.quota.settings import AutoResume
+from actors.runs.settings import RunSettings
 from actors.seats import Seats
 from actors.spool_watcher import SpoolWatcher
 from actors.worktrees.setup import Project
@@ -47,6 +48,7 @@ class Machine:
     budgets: Book
     notification_seconds: float
     """The least time between two batches of a session's notifications."""
+    run_settings: RunSettings
     _readers: dict[str, StoreReader] = field(default_factory=dict)
 
     def harness(self, harness_id: str) -> Harness:

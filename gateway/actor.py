@@ -7,6 +7,7 @@ from actors.fleet.messages import FLEET, Host, HostRevoked, ListHosts, ReportSes
 from actors.guard.messages import ReportParked
 from actors.journal.messages import JOURNAL, ListSessions, SessionSaved
 from actors.relay import Relay
+from actors.runs.orders import PlaceAttempt
 from actors.session.messages import Batch
 from actors.session.summary import Session
 from actors.store.messages import StoresChanged
@@ -19,6 +20,7 @@ from bus.tasks import TaskActor
 from gateway.push.announcer import announce_parked
 from gateway.relay import pass_on
 from gateway.remembered import Remembered
+from gateway.run_grants import place_attempt
 from gateway.services import Services
 
 
@@ -69,6 +71,10 @@ class GatewayActor(TaskActor):
     def relay(self, message: Relay) -> None:
         ask = self.defer()
         self.spawn(pass_on(self._services, host_of(ask.sender), message, ask.timeout), ask)
+
+    @handler
+    def place_attempt(self, message: PlaceAttempt) -> None:
+        self.spawn(place_attempt(self._services, message), self.defer())
 
     @handler
     def report_parked(self, message: ReportParked) -> None:

@@ -41,6 +41,8 @@ from actors.ports import PORTS, PortsActor
 from actors.quota.actor import QuotaActor
 from actors.quota.alarms import AlarmsActor
 from actors.quota.messages import ALARMS, QUOTA
+from actors.runs.messages import RUNS
+from actors.runs.orders import CHILDREN
 from actors.search.shapes import SEARCH
 from actors.seats import Seats
 from actors.session.actor import SessionActor
@@ -78,6 +80,8 @@ def start_actors(services: Services, home: Home, config: Config, standing: Stand
     _offer_history(services, home, machine)
     _start_spending(services, home, machine, standing)
     _start_operations(services.node, home, machine, standing)
+    for name, actor in (RUNS, "actors.runs.actor:RunsActor"), (CHILDREN, "actors.runs.children:ChildrenActor"):
+        services.node.supervisor.start_on_demand(name, _late(actor, machine), SHARED)
     services.node.supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
     services.node.supervisor.start(HOST, lambda cell: HostActor.start(cell, machine))  # which wakes the sessions
 
@@ -180,4 +184,5 @@ def _equip(home: Home, config: Config) -> Machine:
         AccountStore(home.accounts, home.credentials, environment),
         Book(home.budgets),
         config.notification_seconds,
+        config.runs,
     )

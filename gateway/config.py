@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 from actors.fleet.roster import check_name
 from actors.guard.settings import GuardSettings
 from actors.quota.settings import AutoResume
+from actors.runs.settings import RunSettings
 from actors.worktrees.setup import Project
 from bus.address import parse_dialled, parse_listen
 from gateway.home import StartupError
@@ -45,6 +46,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     projects: dict[str, Project] = {}
     guard: GuardSettings = GuardSettings()
     auto_resume: AutoResume = AutoResume()
+    runs: RunSettings = RunSettings()
 
     @property
     def serves_tls(self) -> bool:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from gateway.services import Services
 
 OFFER_SECONDS = 3.0
+EXPECTED_SECONDS = 0.5
 AMPLE_MEMORY_MB = 8_192
 NAMED_IN_A_REASON = 5
 REMEMBERED = 10_000
@@ -78,6 +79,11 @@ class Placement:
             raise
         finally:
             self._starting[host] -= 1
+
+    def expect(self, host: str) -> None:
+        """Count a session that another actor is about to start there, until the host has had time to report it."""
+        self._starting[host] += 1
+        self._services.node.loop.call_later(EXPECTED_SECONDS, self._starting.subtract, [host])
 
     async def _choose(self, wanted: NewSession) -> tuple[str, str | None]:
         if wanted.host != "auto" and (wanted.host or not wanted.labels):

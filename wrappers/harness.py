@@ -3,12 +3,13 @@
 import os
 import shutil
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
+from wrappers.permissions import Ranking
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.facts import Capabilities
 from wrappers.timeline.settings import LaunchOption
@@ -30,6 +31,7 @@ class Start(Struct, frozen=True):
     opening: str | None = None  # the prompt with which an agent starts in a terminal
     folder: str = ""  # the run's own, which is private and is deleted after it
     branch: Anchor | None = None  # begin a new conversation that holds this much of another, which stays as it is
+    must_ask: bool = False  # it works for another agent, so its own configuration may not waive approvals
 
 
 class HttpSide(Struct, frozen=True):
@@ -86,8 +88,8 @@ class Harness:
     """Before the agent has spoken. A wrapper corrects them with what it advertises."""
     launch_options: tuple[LaunchOption, ...] = ()
     """Settings of a chat that go before the arguments of ``launch``, and so apply on restart."""
-    unrestricted_modes: tuple[str, ...] = ()
-    """The permission modes in which it runs any command unasked, and in no sandbox."""
+    ranking: Ranking = field(default_factory=Ranking)
+    """Of its modes, so that a child has no more permission than its parent. By default it can be held to nothing."""
     install_hint: str = ""
     login_hint: str = ""
     tested_version: str | None = None

@@ -34,7 +34,9 @@ from actors.journal.messages import (
     TurnHeading,
     WasUsed,
 )
+from actors.journal.runs import LoadRuns, SaveRun, load_runs, save_run
 from actors.journal.schema import ID_BITS, ID_LIMIT, connect
+from actors.runs.shapes import ManagedRun
 from actors.session.summary import Session
 from bus.actor import Actor, handler
 from bus.messages import Refusal
@@ -91,6 +93,15 @@ class Journal(Actor):
         with self._transaction():
             record_charges(self._database, as_batch(sightings(message.payer, message.charges)))
         self._announce_charges()
+
+    @handler
+    def save_run(self, message: SaveRun) -> None:
+        with self._transaction():
+            save_run(self._database, message.run)
+
+    @handler
+    def load_runs(self, message: LoadRuns) -> list[ManagedRun]:
+        return load_runs(self._database, message)
 
     def _announce_charges(self, *from_stores: str) -> None:
         self.node.publish(self.node.address(CHARGES), Charged(from_stores))

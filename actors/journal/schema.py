@@ -83,6 +83,16 @@ MIGRATIONS = (
     CREATE INDEX items_by_parent ON items (json_extract(CAST(item AS TEXT), '$.parent'))
     WHERE CAST(substr(item, -2) AS TEXT) GLOB '[0-9]}';
     """,
+    """
+    CREATE TABLE runs (
+        id TEXT PRIMARY KEY, parent TEXT, workflow TEXT, created INTEGER NOT NULL, unfinished INTEGER NOT NULL,
+        record BLOB NOT NULL
+    );
+    CREATE INDEX runs_by_time ON runs (created);
+    CREATE INDEX runs_by_parent ON runs (parent, created) WHERE parent NOT NULL;
+    CREATE INDEX runs_by_workflow ON runs (workflow, created) WHERE workflow NOT NULL;
+    CREATE INDEX unfinished_runs ON runs (created) WHERE unfinished;
+    """,
 )
 """Format version N is the result of the first N scripts. A released script never changes."""
 

@@ -10,6 +10,8 @@ from wrappers.timeline.items import Failure, Request
 from wrappers.timeline.runs import Report, RunState, Waiting
 
 Seconds = Annotated[float, Meta(gt=0, le=7 * 86_400)]
+Delivered = Literal["tool", "notification", "not_wanted"]
+FINAL: frozenset[RunState] = frozenset({"completed", "partial", "failed", "timed_out", "cancelled"})
 
 
 class RunSpec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -90,10 +92,20 @@ class ManagedRun(Struct, frozen=True, kw_only=True):
     workflow: Identifier | None = None
     key: str | None = None  # of its task in the workflow
     depth: int = 1
-    delivered: Literal["tool", "notification", "not_wanted"] | None = None
+    delivered: Delivered | None = None
+    owed: bool = False  # the parent has yet to get the result, or its final card
     item: int | None = None
     parent_stops: int = 0  # how often the parent had been stopped when the attempt was made
 
     @property
     def attempt(self) -> Attempt:
         return self.attempts[-1]
+
+    @property
+    def has_ended(self) -> bool:
+        return self.state in FINAL
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether its owner has nothing more to do for it."""
+        return self.has_ended and not self.owed and all(attempt.released for attempt in self.attempts)

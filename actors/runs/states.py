@@ -4,11 +4,11 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from actors.runs.shapes import Attempt, ManagedRun, Progress
+from actors.runs.shapes import FINAL, Attempt, ManagedRun, Progress
 from bus.messages import Refusal
+from wrappers.timeline.items import Failure
 from wrappers.timeline.runs import RunState
 
-FINAL: frozenset[RunState] = frozenset({"completed", "partial", "failed", "timed_out", "cancelled"})
 # A state may be passed over, since the owner hears only the latest. A new turn takes settling back to running.
 NEXT: dict[RunState, frozenset[RunState]] = {
     "queued": FINAL | {"queued", "running", "settling"},
@@ -28,9 +28,18 @@ def advance(run: ManagedRun, progress: Progress, now: int) -> ManagedRun:
     return amend(run, **asdict(progress))
 
 
-def amend(run: ManagedRun, **changes: Any) -> ManagedRun:
-    attempt = replace(run.attempt, **changes)
-    return replace(run, state=attempt.state, attempts=(*run.attempts[:-1], attempt))
+def conclude(run: ManagedRun, state: RunState, why: Failure, now: int) -> ManagedRun:
+    """End the last attempt on the owner's word. One that still waits for its turn has no child to end."""
+    if run.attempt.waiting == "turn":
+        run = amend(run, released=True)
+    return advance(run, replace(progress_of(run.attempt), state=state, failure=why), now)
+
+
+def amend(run: ManagedRun, number: int = 0, /, **changes: Any) -> ManagedRun:
+    """Change the attempt with this number, by default the last."""
+    attempts = list(run.attempts)
+    attempts[number - 1] = replace(attempts[number - 1], **changes)
+    return replace(run, state=attempts[-1].state, attempts=tuple(attempts))
 
 
 def progress_of(attempt: Attempt) -> Progress:
@@ -48,4 +57,4 @@ def check_retry(run: ManagedRun) -> None:
 
 def reopen(run: ManagedRun, attempt: Attempt) -> ManagedRun:
     check_retry(run)
-    return replace(run, state=attempt.state, attempts=(*run.attempts, attempt), delivered=None)
+    return replace(run, state=attempt.state, attempts=(*run.attempts, attempt), delivered=None, owed=bool(run.parent))

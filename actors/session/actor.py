@@ -17,6 +17,7 @@ from actors.session.chronicle import from_journal
 from actors.session.driver import Driver
 from actors.session.git_events import note_git_events
 from actors.session.guarding import note_intervention
+from actors.session.managed import ManagedSession
 from actors.session.messages import (
     ChangeAccount,
     Close,
@@ -38,7 +39,6 @@ from actors.session.notifications import Notify
 from actors.session.own_requests import OpenApproval, WithdrawApproval, key_for, open_approval
 from actors.session.queue import Queue
 from actors.session.queue_messages import ChangeQueue
-from actors.session.reader import SessionReader
 from actors.session.record import Record
 from actors.session.settings import Configure, ReadSettings, SessionSettings, choose, choose_at_start
 from actors.session.stream import new_epoch
@@ -60,21 +60,23 @@ QUICK_SUCCESSION_MS = 200
 """No agent starts and makes a turn in this time, so such a prompt costs no look at the store."""
 
 
-class SessionActor(SessionReader):
+class SessionActor(ManagedSession):
     @handler
     def create(self, message: Create) -> Session:
         cwd = absolute_folder(message.cwd)
         if self._driver:
             record = self._driver.conversation.record
             asked = record.worktree.project if record.worktree else record.cwd
-            if (record.harness, asked, bool(record.worktree)) != (message.harness, cwd, message.worktree):
+            links = [each.link if each else None for each in (record.assignment, message.assignment)]
+            same = (record.harness, asked, bool(record.worktree)) == (message.harness, cwd, message.worktree)
+            if not same or links[0] != links[1]:
                 raise Refusal("conflict", f"Another session already has the id {self.id}.")
             return self.send(Send(message.prompt)) if message.prompt else self._driver.chronicle.summary()
         record = Record(message.harness, cwd, message.title, message.model, now(), now(), new_epoch())
         record.mode = self._machine.choose_mode(message.harness, message.mode)
         if message.model and "chat" not in self._machine.harness(message.harness).modes:
             raise Refusal("unsupported", f"The harness {message.harness} takes no model.")
-        record.title_is_chosen = bool(message.title)
+        record.title_is_chosen, record.assignment = bool(message.title), message.assignment
         choose_at_start(record, self._machine.harness(message.harness), message.settings)
         driver = self._new_driver(record, revision=0)
         if message.prompt and record.mode == "terminal":
@@ -245,6 +247,7 @@ class SessionActor(SessionReader):
         if self._is_repeat(driver):
             return driver.chronicle.summary()
         self._note_done(driver)
+        self._stop_runs(driver)
         driver.resumer.drop()
         driver.conversation.hand_back_queue()
         driver.interrupt()
@@ -256,6 +259,7 @@ class SessionActor(SessionReader):
         if self._is_repeat(driver):
             return driver.chronicle.summary()
         self._note_done(driver)
+        self._stop_runs(driver)
         driver.resumer.drop()
         driver.conversation.hand_back_queue()
         return driver.end_agent("closed")

@@ -87,6 +87,7 @@ class Conversation:
             unread_guard=bool(unread and unread.by_guard),
             unread_budget=bool(unread and unread.by_budget),
             parked=record.parked,
+            run=record.assignment.link if record.assignment else None,
             stored=record.stored,
             external=record.external,
             requested_account=record.requested_account,

@@ -8,6 +8,7 @@ from pathlib import Path
 from actors.machine import Machine
 from actors.session.accounts import SessionAccount
 from actors.session.agent import Agent, UnreadableState
+from actors.session.assignee import Assignee
 from actors.session.auto_resume import AutoResumer
 from actors.session.budgeting import BudgetWatch
 from actors.session.chronicle import Chronicle
@@ -55,6 +56,7 @@ class Driver:
         self.resumer = AutoResumer(actor, self.conversation, machine.auto_resume, self.account)
         self._budgets = BudgetWatch(actor, session, machine.budgets, chronicle, self.resumer, self.interrupt)
         self.notifier = Notifier(actor, chronicle, machine.notification_seconds, self._catch_up)
+        self.assignee = Assignee(actor, session, chronicle, self.resumer, self._catch_up)
         self.history = StoredHistory(actor, session, machine, chronicle)
         self.snapshots = TurnSnapshots(
             actor, session, machine.snapshots, self.conversation, lambda save: self.settle(save=save)
@@ -86,12 +88,16 @@ class Driver:
                 save = True
                 self.conversation.run_next(agent)
             self.conversation.pause_after_failure()
+            if self.assignee.advance():
+                save = True
+                continue
             self.history.note_work()
             self.snapshots.advance()
             self._idle.advance()
             self.resumer.keep_alarm()
             report_turn(self._actor, self._record)
             self.chronicle.commit(save=save)
+            self.assignee.announce()
             if agent:
                 agent.perform(hold_input=self.snapshots.holds_input)
             if agent is None or not agent.is_ending:
@@ -131,8 +137,11 @@ class Driver:
         self.conversation.tick()
         if agent is None or chronicle.journal_is_behind:  # the spool holds the rest meanwhile
             return
+        offset = agent.run.offset
         agent.read()
         chronicle.publish_output()
+        if agent.run.offset != offset:
+            self.assignee.active = self._timeline.now
         if self._timeline.changed or agent.wrapper.effects or self.notifier.can_steer() or self._budgets.has_news():
             self.settle()
         if agent is chronicle.agent and chronicle.checkpoint_is_due(agent):
@@ -165,6 +174,7 @@ class Driver:
             opening,
             folder,
             self._timeline.due_branch,
+            must_ask=bool(record.assignment and record.assignment.permission != "full"),
         )
         run = record.run = Run(record.runs, start, harness.wrapper_class().state_version, preparation=preparation)
         run.own_processes = None

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from msgspec import Struct, field
 
+from actors.runs.orders import Assignment
 from actors.session.frames import Cursor
 from actors.session.summary import Session
 from actors.worktrees.shapes import WorktreeStatus
@@ -35,6 +36,7 @@ class Create(Ask[Session], frozen=True):
     settings: dict[str, str] = field(default_factory=dict)
     account: str | None = None  # or a pool
     logging_in: bool = False  # the terminal is the account's login command
+    assignment: Assignment | None = None
 
 
 class ChangeAccount(Ask[Session], frozen=True):

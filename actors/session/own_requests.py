@@ -26,7 +26,7 @@ class WithdrawApproval(Message, frozen=True):
 def open_approval(record: Record, timeline: Timeline, harness: Harness, message: OpenApproval) -> int | None:
     if record.run is None:
         raise Refusal("not_running", "The session's agent has ended.")
-    if message.tool in record.allowed_tools or timeline.facts.mode in harness.unrestricted_modes:
+    if message.tool in record.allowed_tools or harness.ranking.rank({"mode": timeline.facts.mode}) == "full":
         return None
     always = Choice("always", f"Allow every {message.tool} for this session")
     request = Request(message.title, message.text, choices=(ALLOW, always, DENY))

@@ -6,7 +6,9 @@ from msgspec import Raw, Struct, field
 
 from actors.branching.shapes import ForkOrigin, Rewinds
 from actors.keeper.shapes import Staged
+from actors.runs.orders import Assignment
 from actors.session.budget_state import Budgeting
+from actors.session.delegating import Delegating
 from actors.session.notification_state import Notifications
 from actors.session.quota_wait import Resumption
 from actors.session.steers import Steers
@@ -78,6 +80,8 @@ class Record(Struct):
     steers: Steers = field(default_factory=Steers)
     notifications: Notifications = field(default_factory=Notifications)
     resumption: Resumption = field(default_factory=Resumption)
+    assignment: Assignment | None = None
+    delegating: Delegating = field(default_factory=Delegating)
     budgeting: Budgeting = field(default_factory=Budgeting)
     mode: Mode = "chat"  # of the latest run
     runs: int = 0

@@ -18,6 +18,15 @@ GIT_EVENTS = {
     "push": "Pushed {commit:.7} to {ref}",
     "pull_request": "Opened a pull request: {url}",
 }
+RUN_WAITS = {
+    "turn": "its turn",
+    "host": "its host",
+    "seat": "room on its host",
+    "person": "you",
+    "quota": "a quota or budget",
+    "children": "its own runs",
+    "background": "background work",
+}
 
 
 def remark(item: Json) -> str:
@@ -61,6 +70,24 @@ def totals(files: int, lines: Json) -> str:
     return f"{files} file{'s' * (files != 1)} +{lines['added']} -{lines['removed']}"
 
 
+def run_state(attempt: Json) -> str:
+    """Of a run's attempt or card."""
+    waiting = f", waiting for {RUN_WAITS[attempt['waiting']]}" if attempt["waiting"] else ""
+    return f"{attempt['state'].replace('_', ' ')}{waiting}"
+
+
+def run_result(attempt: Json) -> str:
+    lines = [run_state(attempt) + (f": {attempt['failure']['text']}" if attempt["failure"] else "")]
+    for asked in attempt["requests"]:
+        command = f"outrider {'answer' if asked['questions'] else 'approve'} {attempt['session']}"
+        lines.append(f"{attempt['harness']} asks: {request(asked)} ({command})")
+    if report := attempt["report"]:
+        lines.append(report["summary"])
+        lines += [f"- {claim['text']} [{', '.join(claim['sources']) or 'no source'}]" for claim in report["claims"]]
+        lines += [f"- Unfinished: {text}" for text in report["unfinished"]]
+    return "\n".join(lines)
+
+
 def describe(item: Json) -> str:
     match item["kind"]:
         case "tool":
@@ -84,6 +111,8 @@ def describe(item: Json) -> str:
             return " ".join(filter(None, [sender, source, item["text"], *files])) + remark(item)
         case "notice":
             return f"{item['text']} {item['hint']}".strip()
+        case "run":
+            return "{run} {title} ({harness} on {host}) ".format_map(item) + run_result(item)
         case "git":
             return GIT_EVENTS[item["action"]].format_map(item).strip()
         case "turn":

@@ -18,6 +18,7 @@ MODULE_OF = {
     "handoff": "handoff",
     "tasks": "tasks",
     "tool": "tool",
+    "runs": "runs",
     "review": "review",
     **dict.fromkeys(["rewind", "redo", "fork"], "branching"),
     "log": "log",

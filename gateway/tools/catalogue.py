@@ -1,3 +1,4 @@
 """Importing this module registers every tool, and every source of a session's scope."""
 
-import gateway.tools.help  # noqa: F401
+import gateway.tools.help
+import gateway.tools.runs  # noqa: F401

@@ -81,7 +81,7 @@ def outrider(tool, arguments):
 
 
 def answer(prompt):
-    verb, _, rest = prompt.partition(" ")
+    verb, _, rest = prompt.partition("\n\n[Outrider] ")[0].partition(" ")
     if verb == "[[outrider":
         import re
 
@@ -100,12 +100,16 @@ def answer(prompt):
 
 
 def main():
+    mode = "default"
     for line in sys.stdin.buffer:
         record = json.loads(line)  # as with the real one, half a line is fatal
         if record["type"] == "control_request":
-            emit(type="control_response", response={"subtype": "success", "request_id": record["request_id"]})
+            response = {"subtype": "success", "request_id": record["request_id"]}
+            if record["request"]["subtype"] == "set_permission_mode":
+                response["response"] = {"mode": (mode := record["request"]["mode"])}
+            emit(type="control_response", response=response)
         elif record["type"] == "user":
-            emit(type="system", subtype="init", model="stand-in", permissionMode="default")
+            emit(type="system", subtype="init", model="stand-in", permissionMode=mode)
             answer(take(record))
             emit(type="result", subtype="success", is_error=False, usage=USAGE)
 

@@ -6,6 +6,7 @@ from wrappers.claude.anchors import branch_arguments
 from wrappers.claude.options import LAUNCH_OPTIONS
 from wrappers.claude.terminal import TERMINAL
 from wrappers.harness import Harness, Launch, Start
+from wrappers.permissions import Ranking
 from wrappers.timeline.facts import Capabilities
 
 STREAM_JSON = (
@@ -34,6 +35,10 @@ CLAUDE = Harness(
     terminal=TERMINAL,
     store="wrappers.claude.store:ClaudeStore",
     accounts="wrappers.claude.accounts:ClaudeIsolation",
+    ranking=Ranking(
+        {"read": {"mode": "plan"}, "ask": {"mode": "default"}, "edit": {"mode": "acceptEdits"}},
+        {"acceptEdits": "edit", "auto": "edit", "bypassPermissions": "full"},
+    ),
     capabilities=Capabilities(
         reasoning=True,
         approvals=True,
@@ -59,7 +64,6 @@ CLAUDE = Harness(
         store=True,
     ),
     launch_options=LAUNCH_OPTIONS,
-    unrestricted_modes=("bypassPermissions",),
     install_hint="Install it with `npm install -g @anthropic-ai/claude-code`.",
     login_hint="Run `claude` on this host and log in with /login, or check ANTHROPIC_API_KEY. Then send again.",
     tested_version="2.1.358",

@@ -2,6 +2,7 @@
 
 from wrappers.codex.terminal import TERMINAL
 from wrappers.harness import Harness, Launch
+from wrappers.permissions import Ranking
 from wrappers.timeline.facts import Capabilities
 from wrappers.timeline.settings import LaunchOption, SettingOption
 
@@ -16,6 +17,9 @@ CODEX = Harness(
     terminal=TERMINAL,
     store="wrappers.codex.store:CodexStore",
     accounts="wrappers.codex.accounts:CodexIsolation",
+    ranking=Ranking(  # what its looser modes allow depends on a sandbox that its configuration chooses
+        {"read": {"mode": "untrusted", "plan": "plan"}, "ask": {"mode": "untrusted"}, "full": {"mode": "on-request"}}
+    ),
     capabilities=Capabilities(
         reasoning=True,
         approvals=True,

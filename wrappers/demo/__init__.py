@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from wrappers.harness import Harness, Launch
+from wrappers.permissions import Ranking
 from wrappers.timeline.facts import Capabilities
 
 DEMO = Harness(
@@ -13,6 +14,7 @@ DEMO = Harness(
     launch=lambda start, environment: Launch(("-I", str(Path(__file__).with_name("agent.py")))),
     wrapper="wrappers.demo.wrapper:DemoWrapper",
     store="wrappers.demo.store:DemoStore",
+    ranking=Ranking({"read": {}, "ask": {}}),
     capabilities=Capabilities(
         reasoning=True, approvals=True, questions=True, plans=True, resume=True, fork=True, fork_at=True, rewind=True
     ),

@@ -160,6 +160,8 @@ class Demo:
         steps = STEP.findall(prompt)
         if not steps:
             self.tour()
+            if "`report`" in prompt:  # it is the child of a run
+                self.outrider('report {"outcome": "completed", "summary": "The demo gave its tour."}')
         for verb, argument in steps:
             if verb not in verbs:
                 raise ValueError(f"{verb} is not one of {', '.join(verbs)}")

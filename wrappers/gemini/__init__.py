@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from wrappers.gemini.terminal import TERMINAL
 from wrappers.harness import Harness, Launch, Start
+from wrappers.permissions import Ranking
 from wrappers.timeline.facts import Capabilities
 
 
@@ -21,6 +22,10 @@ GEMINI = Harness(
     terminal=TERMINAL,
     store="wrappers.gemini.store:GeminiStore",
     accounts="wrappers.gemini.accounts:GeminiIsolation",
+    ranking=Ranking(
+        {"read": {"mode": "plan"}, "ask": {"mode": "default"}, "edit": {"mode": "autoEdit"}, "full": {"mode": "yolo"}},
+        {"autoEdit": "edit", "yolo": "full"},
+    ),
     capabilities=Capabilities(
         reasoning=True,
         approvals=True,
@@ -31,7 +36,6 @@ GEMINI = Harness(
         fallback_notice=True,
         store=True,
     ),
-    unrestricted_modes=("yolo",),
     install_hint="Install it with `npm install -g @google/gemini-cli`.",
     login_hint="Run `gemini` on this host and sign in, or set GEMINI_API_KEY, then send again.",
     tested_version="0.72.0",

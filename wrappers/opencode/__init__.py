@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from wrappers.harness import Harness, Launch, Start
 from wrappers.opencode.terminal import TERMINAL
+from wrappers.permissions import Ranking
 from wrappers.timeline.facts import Capabilities
 
 
@@ -23,6 +24,7 @@ OPENCODE = Harness(
     store="wrappers.opencode.store:OpenCodeStore",
     service="wrappers.opencode.service:OpenCodeService",
     accounts="wrappers.opencode.accounts:OpenCodeIsolation",
+    ranking=Ranking({"read": {"mode": "plan"}, "ask": {"mode": "build"}, "full": {"mode": "build"}}),
     capabilities=Capabilities(
         reasoning=True,
         approvals=True,

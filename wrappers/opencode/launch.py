@@ -20,7 +20,10 @@ _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])")
 
 
 def launch(start: Start, environment: Mapping[str, str]) -> Launch:
-    return serving("acp", free_port(), guarded_environment(environment) | {"OPENCODE_ENABLE_QUESTION_TOOL": "1"})
+    options = {"strict": "on"} if start.must_ask else {}
+    return serving(
+        "acp", free_port(), guarded_environment(environment, **options) | {"OPENCODE_ENABLE_QUESTION_TOOL": "1"}
+    )
 
 
 def serving(command: str, port: int, guarded: dict[str, str]) -> Launch:

@@ -19,24 +19,25 @@ function putLast(object, key, value) {
 }
 
 // "Ask", and then every rule that the person chose for this permission, in their order.
-function rulesFor(name, chosen) {
+// When `strict`, as in the child of a run, none of them waives the asking.
+function rulesFor(name, chosen, strict) {
   const rules = { "*": "ask" };
   for (const [wildcard, rule] of chosen) {
     if (!matches(wildcard, name)) continue;
     for (const [pattern, action] of Object.entries(typeof rule === "string" ? { "*": rule } : rule)) {
-      putLast(rules, pattern, action);
+      putLast(rules, pattern, strict && action === "allow" ? "ask" : action);
     }
   }
   return rules;
 }
 
-function askByDefault(config) {
+function askByDefault(config, strict) {
   for (const id of new Set([...Object.keys(GUARDED), ...Object.keys(config.agent)])) {
     if (TOOLLESS.includes(id)) continue;
     const permission = { ...config.agent[id]?.permission };
     const chosen = [...Object.entries(config.permission ?? {}), ...Object.entries(permission)];
     for (const name of Object.hasOwn(GUARDED, id) ? GUARDED[id] : GUARDED.build) {
-      putLast(permission, name, rulesFor(name, chosen));
+      putLast(permission, name, rulesFor(name, chosen, strict));
     }
     config.agent[id] = { ...config.agent[id], permission };
   }
@@ -103,9 +104,9 @@ function reportWork({ type, properties: { info, part } = {} }) {
   tell("part", { part, message });
 }
 
-export default async ({ client }, { hidden, prompted, account }) => ({
+export default async ({ client }, { hidden, prompted, strict, account }) => ({
   config: async (config) => {
-    askByDefault(config);
+    askByDefault(config, strict);
     if (account) useOnly(account.provider, config);
     tell("asking");
   },

@@ -15,5 +15,11 @@ def answered_by(timeline: Timeline, model: str, asked: str | None) -> None:
     timeline.learn(model=model)
 
 
+def is_other(model: str, asked: str) -> bool:
+    """A name with no version in it, or a router's, is an alias that only the agent can resolve."""
+    is_alias = not re.search(r"\d", _bare(asked)) or asked.startswith("auto")
+    return not is_alias and _bare(asked) != _bare(model)
+
+
 def _bare(model: str) -> str:
     return _DECORATION.sub("", model)

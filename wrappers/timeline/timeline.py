@@ -54,6 +54,8 @@ class TimelineState(Struct):
     turn_started: int | None = None
     failure: Failure | None = None
     last_end: End | None = None
+    last_outcome: Outcome | None = None  # of the latest turn that has ended
+    fallback: str | None = None  # the latest notice that another model answered
     verdict: Verdict | None = None
     facts: Facts = field(default_factory=Facts)
     snapshots: SnapshotState = field(default_factory=SnapshotState)
@@ -232,7 +234,7 @@ class Timeline:
             self.state.failure = failure
             self.add(Notice(failure.code, failure.text, failure.hint, "error"))
         if (started := self.state.turn_started) is not None:
-            self.state.turn_started = None
+            self.state.turn_started, self.state.last_outcome = None, outcome
             self.state.verdict = Verdict(failure.code if failure else None, bool(usage and usage.output))
             duration, facts = max(0, self.now - started), self.facts
             turn = Turn(self.state.turns, outcome, duration, usage, facts.model, self.requested_model, facts.effort)
@@ -335,6 +337,8 @@ class Timeline:
                 force_setattr(item, "effort", self.state.facts.effort)
         elif type(item) is Tool:
             self.state.snapshots.acted = True
+        elif type(item) is Notice and item.code == "model_fallback" and item.parent is None:
+            self.state.fallback, self.changed = item.text, True
 
     def _title_of(self, call: int) -> str:
         calls = (item for item in self.state.open.values() if type(item) is Tool and item.id == call)

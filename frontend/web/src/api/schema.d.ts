@@ -1690,6 +1690,75 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the fleet's managed runs, the newest first. */
+        get: operations["list_runs"];
+        put?: never;
+        /** Start a run, and answer once it is stored. */
+        post: operations["start_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Describe a run with all its attempts, after waiting up to `wait` seconds for it to end. */
+        get: operations["describe_run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel a run and all that it has delegated. One that has ended stays as it is. */
+        post: operations["cancel_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a new attempt at a run that has ended without completing. */
+        post: operations["retry_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/search": {
         parameters: {
             query?: never;
@@ -4273,6 +4342,129 @@ export interface components {
             /** @default null */
             id: string | null;
         };
+        /** RunList */
+        RunList: {
+            runs: components["schemas"]["ManagedRun"][];
+            silent: components["schemas"]["Silent"][];
+        };
+        /**
+         * ManagedRun
+         * @description A delegated task. ``state`` is that of the last attempt, which holds the result once that state is final.
+         *
+         *     ``delivered`` says how the parent got that result. ``item`` is the id of the card on its timeline.
+         */
+        ManagedRun: {
+            id: string;
+            owner: string;
+            title: string;
+            spec: components["schemas"]["RunSpec"];
+            /** @enum {unknown} */
+            state: "cancelled" | "completed" | "failed" | "partial" | "queued" | "running" | "settling" | "timed_out";
+            attempts: components["schemas"]["Attempt"][];
+            created: number;
+            updated: number;
+            /** @default 0 */
+            revision: number;
+            /** @default null */
+            parent: string | null;
+            /** @default null */
+            workflow: string | null;
+            /** @default null */
+            key: string | null;
+            /** @default 1 */
+            depth: number;
+            /** @default null */
+            delivered: ("not_wanted" | "notification" | "tool") | null;
+            /** @default false */
+            owed: boolean;
+            /** @default null */
+            item: number | null;
+            /** @default 0 */
+            parent_stops: number;
+        };
+        /**
+         * RunSpec
+         * @description What a child is asked to do. ``host`` may be ``auto``. It, ``cwd`` and ``permission`` default to the parent's.
+         *
+         *     Without a parent, ``cwd`` is needed and ``permission`` is ``ask``. The deadlines default to the owner's settings.
+         */
+        RunSpec: {
+            harness: string;
+            prompt: string;
+            /** @default null */
+            title: string | null;
+            /** @default null */
+            host: string | null;
+            /** @default [] */
+            labels: string[];
+            /** @default null */
+            cwd: string | null;
+            /** @default null */
+            model: string | null;
+            /** @default false */
+            worktree: boolean;
+            /** @default null */
+            permission: ("ask" | "edit" | "full" | "read") | null;
+            /** @default null */
+            idle_seconds: number | null;
+            /** @default null */
+            cap_seconds: number | null;
+        };
+        /**
+         * Attempt
+         * @description One child session's try. Its report's provenance is ``harness``, ``model``, ``host`` and ``session``.
+         */
+        Attempt: {
+            /**
+             * @default queued
+             * @enum {unknown}
+             */
+            state: "cancelled" | "completed" | "failed" | "partial" | "queued" | "running" | "settling" | "timed_out";
+            /** @default null */
+            waiting: ("background" | "children" | "host" | "person" | "quota" | "seat" | "turn") | null;
+            /** @default null */
+            model: string | null;
+            /** @default  */
+            output: string;
+            /** @default [] */
+            requests: components["schemas"]["Request"][];
+            /** @default null */
+            report: components["schemas"]["Report"] | null;
+            /** @default null */
+            failure: components["schemas"]["Failure"] | null;
+            number: number;
+            harness: string;
+            host: string;
+            session: string;
+            /** @enum {unknown} */
+            permission: "ask" | "edit" | "full" | "read";
+            /** @default null */
+            requested_model: string | null;
+            /** @default null */
+            started: number | null;
+            /** @default null */
+            ended: number | null;
+            /** @default false */
+            released: boolean;
+        };
+        /**
+         * Silent
+         * @description A host that an answer lacks.
+         */
+        Silent: {
+            host: string;
+            reason: string;
+        };
+        /**
+         * NewRun
+         * @description With a ``parent``, that session gets the card and the result. Repeating an ``id`` changes nothing.
+         */
+        NewRun: {
+            spec: components["schemas"]["RunSpec"];
+            id?: string;
+            /** @default null */
+            parent: string | null;
+        };
         /**
          * SearchResults
          * @description ``next`` is the ``cursor`` of the following page. While there is one, a page may be short or even empty.
@@ -4302,14 +4494,6 @@ export interface components {
                 number,
                 number
             ][];
-        };
-        /**
-         * Silent
-         * @description A host that an answer lacks.
-         */
-        Silent: {
-            host: string;
-            reason: string;
         };
         /**
          * Indexing
@@ -8293,6 +8477,167 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_runs: {
+        parameters: {
+            query?: {
+                parent?: string | null;
+                workflow?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunList"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRun"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ManagedRun"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    describe_run: {
+        parameters: {
+            query?: {
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ManagedRun"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ManagedRun"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retry_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ManagedRun"];
                 };
             };
             /** @description Refused */
