@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from actors.clock import now
 from actors.fleet.messages import FLEET, Host, HostRevoked, ListHosts, ReportSessions
 from actors.guard.messages import ReportParked
+from actors.jobs.messages import ReportParkedJobs
 from actors.journal.messages import JOURNAL, ListSessions, SessionSaved
 from actors.relay import Relay
 from actors.runs.orders import PlaceAttempt
@@ -17,7 +18,7 @@ from bus.messages import LinkChanged
 from bus.office import OFFICE, Subscribe
 from bus.supervisor import Cell
 from bus.tasks import TaskActor
-from gateway.push.announcer import announce_parked
+from gateway.push.announcer import announce_parked, announce_parked_jobs
 from gateway.relay import pass_on
 from gateway.remembered import Remembered
 from gateway.run_grants import place_attempt
@@ -82,6 +83,11 @@ class GatewayActor(TaskActor):
         if message.helpers != self._services.parked.get(host):
             self._services.parked[host] = message.helpers
             announce_parked(self._services, host, message.helpers)
+
+    @handler
+    def report_parked_jobs(self, message: ReportParkedJobs) -> None:
+        self._services.parked_jobs[host := host_of(self.sender)] = message.jobs
+        announce_parked_jobs(self._services, host, message.jobs)
 
     @handler
     def link_changed(self, message: LinkChanged) -> None:

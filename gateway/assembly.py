@@ -30,6 +30,7 @@ from actors.guard.history import History
 from actors.guard.messages import GUARD
 from actors.handoff.actor import DIGESTS, DigestsActor
 from actors.host import HOST, HostActor
+from actors.jobs.messages import JOB_ALARM, JOBS, ListJobs
 from actors.journal.actor import Journal
 from actors.journal.messages import JOURNAL, Charged
 from actors.keeper.actor import KeeperActor
@@ -84,6 +85,7 @@ def start_actors(services: Services, home: Home, config: Config, standing: Stand
         services.node.supervisor.start_on_demand(name, _late(actor, machine), SHARED)
     services.node.supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
     services.node.supervisor.start(HOST, lambda cell: HostActor.start(cell, machine))  # which wakes the sessions
+    _offer_jobs(services, home, machine, standing)
 
 
 def _start_core(services: Services, home: Home, machine: Machine, standing: Standing) -> None:
@@ -150,12 +152,21 @@ def _start_spending(services: Services, home: Home, machine: Machine, standing: 
 def _start_operations(node: Node, home: Home, machine: Machine, standing: Standing) -> None:
     start, offer = node.supervisor.start, node.supervisor.start_on_demand
     history, joined = History(), bool(standing.spoke)  # the history outlasts a crash of the guard
-    start(GUARD, lambda cell: GuardActor.start(cell, machine, home.guard, history, joined=joined))
+    start(GUARD, lambda cell: GuardActor.start(cell, machine, home.guard, home.jobs / "runs", history, joined=joined))
     helpers = home.guard / "helpers"
     start(KEEPER, lambda cell: KeeperActor.start(cell, machine, home.keeper_choice, home.keeper, helpers))
     offer(MONITOR, _late("gateway.monitoring.actor:MonitorActor", home, machine))
     shutil.rmtree(home.backups, ignore_errors=True)  # those that a crash cut short
     offer(BACKUP, lambda cell: BackupActor.start(cell, home, machine.disk))
+
+
+def _offer_jobs(services: Services, home: Home, machine: Machine, standing: Standing) -> None:
+    node, offer = services.node, services.node.supervisor.start_on_demand
+    alarms: dict[str, int] = {}  # apart from the sessions', which are staggered
+    offer(JOB_ALARM, lambda cell: AlarmsActor.start(cell, alarms, 0))
+    offer(JOBS, _late("actors.jobs.actor:JobsActor", machine, home.jobs, bool(standing.spoke)), SHARED)
+    if home.jobs.exists():
+        node.send(Envelope(node.address(JOBS), services.address, ListJobs()))
 
 
 def _late(actor: str, *arguments: object) -> Factory:

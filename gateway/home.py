@@ -34,6 +34,7 @@ class Home:
         self.runs = path / "runs"
         self.terminals = path / "terminals"
         self.guard = path / "guard"
+        self.jobs = path / "jobs"
         self.keeper_choice = path / "keeper.json"
         self.keeper = path / "keeper"
         self.quota = path / "quota.json"

@@ -3,6 +3,7 @@
 import asyncio
 
 from actors.guard.shapes import HelperReading
+from actors.jobs.shapes import ParkedJob
 from actors.session.messages import GATEWAY, session_address
 from actors.session.summary import Session
 from bus.messages import Ask, Result
@@ -32,6 +33,7 @@ class Services:
         self.placement = Placement(self)
         self.parked: dict[str, tuple[HelperReading, ...]] = {}
         """Each host's parked helpers, as it last reported them."""
+        self.parked_jobs: dict[str, tuple[ParkedJob, ...]] = {}
         self.sockets: dict[asyncio.Task[None], Caller] = {}
         """The task that serves each WebSocket, and for whom."""
 

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta, Struct
 
 from actors.guard.shapes import HelperReading
+from actors.jobs.shapes import ParkedJob
 from actors.session.messages import GATEWAY
 from actors.session.summary import Session
 from actors.vitals import Vitals
@@ -46,6 +47,7 @@ class Host(Struct, frozen=True, kw_only=True):
     bus: str | None = None  # where a hub listens for hosts
     hub: Uplink | None = None
     parked_helpers: tuple[HelperReading, ...] = ()
+    parked_jobs: tuple[ParkedJob, ...] = ()
 
 
 class Invitation(Struct, frozen=True):

@@ -4,6 +4,7 @@ from concurrent.futures import Future
 
 from actors.fleet.messages import FLEET, ReportSessions, ReportVitals
 from actors.guard.messages import ReportParked
+from actors.jobs.messages import ReportParkedJobs
 from actors.journal.messages import JOURNAL, ListSessions, SessionSaved
 from actors.machine import Machine
 from actors.session.messages import GATEWAY
@@ -53,6 +54,11 @@ class UplinkActor(LoopActor):
 
     @handler
     def report_parked(self, message: ReportParked) -> None:
+        if self._hub:
+            self.tell(f"{self._hub}/{GATEWAY}", message)
+
+    @handler
+    def report_parked_jobs(self, message: ReportParkedJobs) -> None:
         if self._hub:
             self.tell(f"{self._hub}/{GATEWAY}", message)
 

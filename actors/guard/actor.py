@@ -21,6 +21,7 @@ from actors.guard.messages import (
 )
 from actors.guard.overrides import Overrides
 from actors.guard.shapes import HelperReading, Readings, SessionLimits, TreeUsage, UsagePoint
+from actors.jobs.folders import job_of
 from actors.machine import Machine
 from actors.session.messages import GATEWAY
 from bus.actor import Actor, handler
@@ -35,10 +36,13 @@ if TYPE_CHECKING:
 class GuardActor(Actor):
     """What needs psutil is made at the first sample, so that a host starts without it."""
 
-    def __init__(self, cell: Cell, machine: Machine, folder: Path, history: History, *, joined: bool) -> None:
+    def __init__(
+        self, cell: Cell, machine: Machine, folder: Path, job_runs: Path, history: History, *, joined: bool
+    ) -> None:
         super().__init__(cell)
         self._listeners = (GATEWAY, UPLINK) if joined else (GATEWAY,)
         self._runs = machine.runs
+        self._job_runs = job_runs
         self._settings = machine.guard
         self._helpers_folder = folder / "helpers"
         self._history = history
@@ -97,15 +101,18 @@ class GuardActor(Actor):
         from actors.guard.census import OUTRIDER
 
         runs = [entry.path for entry in os.scandir(self._runs)]
+        job_runs = {str(run): job_of(run) for run in self._job_runs.glob("*")}
         helper_runs = {str(helper.run): helper for helper in self._helpers.values()}
-        usages, machine = self._census.take({*runs, *helper_runs}), measure_machine(self._runs)
+        usages, machine = self._census.take({*runs, *job_runs, *helper_runs}), measure_machine(self._runs)
+        trees = {run: usages[run] for run in (*runs, *job_runs) if run in usages}
         self._latest = Readings(
             host=self.node.name,
             time=now(),
             sample_seconds=self._settings.sample_seconds,
             machine=machine,
             outrider=usages[OUTRIDER],
-            sessions=self._sessions.enforce({run: usages[run] for run in runs if run in usages}, machine),
+            sessions=self._sessions.enforce(trees, job_runs, machine),
+            jobs={job: usages[run] for run, job in job_runs.items() if run in usages},
             helpers=[helper.enforce(usages.get(run, TreeUsage()), self._census) for run, helper in helper_runs.items()],
         )
         self._history.add(self._latest)

@@ -1,8 +1,8 @@
-"""Carries out the policy on the trees of agents and terminals."""
+"""Carries out the policy on the trees of agents, terminals and jobs."""
 
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from actors.guard.overrides import Overrides
 from actors.guard.policy import Response, Watch
 from actors.guard.settings import GuardSettings
 from actors.guard.shapes import MachineUsage, SessionReading, TreeUsage
+from actors.jobs.messages import JOBS, StopRunaway
 from actors.session.messages import session_address
 from bus.actor import Actor
 from wrappers.process.spool import free_all_but_tail
@@ -33,8 +34,10 @@ class SessionGuard:
         self._watches: dict[str, Watch] = {}
         self._suspensions: dict[str, Suspension] = {}
 
-    def enforce(self, usages: Mapping[str, TreeUsage], machine: MachineUsage) -> list[SessionReading]:
-        """``usages`` are by the folder of the run."""
+    def enforce(
+        self, usages: Mapping[str, TreeUsage], jobs: Container[str], machine: MachineUsage
+    ) -> list[SessionReading]:
+        """``usages`` are by the folder of the run. Those of ``jobs`` have their session's limits, or the host's."""
         for run in self._watches.keys() - usages.keys():
             del self._watches[run]
             self._resume(run)
@@ -42,7 +45,10 @@ class SessionGuard:
             self._watches[run] = Watch()
             resume_if_abandoned(run)
         blamed = self._blame_for_memory(usages, machine)
-        return [self._enforce(run, usage, machine, blamed.get(run)) for run, usage in usages.items()]
+        readings = {
+            run: self._enforce(run, usage, machine, blamed.get(run), job=run in jobs) for run, usage in usages.items()
+        }
+        return [reading for run, reading in readings.items() if run not in jobs]
 
     def release(self) -> None:
         for run in list(self._suspensions):
@@ -56,7 +62,9 @@ class SessionGuard:
         exact = {run: self._census.proportional_mb(run) for run in usages}
         return policy.blame_for_memory(exact, machine, self._settings)
 
-    def _enforce(self, run: str, usage: TreeUsage, machine: MachineUsage, threat: Response | None) -> SessionReading:
+    def _enforce(
+        self, run: str, usage: TreeUsage, machine: MachineUsage, threat: Response | None, *, job: bool
+    ) -> SessionReading:
         session, _, number = run.rpartition("/")[2].rpartition(".")
         limits, moment = self._overrides.limits_of(session), time.monotonic()
         exact = self._census.exactly(run, usage, limits.memory_mb)
@@ -71,8 +79,11 @@ class SessionGuard:
                 continue
             if response.verb == "suspend" and not self._suspend(run):
                 continue
-            message = Intervene(int(number), response.verb, response.cause, response.figures)
-            self._actor.tell(session_address(self._actor.node.name, session), message)
+            if not job:
+                message = Intervene(int(number), response.verb, response.cause, response.figures)
+                self._actor.tell(session_address(self._actor.node.name, session), message)
+            elif response.verb == "stop":
+                self._actor.tell(self._actor.node.address(JOBS), StopRunaway(run, response.figures))
         if watch.stopped_at is not None and moment - watch.stopped_at > SESSION_PATIENCE:
             self._watches[run] = replace(watch, stopped_at=moment)
             threading.Thread(target=end_tree, args=[None, run], name="end a runaway", daemon=True).start()

@@ -57,6 +57,7 @@ class Readings(Struct, frozen=True):
     outrider: TreeUsage
     sessions: list[SessionReading]
     helpers: list[HelperReading]
+    jobs: dict[str, TreeUsage] = {}  # by the ids of those whose command runs
 
 
 class UsagePoint(Struct, frozen=True):

@@ -50,10 +50,10 @@ class ShareQuotas(Message, frozen=True):
 
 
 class SetAlarm(Message, frozen=True):
-    """From a session of the same host. It replaces that session's earlier alarm."""
+    """From a session or the jobs actor of the same host. It replaces that sender's earlier alarm."""
 
     at: int | None
 
 
 class ContinueIfDue(Ask[None], frozen=True):
-    """To a session whose alarm has rung."""
+    """To the actor whose alarm has rung."""

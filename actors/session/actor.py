@@ -8,6 +8,7 @@ from actors.branching.rewind import Rewinder
 from actors.budgets.messages import HeedBudgets
 from actors.clock import now
 from actors.guard.messages import Intervene, UnparkSession
+from actors.jobs.messages import JOBS, SessionClosed
 from actors.journal.messages import WasUsed
 from actors.keeper.messages import RevertSession
 from actors.keeper.reverting import revert
@@ -262,6 +263,7 @@ class SessionActor(ManagedSession):
         self._stop_runs(driver)
         driver.resumer.drop()
         driver.conversation.hand_back_queue()
+        self.node.publish(self.node.address(JOBS), SessionClosed(self.id))
         return driver.end_agent("closed")
 
     @handler

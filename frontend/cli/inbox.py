@@ -18,7 +18,7 @@ undo_option = click.option("--undo", is_flag=True, help="Take the mark off.")
 def inbox(api: Api, dismiss: bool, as_json: bool) -> None:
     """List what needs you: approvals, questions, failures and finished turns."""
     entries = api.get("/inbox")
-    rows = entries if as_json else [*_parked_helpers(api), *map(_row, entries)]
+    rows = entries if as_json else [*_parked(api), *map(_row, entries)]
     show_table(rows, as_json, ["session", "item", "kind", "host", "title", "what"])
     for entry in entries if dismiss else ():
         if entry["kind"] in ("failure", "finished", "guard") and entry["session"]["state"] != "stale":
@@ -57,12 +57,19 @@ def archive(api: Api, session: str, undo: bool, as_json: bool) -> None:
     show(api.patch(api.session_path(session), archived=not undo), as_json, "")
 
 
-def _parked_helpers(api: Api) -> list[Json]:
-    row = {"session": None, "item": None, "kind": "guard"}
+def _parked(api: Api) -> list[Json]:
+    row = {"session": None, "item": None}
     return [
-        {**row, "host": host["name"], "title": f"helper {helper['name']}", "what": f"Parked. {helper['reason']}"}
+        {
+            **row,
+            "kind": kind,
+            "host": host["name"],
+            "title": f"{noun} {each['name']}",
+            "what": f"Parked. {each['reason']}",
+        }
         for host in api.get("/hosts")
-        for helper in host["parked_helpers"]
+        for kind, noun in (("guard", "helper"), ("job", "job"))
+        for each in host[f"parked_{noun}s"]
     ]
 
 

@@ -33,6 +33,7 @@ MODULE_OF = {
     **dict.fromkeys(["invite", "hosts"], "hosts"),
     "usage": "usage",
     "budget": "budget",
+    "job": "job",
     "service": "service",
     "diff": "diff",
     "files": "files",

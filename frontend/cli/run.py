@@ -18,6 +18,11 @@ def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ..
     return pairs
 
 
+settings_option = click.option(
+    "--set", "settings", metavar="KEY=VALUE", multiple=True, callback=_pairs, help="An agent setting."
+)
+
+
 @click.command()
 @click.argument("harness")
 @click.argument("prompt", required=False)
@@ -27,7 +32,7 @@ def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ..
 @click.option("--each", is_flag=True, help="Run on every host that fits, and print a table of the results.")
 @click.option("--model", metavar="M", help="Default: the agent's own choice.")
 @click.option("--account", metavar="NAME", help="An account or a pool. Default: the agent's own login.")
-@click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, callback=_pairs, help="An agent setting.")
+@settings_option
 @click.option("--title", help="Default: the start of the prompt.")
 @click.option("--terminal", "-t", is_flag=True, help="Use the agent's own interface. Implied for shell.")
 @click.option("--worktree", is_flag=True, help="Work on a new git branch, in a tree of its own.")

@@ -25,6 +25,7 @@ KIND_OF: dict[str, Kind] = {
     "worktrees": "data",
     "logs": "data",
     "guard": "data",
+    "jobs": "data",
     "keeper.json": "data",
     "accounts.json": "data",
     "logins.json": "credential",
@@ -49,7 +50,7 @@ KIND_OF: dict[str, Kind] = {
     "journal.db-*": "transient",
     "*.new": "transient",
 }
-NOT_DATA = ("attachments/.uploads", "guard/helpers")
+NOT_DATA = ("attachments/.uploads", "guard/helpers", "jobs/runs")
 """Parts of entries that are data otherwise. A helper daemon's record holds its environment."""
 
 

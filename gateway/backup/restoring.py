@@ -29,6 +29,8 @@ def restore_archive(home: Home, source: BinaryIO, *, replace: bool) -> tuple[Man
         raise BackupError(f"Agents still run on {home.path}. Start its host, and close: {', '.join(living)}.")
     if any(HeldLock(lock).is_held() for lock in home.guard.glob("helpers/*/run/alive")):
         raise BackupError(f"Helper daemons still run on {home.path}. Start its host, and stop them.")
+    if any(HeldLock(lock).is_held() for lock in home.jobs.glob("runs/*/alive")):
+        raise BackupError(f"Jobs still run on {home.path}. Start its host, and stop them.")
     held = sorted(entry.name for entry in home.path.iterdir() if kind_of(entry.name) != "transient")
     if held and not replace:
         raise BackupError(f"{home.path} already holds {', '.join(held)}. With --replace, it is moved aside.")

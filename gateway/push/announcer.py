@@ -1,6 +1,7 @@
 """Passes the inbox's entries from the directory to the push actor."""
 
 from actors.guard.shapes import HelperReading
+from actors.jobs.shapes import ParkedJob
 from actors.session.summary import Session
 from bus.codec import Envelope
 from bus.messages import Message
@@ -32,6 +33,10 @@ def announce_parked(services: Services, host: str, helpers: tuple[HelperReading,
     _announce(
         services, [Note(f"{host}/{each.name}", each.since, "guard", each.name, host, "inbox") for each in helpers]
     )
+
+
+def announce_parked_jobs(services: Services, host: str, jobs: tuple[ParkedJob, ...]) -> None:
+    _announce(services, [Note(f"{host}/job/{job.id}", job.since, "job", job.name, host, "inbox") for job in jobs])
 
 
 def announce_inbox(services: Services) -> None:

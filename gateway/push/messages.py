@@ -9,7 +9,7 @@ from gateway.shapes import Body, Name
 
 PUSH = "push"
 
-NoteKind = Literal["approval", "question", "failure", "finished", "guard", "budget", "test"]
+NoteKind = Literal["approval", "question", "failure", "finished", "guard", "budget", "job", "test"]
 
 
 class SubscriptionKeys(Body, frozen=True):

@@ -47,6 +47,7 @@ async def list_hosts(services: Services) -> list[Host]:
             sessions=sessions[host.name],
             running=running[host.name],
             parked_helpers=services.parked.get(host.name, ()),
+            parked_jobs=services.parked_jobs.get(host.name, ()),
         )
         for host in hosts
     ]

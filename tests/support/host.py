@@ -38,7 +38,7 @@ class Host:
     def __exit__(self, *_):
         if self.process:
             self.kill()
-        for run in (*self.home.glob("runs/*"), *self.home.glob("guard/helpers/*/run")):
+        for run in (*self.home.glob("runs/*"), *self.home.glob("jobs/runs/*"), *self.home.glob("guard/helpers/*/run")):
             process = AgentProcess(run, 0)
             process.end()
             process.detach()

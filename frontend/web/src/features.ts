@@ -11,6 +11,7 @@ import "./fleet";
 import "./guard";
 import "./handoff";
 import "./history";
+import "./jobs";
 import "./keeper";
 import "./ops";
 import "./phone";

@@ -1038,6 +1038,77 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the jobs of every host, the newest first, and the hosts that did not answer. */
+        get: operations["list_jobs"];
+        put?: never;
+        /** Add a job. Without a schedule it starts at once. */
+        post: operations["add_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/schedules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check a cron expression, and give its next three due times. Nothing is added. */
+        post: operations["preview_schedule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{job}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Describe a job, with its last runs. */
+        get: operations["describe_job"];
+        put?: never;
+        /** Run a job now, pause its schedule, resume or unpark it, or stop the run that is under way. */
+        post: operations["change_job"];
+        /** Stop a job, and remove it with its history and logs. */
+        delete: operations["remove_job"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{job}/log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read what is kept of the latest run's output, or of `run`'s: from the byte `offset`, and at most `tail` bytes. */
+        get: operations["read_job_log"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/keeper": {
         parameters: {
             query?: never;
@@ -3622,6 +3693,10 @@ export interface components {
             outrider: components["schemas"]["TreeUsage"];
             sessions: components["schemas"]["SessionReading"][];
             helpers: components["schemas"]["HelperReading"][];
+            /** @default {} */
+            jobs: {
+                [key: string]: components["schemas"]["TreeUsage"];
+            };
         };
         /**
          * MachineUsage
@@ -3765,6 +3840,8 @@ export interface components {
             hub: components["schemas"]["Uplink"] | null;
             /** @default [] */
             parked_helpers: components["schemas"]["HelperReading"][];
+            /** @default [] */
+            parked_jobs: components["schemas"]["ParkedJob"][];
         };
         /**
          * Vitals
@@ -3788,6 +3865,13 @@ export interface components {
             address: string;
             name: string | null;
             problem: string | null;
+        };
+        /** ParkedJob */
+        ParkedJob: {
+            id: string;
+            name: string;
+            since: number;
+            reason: string;
         };
         /**
          * NewInvitation
@@ -3987,6 +4071,154 @@ export interface components {
             request: components["schemas"]["Request"] | null;
             /** @default  */
             preview: string;
+        };
+        /** JobList */
+        JobList: {
+            jobs: components["schemas"]["Job"][];
+            silent: components["schemas"]["Silent"][];
+        };
+        /**
+         * Job
+         * @description ``owner`` is the session whose agent started it. ``runs`` has the latest first, and in a list only that one.
+         *
+         *     ``failures`` counts those in a row.
+         */
+        Job: {
+            id: string;
+            host: string;
+            name: string;
+            plan: components["schemas"]["JobPlan"];
+            owner: string | null;
+            created: number;
+            /** @enum {unknown} */
+            state: "done" | "parked" | "paused" | "running" | "waiting";
+            next_at: number | null;
+            failures: number;
+            runs: components["schemas"]["JobRun"][];
+        };
+        /**
+         * JobPlan
+         * @description A shell ``command`` to run in ``cwd``, or a ``prompt``: for ``session``, or for a new session of ``harness``.
+         *
+         *     ``timeout`` limits each run, in seconds.
+         */
+        JobPlan: {
+            /** @default null */
+            command: string | null;
+            /** @default null */
+            prompt: string | null;
+            /** @default null */
+            name: string | null;
+            /** @default null */
+            cwd: string | null;
+            /** @default null */
+            session: string | null;
+            /** @default null */
+            harness: string | null;
+            /** @default null */
+            model: string | null;
+            /** @default {} */
+            settings: {
+                [key: string]: string;
+            };
+            /**
+             * @default {
+             *       "cron": null,
+             *       "zone": "UTC",
+             *       "jitter": 0,
+             *       "at": null
+             *     }
+             */
+            schedule: components["schemas"]["Schedule"];
+            /** @default 3600 */
+            timeout: number;
+        };
+        /**
+         * Schedule
+         * @description ``cron`` has five fields, and is read in ``zone``. With neither it nor ``at``, a job runs once, now.
+         *
+         *     Every due time of ``cron`` is put off by one amount of up to ``jitter`` seconds, which follows from the job's id.
+         */
+        Schedule: {
+            /** @default null */
+            cron: string | null;
+            /** @default UTC */
+            zone: string;
+            /** @default 0 */
+            jitter: number;
+            /** @default null */
+            at: number | null;
+        };
+        /**
+         * JobRun
+         * @description ``outcome`` is null while it runs. ``output`` counts all the bytes that it wrote, kept or not.
+         *
+         *     ``overran`` says that a due time passed while it ran, and was skipped.
+         */
+        JobRun: {
+            number: number;
+            /** @enum {unknown} */
+            cause: "catch_up" | "due" | "person";
+            due: number;
+            started: number;
+            /** @default null */
+            session: string | null;
+            /** @default null */
+            ended: number | null;
+            /** @default null */
+            outcome: ("failed" | "lost" | "stopped" | "succeeded" | "timed_out") | null;
+            /** @default  */
+            reason: string;
+            /** @default null */
+            exit_status: number | null;
+            /** @default 0 */
+            output: number;
+            /** @default false */
+            overran: boolean;
+        };
+        /**
+         * Silent
+         * @description A host that an answer lacks.
+         */
+        Silent: {
+            host: string;
+            reason: string;
+        };
+        /**
+         * NewJob
+         * @description Sending the same ``id`` again has no further effect. ``host`` is by default the session's, or this one.
+         */
+        NewJob: {
+            plan: components["schemas"]["JobPlan"];
+            /** @default null */
+            id: string | null;
+            /** @default null */
+            host: string | null;
+        };
+        /**
+         * SchedulePreview
+         * @description ``id`` is that of the job to be, on which its jitter depends. ``agent`` applies the floor of a prompt job.
+         */
+        SchedulePreview: {
+            schedule: components["schemas"]["Schedule"];
+            id: string;
+            /** @default false */
+            agent: boolean;
+        };
+        /**
+         * JobLog
+         * @description The bytes from ``start`` to ``end`` of a run's output. More may follow while its ``outcome`` is null.
+         */
+        JobLog: {
+            run: components["schemas"]["JobRun"];
+            text: string;
+            start: number;
+            end: number;
+        };
+        /** JobChange */
+        JobChange: {
+            /** @enum {unknown} */
+            action: "pause" | "resume" | "run" | "stop";
         };
         /** KeeperStatus */
         KeeperStatus: {
@@ -4446,14 +4678,6 @@ export interface components {
             ended: number | null;
             /** @default false */
             released: boolean;
-        };
-        /**
-         * Silent
-         * @description A host that an answer lacks.
-         */
-        Silent: {
-            host: string;
-            reason: string;
         };
         /**
          * NewRun
@@ -7071,6 +7295,242 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["InboxEntry"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_jobs: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobList"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewJob"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_schedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SchedulePreview"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": number[];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    describe_job: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                job: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_job: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                job: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["JobChange"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_job: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                job: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": null;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_job_log: {
+        parameters: {
+            query?: {
+                host?: string | null;
+                run?: number | null;
+                offset?: number;
+                tail?: number | null;
+            };
+            header?: never;
+            path: {
+                job: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobLog"];
                 };
             };
             /** @description Refused */

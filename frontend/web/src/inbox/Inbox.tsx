@@ -1,6 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
 import { ParkedHelper } from "../guard/ParkedHelper";
 import { t } from "../i18n";
+import { ParkedJob } from "../jobs/ParkedJob";
 import { Keys } from "../palette/Keys";
 import { activeUrl } from "../router";
 import { useFreshHosts } from "../state/hosts";
@@ -8,7 +9,7 @@ import { ErrorText, useAction } from "../ui/action";
 import { Icon } from "../ui/Icon";
 import { Splash } from "../ui/Splash";
 import { Pane } from "../views/Pane";
-import { INBOX_URL, inboxCount, parkedHelpers } from "./count";
+import { INBOX_URL, inboxCount, parkedCount, parkedHelpers, parkedJobs } from "./count";
 import { Entry } from "./Entry";
 import { dismissAll, dismissible, keyOf, useEntries } from "./entries";
 import { useInboxKeys } from "./keys";
@@ -30,7 +31,7 @@ export function Inbox() {
   const keys = useInboxKeys();
   const dismissing = useAction();
   const count = inboxCount.value;
-  const unlisted = entries ? count - entries.length - parkedHelpers.value.length : 0;
+  const unlisted = entries ? count - entries.length - parkedCount.value : 0;
 
   useFreshHosts(HELPERS_MS);
   useLayoutEffect(() => {
@@ -55,6 +56,9 @@ export function Inbox() {
         <div class="inbox-entries column" hidden={count === 0}>
           {parkedHelpers.value.map((parked) => (
             <ParkedHelper key={`${parked.host}/${parked.helper.name}`} {...parked} />
+          ))}
+          {parkedJobs.value.map((parked) => (
+            <ParkedJob key={`${parked.host}/${parked.job.id}`} {...parked} />
           ))}
           {entries?.map((entry) => (
             <Entry key={keyOf(entry)} entry={entry} />

@@ -14,4 +14,10 @@ export const parkedHelpers = computed(() =>
   hosts.value.flatMap(({ name, parked_helpers }) => parked_helpers.map((helper) => ({ host: name, helper }))),
 );
 
-export const inboxCount = computed(() => needsOf(sessions.value ?? []) + parkedHelpers.value.length);
+export const parkedJobs = computed(() =>
+  hosts.value.flatMap(({ name, parked_jobs }) => parked_jobs.map((job) => ({ host: name, job }))),
+);
+
+export const parkedCount = computed(() => parkedHelpers.value.length + parkedJobs.value.length);
+
+export const inboxCount = computed(() => needsOf(sessions.value ?? []) + parkedCount.value);

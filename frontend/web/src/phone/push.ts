@@ -18,7 +18,7 @@ export async function turnOn(manager: PushManager, key: string): Promise<void> {
 /** The host words notifications with these labels, so they are in this browser's language. */
 export async function saveSubscription(subscription: PushSubscription): Promise<void> {
   const { p256dh = "", auth = "" } = subscription.toJSON().keys ?? {};
-  const kinds = ["approval", "question", "failure", "finished", "guard", "budget", "test"] as const;
+  const kinds = ["approval", "question", "failure", "finished", "guard", "budget", "job", "test"] as const;
   const labels = Object.fromEntries(kinds.map((kind) => [kind, t(`push.kind.${kind}`)]));
   await reply(api.PUT("/api/v1/push", { body: { endpoint: subscription.endpoint, keys: { p256dh, auth }, labels } }));
 }

@@ -16,6 +16,7 @@ const en = {
   "push.kind.approval": "Needs your approval",
   "push.kind.question": "Has a question",
   "push.kind.failure": "Failed",
+  "push.kind.job": "Job parked",
   "push.kind.budget": "Budget",
   "push.kind.guard": "Guard",
   "push.kind.finished": "Finished",

@@ -15,6 +15,7 @@ export default {
   "push.kind.approval": "承認が必要です",
   "push.kind.question": "質問があります",
   "push.kind.failure": "失敗しました",
+  "push.kind.job": "ジョブを停止しました",
   "push.kind.budget": "予算",
   "push.kind.guard": "ガード",
   "push.kind.finished": "完了しました",

@@ -14,6 +14,7 @@ export default {
   "push.kind.approval": "需要你批准",
   "push.kind.question": "有问题要问你",
   "push.kind.failure": "已失败",
+  "push.kind.job": "作业已停用",
   "push.kind.budget": "预算",
   "push.kind.guard": "守护",
   "push.kind.finished": "已完成",

@@ -1,0 +1,1 @@
+"""Background commands and scheduled prompts, each owned by the host that runs it."""
