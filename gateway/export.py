@@ -96,6 +96,9 @@ def _blocks(item: Item) -> Iterator[str]:
                 yield _fenced("\n-> ".join([asked.text, *given]))
         case items.Notice():
             yield f"Notice: {_inline(f'{item.text} {item.hint}')}"
+        case items.RunCard():
+            yield f"Run: {_inline(f'{item.title} ({item.harness} on {item.host}), {item.state}')}"
+            yield _quoted(item.report.summary if item.report else item.text)
         case items.GitEvent():
             yield f"Git: {_inline(f'{item.action} {item.commit[:7]} {item.ref} {item.text} {item.url}')}"
         case items.Turn():

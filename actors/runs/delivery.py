@@ -72,8 +72,8 @@ class Delivery:
 
         def heed(latest: ManagedRun) -> ManagedRun:
             if shown.stops > latest.parent_stops and not latest.has_ended:  # a result would set it to work again
-                latest = replace(conclude(latest, "cancelled", PARENT_STOPPED, now()), delivered="not_wanted")
-            return replace(latest, item=shown.item)
+                return replace(conclude(latest, "cancelled", PARENT_STOPPED, now()), delivered="not_wanted")
+            return latest
 
         return await self._book.change(run.id, heed)
 
@@ -106,8 +106,8 @@ class Delivery:
             await self._ask_parent(run, Notify(receipt(run), result_of(run)))
         async with self._book.lock(run.id):  # so that the card of a retry is not overwritten
             if (run := await self._book.get(run.id)).attempt.number == number:
-                await self._ask_parent(run, ShowRun(card_of(run), owed=False))
-                await self._book.save(replace(run, owed=False))
+                shown = await self._ask_parent(run, ShowRun(card_of(run), owed=False))
+                await self._book.save(replace(run, owed=False, item=shown.item or None))
         self._to_recheck.discard(run.id)
 
     async def _ask_parent(self, run: ManagedRun, message: Ask[Result]) -> Result:

@@ -17,8 +17,8 @@ CHILDREN = "children"
 
 
 def mark_of(progress: Progress) -> int:
-    """Changes with all but the output, which changes too often to be worth a message each time."""
-    return crc32(msgspec.json.encode(replace(progress, output="")))
+    """Changes with what must be told at once. The rest would cost the owner a write each time, and can wait."""
+    return crc32(msgspec.json.encode(replace(progress, output="", model=None, report=None)))
 
 
 # To the hub

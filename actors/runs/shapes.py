@@ -76,7 +76,7 @@ class Attempt(Progress, frozen=True, kw_only=True):
 class ManagedRun(Struct, frozen=True, kw_only=True):
     """A delegated task. ``state`` is that of the last attempt, which holds the result once that state is final.
 
-    ``delivered`` says how the parent got that result. ``item`` is the id of the card on its timeline.
+    ``delivered`` says how the parent got that result. ``item`` is then the id of the card on its timeline.
     """
 
     id: Identifier

@@ -8,7 +8,7 @@ from actors.runs.orders import ParentStopped, Shown, ShowRun, Standing
 from actors.session.chronicle import Chronicle
 from actors.session.frames import Page
 from actors.session.record import Record
-from actors.session.settings import describe_settings
+from actors.session.settings import describe_settings, pending_values
 from bus.actor import Actor
 from wrappers.harness import Harness
 from wrappers.permissions import least
@@ -21,8 +21,9 @@ def standing(record: Record, harness: Harness) -> Standing:
     """A stricter setting counts from when it is chosen, and a looser one from when the agent has taken it."""
     settings = describe_settings(record, harness).settings if record.mode == "chat" else ()
     effective = {each.id: each.effective for each in settings}
-    chosen = effective | {each.id: each.requested for each in settings if each.pending}
-    permission = least(harness.ranking.rank(effective), harness.ranking.rank(chosen))
+    permission = least(harness.ranking.rank(effective), harness.ranking.rank(effective | pending_values(record)))
+    if record.assignment and record.assignment.result is None:
+        permission = least(permission, record.assignment.permission)
     depth = record.assignment.link.depth if record.assignment else 0
     return Standing(permission, record.cwd, depth, record.delegating.stops)
 

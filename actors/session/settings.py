@@ -45,7 +45,7 @@ class Configure(Ask[SessionSettings], frozen=True):
 
 def describe_settings(record: Record, harness: Harness | None) -> SessionSettings:
     state = record.timeline.settings
-    pending = _pending(record)
+    pending = pending_values(record)
     requested = {"model": record.model, **state.chosen, **pending}
     run = record.run if record.mode == "chat" else None
     settings = [
@@ -73,7 +73,7 @@ def needs_restart(record: Record) -> bool:
     return bool(record.run and record.mode == "chat" and record.run.options != record.timeline.settings.at_launch)
 
 
-def _pending(record: Record) -> dict[str, str | None]:
+def pending_values(record: Record) -> dict[str, str | None]:
     state = record.timeline.settings
     return {change.id: change.value for change in (state.sent, *state.due) if change}
 
@@ -110,7 +110,7 @@ def _choose(record: Record, harness: Harness, change: Change) -> None:
     if option is None:
         state.refusals.pop(change.id, None)
         state.due = [due for due in state.due if due.id != change.id]
-        if change.value is not None or change.id in state.chosen or change.id in _pending(record):
+        if change.value is not None or change.id in state.chosen or change.id in pending_values(record):
             state.due.append(change)
     elif change.value is None:
         state.at_launch.pop(change.id, None)
@@ -172,7 +172,7 @@ def _observe(record: Record) -> None:
     for offer in state.offers:
         if offer.id not in state.chosen and not (offer.id == "model" and record.model):
             state.defaults.setdefault(offer.id, _effective(record, offer))
-    if state.chosen.get("mode") == "plan" != record.timeline.facts.mode and "mode" not in _pending(record):
+    if state.chosen.get("mode") == "plan" != record.timeline.facts.mode and "mode" not in pending_values(record):
         del state.chosen["mode"]
 
 

@@ -20,7 +20,6 @@ from bus.net.frames import (
     version_conflict,
     write_frame,
 )
-from bus.net.grants import Grants
 from bus.net.link import PING_SECONDS, Link
 from bus.net.listener import Listener, Sender
 from bus.node import Node
@@ -59,7 +58,6 @@ class Hub:
 
     def __init__(self, node: Node, address: str, secret_key: str, welcome: Welcome, roster: Roster) -> None:
         self.peers: dict[str, Peer] = {}
-        self.grants = Grants()
         self._node = node
         self._welcome = welcome
         self._roster = roster
@@ -157,12 +155,11 @@ class Hub:
 
     def _permits(self, peer: Peer, envelope: Envelope) -> bool:
         message = envelope.message
-        if host_of(envelope.to) == self._node.name:
-            if isinstance(message, Reply | RefusedReply):
-                return True
-            if message.from_hosts == envelope.to.partition("/")[2]:
-                return not peer.conflict
-        return not peer.conflict and self.grants.use(envelope)
+        if host_of(envelope.to) != self._node.name:
+            return False
+        if isinstance(message, Reply | RefusedReply):
+            return True
+        return not peer.conflict and message.from_hosts == envelope.to.partition("/")[2]
 
     def _tick(self) -> None:
         self._timer = self._node.loop.call_later(PING_SECONDS, self._tick)

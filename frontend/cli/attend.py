@@ -39,7 +39,7 @@ class _Attendant:
         self._api = api
         self._session = session
         self._terminal = terminal
-        self._requests: dict[int, Json] = {}
+        self._requests: dict[int, Json] = {}  # by the item that shows each, which for a child's is its run's card
         self._asking: Asking | None = None
         self._has_input = True
         self._outcome = "stopped before it began"
@@ -53,6 +53,10 @@ class _Attendant:
                 self._outcome = item["outcome"]
             elif item.get("kind") == "request" and item["status"] == "open":
                 self._take_request(item)
+            elif item.get("kind") == "run" and item["requests"]:
+                asked = item["requests"][0]
+                title = f"{item['title']} ({item['harness']} on {item['host']}): {asked['title']}"
+                self._requests[item["id"]] = {**asked, "title": title, "session": item["session"]}
             elif item:
                 self._requests.pop(item["id"], None)
         if summary is None or summary["state"] in ("running", "requires_action"):
@@ -72,7 +76,7 @@ class _Attendant:
             self._terminal.aside(f"It does not wait. Answer with `outrider answer {self._session} TEXT`.")
 
     def ask(self) -> None:
-        if self._asking and self._asking.request["id"] not in self._requests:
+        if self._asking and self._asking.request not in self._requests.values():
             self.stop_asking()
             self._terminal.aside("\nThat was settled elsewhere.")
         if self._asking is None and self._requests:
@@ -88,17 +92,16 @@ class _Attendant:
             self._asking = None
 
     def _poll(self, asking: Asking) -> None:
+        session = asking.request.get("session", self._session)
         try:
             if answer := asking.poll():
-                self._api.post(f"/sessions/{self._session}/answer", **answer)
-                del self._requests[answer["request"]]
+                self._api.post(f"/sessions/{session}/answer", **answer)
+                self._requests = {item: each for item, each in self._requests.items() if each != asking.request}
                 self.stop_asking()
         except EOFError:
             self._has_input = False
             verb = "answer" if asking.request["questions"] else "approve"
-            self._terminal.aside(
-                f"\nThere is no input. Waiting for the page, `outrider {verb} {self._session}` or `deny`."
-            )
+            self._terminal.aside(f"\nThere is no input. Waiting for the page, `outrider {verb} {session}` or `deny`.")
         except Failure as failure:
             self._terminal.aside(failure.message, "red")
             asking.begin()

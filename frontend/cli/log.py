@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import click
 
 from frontend.cli.api import PAGE, Api, Json, with_api
-from frontend.cli.describe import SUB_AGENT, describe
+from frontend.cli.describe import SUB_AGENT, describe, run_state
 from frontend.cli.output import as_json_text, json_option, one_line
 
 
@@ -48,7 +48,7 @@ class ItemPrinter:
         sys.stdout.flush()
 
     def _put(self, item: Json) -> None:
-        status = item.get("status") or item.get("delivery") or "done"
+        status = item.get("status") or item.get("delivery") or (run_state(item) if item["kind"] == "run" else "done")
         if (status != "open" or item["kind"] == "request") and self._printed.get(item["id"]) != status:
             self._printed[item["id"]] = status
             print_item(item, self._as_json)

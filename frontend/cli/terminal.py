@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import click
 
 from frontend.cli.api import Json
-from frontend.cli.describe import SUB_AGENT, compaction, describe, remark, tool_call
+from frontend.cli.describe import SUB_AGENT, compaction, describe, remark, run_state, tool_call
 from frontend.cli.output import one_line, plain
 
 OUTPUT_LINES, LINE_WIDTH = 6, 200
@@ -21,6 +21,7 @@ class Terminal:
         self._received: dict[int, int] = {}
         self._printed: dict[int, int] = {}
         self._announced: set[int] = set()
+        self._runs: dict[int, str] = {}  # the state last shown of each
         self._done: set[int] = set()
         self._mid_line: bool | None = None  # whether the unfinished line is on standard error; None if there is none
 
@@ -45,7 +46,7 @@ class Terminal:
 
     def _put(self, item: Json) -> None:
         kind, is_open = item["kind"], item.get("status") == "open"
-        if not is_open and kind != "user":
+        if not is_open and kind not in ("user", "run"):
             self._done.add(item["id"])
         if kind in ("assistant", "reasoning"):
             self._streaming[item["id"]], self._received[item["id"]] = item, 0
@@ -63,6 +64,9 @@ class Terminal:
         elif kind == "compaction" and not (is_open and item["id"] in self._announced):
             self._announced.add(item["id"])
             self.aside(compaction(item), None if item["status"] in ("open", "done") else "yellow")
+        elif kind == "run" and self._runs.get(item["id"]) != (state := run_state(item)):
+            self._runs[item["id"]] = state
+            self.aside(one_line("Run {run}, {title} ({harness} on {host}): ".format_map(item) + state))
         elif kind == "user" and remark(item):
             self.aside(f"Prompt{remark(item)}: {one_line(item['text'][:LINE_WIDTH])}", "yellow")
         elif kind in ("plan", "notice") and not is_open and item.get("level") != "error":  # errors end the command

@@ -134,3 +134,22 @@ def test_depth_and_fan_out_are_limited(stand_in_host, tmp_path):
     assert attempt(host, third)["state"] == "queued"
     gate.touch()
     assert [ended(host, run)["state"] for run in (first, second, third)] == ["cancelled", "completed", "completed"]
+
+
+def test_a_spent_budget_holds_a_child_without_ending_it(stand_in_host):
+    host, folder = stand_in_host, stand_in_host.project / "limited"
+    folder.mkdir()
+    host.cli("budget", "set", "project", folder, "--tokens", 1)
+    held = start(host, "python stream('half')", cwd=str(folder), idle_seconds=1)
+    until_attempt(host, held, waiting="quota")
+    assert ended(host, start(host, "python time.sleep(99)", idle_seconds=1.1))["state"] == "timed_out"
+    assert attempt(host, held)["state"] == "running"
+    host.cli("budget", "remove", "project", folder)
+    assert ended(host, held)["failure"]["code"] == "no_report"
+
+
+def test_whoever_follows_the_parent_in_a_terminal_answers_for_its_child(stand_in_host):
+    script = '[[outrider delegate {"harness": "demo", "prompt": "Show the tour"}]]'
+    done = stand_in_host.cli("run", "demo", script, input="y\ny\n")
+    assert "Show the tour (demo on local): " in done.stderr
+    assert "The demo gave its tour." in done.stdout

@@ -4583,7 +4583,7 @@ export interface components {
          * ManagedRun
          * @description A delegated task. ``state`` is that of the last attempt, which holds the result once that state is final.
          *
-         *     ``delivered`` says how the parent got that result. ``item`` is the id of the card on its timeline.
+         *     ``delivered`` says how the parent got that result. ``item`` is then the id of the card on its timeline.
          */
         ManagedRun: {
             id: string;

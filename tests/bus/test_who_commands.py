@@ -2,8 +2,6 @@
 
 import asyncio
 
-import pytest
-
 from bus.messages import Refusal
 from bus.net.frames import BUS_VERSION, Hello, Welcome
 from bus.net.hub import Hub
@@ -36,28 +34,16 @@ async def with_a_fleet(test):
     try:
         while not all(nodes[name].network.hub for name in "ab"):
             await asyncio.sleep(0.005)
-        await test(hub.grants, outcome)
+        await test(outcome)
     finally:
         for node in nodes.values():
             await node.close()
 
 
-async def only_the_hub_commands(grants, outcome):
+async def only_the_hub_commands(outcome):
     assert await outcome("hub", "a/bus") == "a/bus"
     assert [await outcome("a", to) for to in ("b/bus", "hub/bus")] == ["forbidden"] * 2
 
 
-async def a_grant_covers_one_message_to_one_address(grants, outcome):
-    grants.give("a", "b/bus")
-    assert [await outcome("b", "a/bus"), await outcome("a", "b/other")] == ["forbidden"] * 2
-    assert [await outcome("a", "b/bus") for _ in range(2)] == ["b/bus", "forbidden"]
-
-
-async def a_grant_expires(grants, outcome):
-    grants.give("a", "b/bus", seconds=-1)
-    assert await outcome("a", "b/bus") == "forbidden"
-
-
-@pytest.mark.parametrize("case", [only_the_hub_commands, a_grant_covers_one_message_to_one_address, a_grant_expires])
-def test_hosts_reach_each_other_only_under_a_grant(case):
-    asyncio.run(with_a_fleet(case))
+def test_a_host_reaches_no_actor_of_another_directly():
+    asyncio.run(with_a_fleet(only_the_hub_commands))
