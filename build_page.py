@@ -1,4 +1,4 @@
-"""A build hook that puts the built page into the wheel."""
+"""A build hook that puts the built page and the manual into the wheel."""
 
 import shutil
 import subprocess
@@ -24,6 +24,7 @@ class BuildPage(BuildHookInterface[Any]):
         for command in (["ci", "--prefer-offline"], ["run", "build"]):
             subprocess.run(["npm", *command], cwd=web, check=True)
         build_data["force_include"][str(web / "dist")] = "frontend/web/dist"
+        build_data["force_include"][str(Path(self.root, "docs"))] = "gateway/tools/manual"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         if self._scratch:

@@ -9,6 +9,7 @@ from actors.accounts.store import AccountStore
 from actors.attachments.store import AttachmentStore
 from actors.budgets.book import Book
 from actors.changes.stores import Stores
+from actors.channel import ToolChannel
 from actors.disk import Disk
 from actors.guard.settings import GuardSettings
 from actors.quota.settings import AutoResume
@@ -29,6 +30,8 @@ class Machine:
     """Holds a folder for each agent process."""
     terminals: Path
     """Holds the scrollback of each session that has had a terminal."""
+    published: Path
+    """Holds a folder for each file that an agent has published."""
     harnesses: Mapping[str, Harness]
     environment: Mapping[str, str]
     """What agents inherit."""
@@ -49,6 +52,8 @@ class Machine:
     notification_seconds: float
     """The least time between two batches of a session's notifications."""
     run_settings: RunSettings
+    channel: ToolChannel | None
+    """None if it is turned off."""
     _readers: dict[str, StoreReader] = field(default_factory=dict)
 
     def harness(self, harness_id: str) -> Harness:

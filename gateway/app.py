@@ -17,6 +17,7 @@ from gateway.page import log_in, page_file
 from gateway.routing import ENDPOINTS, Endpoint, problem_response
 from gateway.services import Services
 from gateway.socket_routing import SOCKET_ENDPOINTS, SocketEndpoint
+from gateway.tools.channel import LOOPBACK
 from gateway.version import PREFIX
 
 CONTENT_POLICY = (
@@ -72,6 +73,8 @@ class App:
         self._socket_routes = _Routes(SOCKET_ENDPOINTS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["server"] == (LOOPBACK, self._services.channel.port):
+            return await (await self._respond_to_agent(scope, receive))(scope, receive, send)
         try:
             self._services.gatekeeper.check_source(HTTPConnection(scope))
             self._services.gatekeeper.site.strip_prefix(HTTPConnection(scope))
@@ -85,6 +88,17 @@ class App:
         for name, value in SAFETY_HEADERS.items():
             response.headers.setdefault(name, value)
         return await response(scope, receive, send)
+
+    async def _respond_to_agent(self, scope: Scope, receive: Receive) -> Response:
+        """The tool channel's port has nothing of the API."""
+        from gateway.tools.mcp import serve
+
+        try:
+            if scope["type"] != "http":
+                raise Refusal("not_found", "There is no WebSocket here.")
+            return await serve(self._services, Request(scope, receive))
+        except Exception as error:
+            return problem_response(error)
 
     async def _respond(self, request: Request) -> Response:
         if request.scope["path"] == "/metrics":  # where Prometheus looks by default

@@ -16,6 +16,7 @@ from actors.budgets.messages import BUDGETS
 from actors.changes.actor import ChangesActor
 from actors.changes.messages import CHANGES
 from actors.changes.stores import Stores
+from actors.channel import ToolChannel
 from actors.disk import Disk
 from actors.drafts.actor import DraftsActor
 from actors.drafts.messages import DRAFTS
@@ -75,7 +76,7 @@ FOLLOW_AFTER_SECONDS = 60
 
 
 def start_actors(services: Services, home: Home, config: Config, standing: Standing) -> None:
-    machine = _equip(home, config)
+    machine = _equip(home, config, services.channel if config.tools else None)
     _start_core(services, home, machine, standing)
     _start_workspace(services.node, home, machine)
     _offer_history(services, home, machine)
@@ -174,12 +175,13 @@ def _late(actor: str, *arguments: object) -> Factory:
     return lambda cell: resolve_name(actor).start(cell, *arguments)
 
 
-def _equip(home: Home, config: Config) -> Machine:
+def _equip(home: Home, config: Config, channel: ToolChannel | None) -> Machine:
     environment = {name: value for name, value in os.environ.items() if name != TOKEN_VARIABLE}
     disk = Disk(home.ballast, config.disk_reserve_mb)
     return Machine(
         home.runs,
         home.terminals,
+        home.published,
         config.known_harnesses(),
         environment | {HOME_VARIABLE: str(home.path)},
         SpoolWatcher(),
@@ -196,4 +198,5 @@ def _equip(home: Home, config: Config) -> Machine:
         Book(home.budgets),
         config.notification_seconds,
         config.runs,
+        channel,
     )

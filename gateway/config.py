@@ -42,6 +42,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     idle_minutes: Annotated[float, Meta(ge=0, le=525_600)] = 60
     notification_seconds: Annotated[float, Meta(ge=0, le=3_600)] = 30
     disk_reserve_mb: Annotated[int, Meta(ge=0)] = 256
+    tools: bool = True
     harnesses: dict[str, OwnHarness] = {}
     projects: dict[str, Project] = {}
     guard: GuardSettings = GuardSettings()

@@ -78,7 +78,7 @@ def _blocks(item: Item) -> Iterator[str]:
             name = "Answer" if isinstance(item, items.Assistant) else type(item).__name__
             if item.text or isinstance(item, items.Compaction | items.Message):
                 yield from (_heading(item, name), _quoted(item.text))
-            yield "\n".join(f"- File: {_inline(path)}" for path in getattr(item, "files", ()))
+            yield "\n".join(f"- File: {_inline(path)}" for path in _files(item))
         case items.Tool():
             yield _heading(item, f"Tool: {item.name}" + (f", exit status {item.exit_code}" if item.exit_code else ""))
             yield from (_fenced(item.title), _fenced(item.text))
@@ -103,6 +103,12 @@ def _blocks(item: Item) -> Iterator[str]:
             yield f"Git: {_inline(f'{item.action} {item.commit[:7]} {item.ref} {item.text} {item.url}')}"
         case items.Turn():
             yield "---" if item.outcome == "completed" else f"Turn {item.outcome}.\n\n---"
+
+
+def _files(item: Item) -> tuple[str, ...]:
+    if not isinstance(item, items.Message):
+        return ()
+    return (item.published.name,) if item.published else item.files
 
 
 def _author(item: items.User) -> str:

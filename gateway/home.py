@@ -45,6 +45,8 @@ class Home:
         self.budgets = path / "budgets.json"
         self.prices = path / "prices.toml"
         self.search = path / "search"
+        self.tool_port = path / "tools.port"
+        self.published = path / "published"
         self.ballast = path / "ballast"
 
     @classmethod

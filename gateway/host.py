@@ -68,6 +68,8 @@ async def _serve(
         raise StartupError(f"This host joined its fleet as {membership.name}, and cannot serve as {config.name}.")
     node = Node(membership.name if membership else config.name or default_name())
     services = Services(node, gatekeeper, home)
+    if config.tools:
+        listeners.append(services.channel.listen())
     start_actors(services, home, config, open_bus(node, home, config, membership))
 
     ending = Ending()

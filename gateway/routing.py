@@ -92,7 +92,7 @@ class Endpoint:
             if "query" in self.types:
                 given["query"] = msgspec.convert(dict(request.query_params), self.types["query"], strict=False)
             if "body" in self.types:
-                given["body"] = msgspec.json.decode(await _read_body(request) or b"{}", type=self.types["body"])
+                given["body"] = msgspec.json.decode(await read_body(request) or b"{}", type=self.types["body"])
         except (ValueError, RecursionError) as error:
             raise Refusal("bad_request", f"The request is malformed: {str(error)[:300]}") from None
         return await self.function(**{name: given[name] for name in self.types if name != "return"})
@@ -132,13 +132,13 @@ def problem_response(error: Exception) -> Response:
     return json_response(Problem(error.code, error.reason), STATUS_OF.get(error.code, 409))
 
 
-async def _read_body(request: Request) -> bytearray:
-    too_large = Refusal("too_large", f"The request is larger than the limit of {MAX_BODY >> 20} MiB.")
-    if int(request.headers.get("content-length", 0)) > MAX_BODY:
+async def read_body(request: Request, limit: int = MAX_BODY) -> bytearray:
+    too_large = Refusal("too_large", f"The request is larger than the limit of {limit >> 20} MiB.")
+    if int(request.headers.get("content-length", 0)) > limit:
         raise too_large
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > MAX_BODY:
+        if len(body) > limit:
             raise too_large
     return body

@@ -1,4 +1,4 @@
-"""uvicorn, fitted to a host: two sockets, peer credentials, and no work while idle."""
+"""uvicorn, fitted to a host: several sockets, peer credentials, and no work while idle."""
 
 import asyncio
 import errno
@@ -83,10 +83,10 @@ class Server(uvicorn.Server):
         self._tls = tls
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        """uvicorn would use one TLS setting for all sockets, and the local one stays plain."""
+        """uvicorn would use one TLS setting for all sockets, and only the first, the API's, may have it."""
         servers = []
-        for listener in sockets or ():
-            self.config.ssl = None if listener.family == socket.AF_UNIX else self._tls
+        for place, listener in enumerate(sockets or ()):
+            self.config.ssl = None if place else self._tls
             await super().startup([listener])
             servers += self.servers
         self.servers = servers

@@ -16,6 +16,7 @@ from gateway.drafts import Drafts
 from gateway.home import Home
 from gateway.monitoring.audit import Audit
 from gateway.placement import Placement
+from gateway.tools.channel import HostChannel
 from gateway.watches import Watches
 
 
@@ -31,6 +32,7 @@ class Services:
         self.watches = Watches(node, self.address)
         self.drafts = Drafts(self)
         self.placement = Placement(self)
+        self.channel = HostChannel(home, node.loop)
         self.parked: dict[str, tuple[HelperReading, ...]] = {}
         """Each host's parked helpers, as it last reported them."""
         self.parked_jobs: dict[str, tuple[ParkedJob, ...]] = {}

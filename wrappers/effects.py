@@ -15,12 +15,14 @@ class HttpCall(Struct, frozen=True, tag=True):
     """Call the agent's HTTP side. The result comes to ``Wrapper.http_reply`` with ``purpose``.
 
     A call whose result was not saved is made again after a restart, so it must be safe to repeat.
+    One ``to_channel`` goes to Outrider's tools instead, and is never made again: it ends with status 0.
     """
 
     purpose: str
     method: str
     path: str
     body: Any = None
+    to_channel: bool = False
 
 
 class HttpListen(Struct, frozen=True, tag=True):

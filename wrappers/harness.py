@@ -41,6 +41,14 @@ class HttpSide(Struct, frozen=True):
     authorization: str
 
 
+class Channel(Struct, frozen=True):
+    """How one run reaches Outrider's tools, on loopback. ``tool`` describes our one tool as MCP does."""
+
+    port: int
+    token: str
+    tool: dict[str, Any]
+
+
 class Launch(Struct, frozen=True):
     """How to start one run. ``environment`` is added to the host's; ``secrets`` are redacted from all output.
 
@@ -52,6 +60,11 @@ class Launch(Struct, frozen=True):
     secrets: tuple[str, ...] = ()
     http: HttpSide | None = None
     withheld: tuple[str, ...] = ()
+    channel: Channel | None = None
+
+
+Teach = Callable[[Launch, Channel, Start, Mapping[str, str]], Launch]
+"""Adds Outrider's tools to a launch, given the host's environment. The token must not become an argument."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +74,7 @@ class Terminal:
     launch: Callable[[Start, Mapping[str, str]], Launch]
     conversation: Callable[[Path, Mapping[str, str]], str | None] | None = None
     """Given an ended run's folder and the host's environment, returns the conversation of which there is evidence."""
+    teach: Teach | None = None
     typed_prompts: bool = False
     """Whether a prompt may be typed in unseen. In an agent's interface, its Enter could approve a request."""
     obstacle: Callable[[Mapping[str, str]], str | None] = lambda environment: None
@@ -77,6 +91,8 @@ class Harness:
     """Given the host's environment. Unlike a wrapper, it may read files and pick a port."""
     wrapper: str | None
     """``module:Class``, imported when a session first needs it. Without one there is no chat."""
+    teach: Teach | None = None
+    """Without it a chat has none of Outrider's tools. With it, its wrapper is given the channel too."""
     terminal: Terminal | None = None
     store: str | None = None
     """``module:Class`` of the reader of the agent's own conversations, imported when they are first wanted."""

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from wrappers.effects import Effect, GiveUp, WriteLine
 from wrappers.failures import Cause, explain
-from wrappers.harness import Harness, Start
+from wrappers.harness import Channel, Harness, Start
 from wrappers.prompt import Prompt, Review
 from wrappers.rules import Rule
 from wrappers.timeline.items import Answer, Choice, Failure, Notice, Request, Usage
@@ -55,6 +55,8 @@ class Wrapper(ABC, Generic[State]):
         self.timeline = timeline
         self.state = state
         self.effects: list[Effect] = []
+        self.channel: Channel | None = None
+        """Set by the session if the run has Outrider's tools. Its token is a secret, so it stays out of ``state``."""
         self.rules: list[Rule] | str | None = None
         """The outcome of ``read_rules``: the rules, or why there are none. It is not saved."""
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from actors.machine import Machine
 from actors.session.record import Run
 from wrappers.effects import GiveUp, HttpCall, HttpListen, WriteLine
-from wrappers.harness import Harness, Launch
+from wrappers.harness import Harness, HttpSide, Launch
 from wrappers.process.agent import AgentProcess
 from wrappers.process.courier import TornLine
 from wrappers.process.spool import MAX_LINE
@@ -65,12 +65,14 @@ class Agent:
         self._redact_secrets(timeline)
         timeline.requested_model = timeline.state.settings.chosen.get("model", run.start.model)
         self.wrapper = _rebuild_wrapper(harness, run, timeline)
+        self.wrapper.channel = self._launch.channel
         self._watch: int | None = None
         self._courier_out = False
         self._lines_delivered = 0
         self._http: HttpClient | None = None
         self._listening = False
         self._calls_made = 0
+        self._calls_inherited = run.last_call
 
     @property
     def is_ending(self) -> bool:
@@ -173,7 +175,7 @@ class Agent:
         for number, call in self.run.calls.items():
             if number > self._calls_made:
                 self._calls_made = number
-                self._client().call(call, partial(self._http_replied, number))
+                self._make_call(number, call)
 
     def detach(self) -> None:
         if self._watch is not None:
@@ -224,6 +226,17 @@ class Agent:
         assert self._launch.http
         self._http = self._http or HttpClient(self._launch.http)
         return self._http
+
+    def _make_call(self, number: int, call: HttpCall) -> None:
+        from wrappers.process.http_side import HttpClient
+
+        replied, channel = partial(self._http_replied, number), self._launch.channel
+        if not call.to_channel:
+            self._client().call(call, replied)
+        elif channel and number > self._calls_inherited:
+            HttpClient(HttpSide(channel.port, f"Bearer {channel.token}")).call(call, replied)
+        else:
+            replied(0, b"")
 
     def _http_connected(self) -> None:
         self._from_http(self.wrapper.http_connected)

@@ -236,6 +236,7 @@ def _marks(summary: Session) -> tuple[object, ...]:
         summary.archived,
         summary.unread,
         summary.parked,
+        summary.board,
         summary.notifications,
         summary.failure,
         summary.worktree,

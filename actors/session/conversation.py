@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from actors.attachments.handover import for_agent
 from actors.clock import now
+from actors.session import board
 from actors.session.agent import Agent
 from actors.session.answers import as_prompt, check_answer, key_of, secrets_in, settled
 from actors.session.labels import labelled
@@ -86,6 +87,7 @@ class Conversation:
             unread_failed=bool(unread and unread.failed),
             unread_guard=bool(unread and unread.by_guard),
             unread_budget=bool(unread and unread.by_budget),
+            board=board.count(record.board),
             parked=record.parked,
             run=record.assignment.link if record.assignment else None,
             stored=record.stored,

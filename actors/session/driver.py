@@ -27,6 +27,7 @@ from actors.session.summary import Session
 from actors.session.worktree import begin_preparation, end_unprepared
 from bus.actor import Actor
 from bus.messages import Refusal
+from wrappers.channel import taught
 from wrappers.harness import Harness, Start
 from wrappers.process.agent import AgentProcess
 from wrappers.terminal.wrapper import held
@@ -240,6 +241,7 @@ class Driver:
         return self._machine.runs / f"{self._session}.{run}"
 
     def _in_mode(self, harness: Harness) -> Harness:
+        harness = taught(harness, self._machine.channel.open if self._machine.channel else None)
         return held(harness, self._machine.terminals / self._session) if self._record.mode == "terminal" else harness
 
     # Stopping
@@ -258,6 +260,7 @@ class Driver:
                 self.end_agent("ignored_stop")
 
         self.snapshots.release()
+        self._end_tool_calls(cancelled=True)
         if agent and agent.run.is_unprepared():
             agent.run.ending = "closed"
             return
@@ -273,6 +276,10 @@ class Driver:
         if self.agent:
             self.agent.run.ending = why
         return self.settle(save=True)
+
+    def _end_tool_calls(self, *, cancelled: bool) -> None:
+        if self._machine.channel:
+            self._machine.channel.end_calls(self._session, cancelled=cancelled)
 
     def _fall_asleep(self) -> None:
         self._read()
@@ -311,6 +318,7 @@ class Driver:
         from actors.session.ending import end_run
 
         record = self._record
+        self._end_tool_calls(cancelled=False)
         if record.run and record.run.is_unprepared():
             end_unprepared(self.chronicle, record.run, stderr)
         else:

@@ -4,13 +4,13 @@ from actors.runs.orders import FileReport, HasSeen, ReadProgress, ReadStanding, 
 from actors.runs.shapes import Progress
 from actors.session.delegator import has_seen, show_run, standing, stop_children
 from actors.session.driver import Driver
-from actors.session.reader import SessionReader
+from actors.session.sharing import SessionSharing
 from bus.actor import handler
 from bus.messages import Refusal
 from wrappers.timeline.items import Failure
 
 
-class ManagedSession(SessionReader):
+class ManagedSession(SessionSharing):
     @handler
     def read_progress(self, message: ReadProgress) -> Progress:
         driver = self._driver

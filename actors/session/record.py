@@ -7,6 +7,7 @@ from msgspec import Raw, Struct, field
 from actors.branching.shapes import ForkOrigin, Rewinds
 from actors.keeper.shapes import Staged
 from actors.runs.orders import Assignment
+from actors.session.board import Board
 from actors.session.budget_state import Budgeting
 from actors.session.delegating import Delegating
 from actors.session.notification_state import Notifications
@@ -105,5 +106,7 @@ class Record(Struct):
     requested_account: str | None = None  # an account or a pool
     account: str = DEFAULT_ACCOUNT  # of the next run; that of the latest is the timeline's
     allowed_tools: set[str] = set()  # those of Outrider's to which the person said "always"
+    board: Board = field(default_factory=Board)
+    published_bytes: int = 0
     logging_in: bool = False  # its terminal is the account's login command
     journaled_until: int | None = None  # items of the store that are later than this were made without us

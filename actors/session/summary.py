@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from actors.branching.shapes import ForkOrigin, Redoable
 from actors.runs.shapes import RunLink
+from actors.session.board import BoardCount
 from actors.session.notification_state import PendingNotifications
 from actors.session.quota_wait import QuotaWait
 from actors.worktrees.shapes import Worktree
@@ -75,6 +76,7 @@ class Session(Struct, frozen=True, kw_only=True):
     asleep: bool = False  # its agent was ended to free memory, and the next prompt resumes it
     stored: bool = False  # it is read from the agent's own store, and ``turns`` is not known
     external: bool = False  # a process that is not ours is seen writing its conversation, so it cannot be resumed
+    board: BoardCount | None = None  # of the tasks that it shares with its children
     requested_account: str | None = None  # the account or pool that the person chose
     account: str | None = None  # under which the latest agent was started
     run: RunLink | None = None  # it is the child of this managed run, which names its parent

@@ -96,7 +96,8 @@ def describe(item: Json) -> str:
         case "request":
             return request(item) + remark(item) + answers(item)
         case "message":
-            return "\n".join(filter(None, [item["text"], *(f"[{path}]" for path in item["files"])]))
+            copy = item.get("published") and "[published {id}/{name}]".format_map(item["published"])
+            return "\n".join(filter(None, [item["text"], copy, *(f"[{path}]" for path in item["files"])]))
         case "compaction":
             return compaction(item) + (f" -> {item['text']}" if item["text"] else "")
         case "plan":

@@ -1,34 +1,51 @@
 """Carries out a call, whichever way it came."""
 
 import asyncio
+import logging
 from typing import Any
 
 import msgspec
-from starlette.requests import ClientDisconnect, Request
 
 import gateway.tools.catalogue  # noqa: F401
 from bus.messages import Refusal
+from gateway.tools.channel import Flight
 from gateway.tools.help import usage
 from gateway.tools.registry import Call, find_tool
 
+log = logging.getLogger(__name__)
 
-async def perform(call: Call, name: str, arguments: object) -> Any:
+
+def begin(call: Call, tool: str, arguments: object, name: object = None) -> Flight:
+    """Start the tool. Whoever waits for it ends with ``land``."""
+    traffic = call.services.channel.traffic(call.session.id)
+    traffic.admit()
+    flight = Flight(call, name, asyncio.create_task(_perform(call, tool, arguments)))
+    traffic.flights.add(flight)
+    return flight
+
+
+def land(flight: Flight) -> None:
+    """Forget a call, which cuts it if it is still under way."""
+    flight.end(cancelled=False)
+    flight.call.services.channel.traffic(flight.call.session.id).flights.discard(flight)
+
+
+def outcome(flight: Flight) -> Any:
+    if flight.work.cancelled() or not flight.work.done():
+        raise Refusal("cancelled", "The call was stopped before it had ended.")
+    return flight.work.result()
+
+
+async def _perform(call: Call, name: str, arguments: object) -> Any:
     tool = find_tool(name)
     try:
         checked = msgspec.convert(arguments, tool.arguments, strict=False)
     except msgspec.ValidationError as error:
         raise Refusal("bad_request", f"The arguments do not fit {name}: {str(error)[:300]}\n\n{usage(tool)}") from None
-    return await tool.function(call, checked)
-
-
-async def perform_while_connected(request: Request, call: Call, name: str, arguments: object) -> Any:
-    """The request's body has been read, so all that can still come from it is its end."""
-    work, gone = asyncio.create_task(perform(call, name, arguments)), asyncio.ensure_future(request.receive())
     try:
-        await asyncio.wait([work, gone], return_when=asyncio.FIRST_COMPLETED)
-        if not work.done():
-            raise ClientDisconnect
-        return work.result()
-    finally:
-        work.cancel()
-        gone.cancel()
+        return await tool.function(call, checked)
+    except Refusal:
+        raise
+    except Exception as error:
+        log.exception("the tool %s failed", name)
+        raise Refusal("internal", f"Outrider failed to do this: {error}") from None

@@ -13,6 +13,7 @@ BILLED = (100, 50, 30, 20, 0)
 TOKENS = sum(USAGE.values())
 ERROR_TYPES = {400: "invalid_request_error", 401: "authentication_error", 429: "rate_limit_error"}
 TOOLS = {
+    "outrider": "mcp__outrider__call",
     "run": lambda command: ("Bash", {"command": command}),
     "spawn": lambda command: ("Bash", {"command": command, "run_in_background": True}),
     "write": lambda path, text: ("Write", {"file_path": path, "content": text}),

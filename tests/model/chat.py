@@ -16,6 +16,7 @@ USAGE = {
 BILLED = (60, 40, 0, 15, 5)
 TOKENS = USAGE["total_tokens"]
 TOOLS = {
+    "outrider": "outrider_call",
     "run": lambda command: ("bash", {"command": command, "description": "A scripted command"}),
     "write": lambda path, text: ("write", {"filePath": path, "content": text}),
     "ask": lambda text: ("question", {"questions": [{"question": text, "header": "Colour", "options": OPTIONS}]}),

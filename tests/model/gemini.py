@@ -16,6 +16,7 @@ BILLED = (60, 40, 0, 20, 5)
 TOKENS = USAGE["totalTokenCount"]
 STATUSES = {400: "INVALID_ARGUMENT", 401: "UNAUTHENTICATED", 429: "RESOURCE_EXHAUSTED"}
 TOOLS = {
+    "outrider": "mcp_outrider_call",
     "run": lambda command: ("run_shell_command", {"command": command}),
     "write": lambda path, text: ("write_file", {"file_path": path, "content": text}),
     "ask": lambda text: (

@@ -20,6 +20,7 @@ USAGE = {
 BILLED = (60, 40, 0, 15, 5)
 TOKENS = USAGE["total_tokens"]
 TOOLS = {
+    "outrider": "outrider_call",
     "run": lambda command: ("exec_command", {"cmd": command}),
     "spawn": lambda command: ("exec_command", {"cmd": command, "yield_time_ms": 250}),
     "write": lambda path, text: (

@@ -22,6 +22,7 @@ model answers "result: " and the result.
     write PATH TEXT     the file writer
     ask QUESTION        the question tool, with the options Red and Blue
     todo TEXT           the checklist, with TEXT as its one step
+    outrider TOOL JSON  one of Outrider's tools
     tool NAME JSON      any tool; a script inside the JSON needs its brackets escaped as \\u005b and \\u005d
 """
 
@@ -32,7 +33,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-TOOL_VERBS = ("run", "spawn", "write", "ask", "todo", "tool")
+TOOL_VERBS = ("run", "spawn", "write", "ask", "todo", "tool", "outrider")
 OPTIONS = [{"label": label, "description": f"The colour {label.lower()}"} for label in ("Red", "Blue")]
 HITS = [{"title": "Tide tables", "url": "https://example.org/tides"}]
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="

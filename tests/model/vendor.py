@@ -33,9 +33,13 @@ def blocks(events):
 
 
 def tool_call(tools, verb, argument):
-    """Return a call's name and input. ``tools`` has a function for each tool verb that the agent supports."""
+    """Return a call's name and input. ``tools`` has a function for each tool verb that the agent supports,
+    and its name for Outrider's tool.
+    """
     assert verb in TOOL_VERBS
     first, _, rest = argument.partition(" ")
     if verb == "tool":
         return first, json.loads(rest or "{}")
+    if verb == "outrider":
+        return tools[verb], {"tool": first, "arguments": json.loads(rest or "{}")}
     return tools[verb](first, rest) if verb == "write" else tools[verb](argument)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from wrappers.channel import unchanged
 from wrappers.harness import Harness, Launch, Start
 from wrappers.timeline.facts import Capabilities
 
@@ -17,6 +18,7 @@ def acp_harness(id: str, name: str, command: Sequence[str]) -> Harness:
         program=program,
         launch=lambda start, environment: Launch(tuple(arguments)),
         wrapper="wrappers.acp.wrapper:AcpWrapper",
+        teach=unchanged,
         store="wrappers.acp.store:AcpStore",
         capabilities=Capabilities(),
         notice=f"{name} is untested here, and its own settings decide whether it asks before commands and edits.",

@@ -9,6 +9,7 @@ from wrappers.acp.content import string, usage_of
 from wrappers.acp.requests import RequestHandler, request_key
 from wrappers.acp.state import AcpState, State
 from wrappers.acp.updates import tool_key
+from wrappers.channel import SERVER, url_of
 from wrappers.failures import Cause, cause_of_status
 from wrappers.prompt import Prompt
 from wrappers.timeline.anchors import Anchor
@@ -32,6 +33,8 @@ STOPPED_EARLY = {
 
 class AcpWrapper(RequestHandler[State]):
     state_type: ClassVar[type[Any]] = AcpState
+    patience: ClassVar[int] = 50
+    """Seconds that the agent surely waits for a tool. ACP cannot set its timeout, and MCP's SDK gives up after 60."""
 
     def on_notification(self, method: str, params: Json) -> None:
         if method == "session/update":
@@ -105,6 +108,7 @@ class AcpWrapper(RequestHandler[State]):
             images=bool((offered.get("promptCapabilities") or {}).get("image")),
             resume=resumes or bool(offered.get("loadSession")),
             fork=forks,
+            tools=bool(self.channel and (offered.get("mcpCapabilities") or {}).get("http")),
         )
         version = (greeting.get("agentInfo") or {}).get("version")
         self.timeline.learn(capabilities=capabilities, version=string(version) if version else None)
@@ -137,7 +141,15 @@ class AcpWrapper(RequestHandler[State]):
         self._request_session("session/new")
 
     def _request_session(self, method: str, **params: str) -> None:
-        self.call(method, {**params, "cwd": self.start.cwd, "mcpServers": []})
+        self.call(method, {**params, "cwd": self.start.cwd, "mcpServers": self.servers()})
+
+    def servers(self) -> list[Json]:
+        """The MCP servers that the agent adds to its own."""
+        if not (self.channel and self.timeline.facts.capabilities.tools):
+            return []
+        url = f"{url_of(self.channel)}?patience={self.patience}"
+        headers = [{"name": "Authorization", "value": f"Bearer {self.channel.token}"}]
+        return [{"type": "http", "name": SERVER, "url": url, "headers": headers}]
 
     def _choose_model(self, session: Json) -> None:
         model = self.start.model

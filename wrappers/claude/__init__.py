@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from wrappers.claude.anchors import branch_arguments
+from wrappers.claude.channel import teach
 from wrappers.claude.options import LAUNCH_OPTIONS
 from wrappers.claude.terminal import TERMINAL
 from wrappers.harness import Harness, Launch, Start
@@ -32,6 +33,7 @@ CLAUDE = Harness(
     program="claude",
     launch=_launch,
     wrapper="wrappers.claude.wrapper:ClaudeWrapper",
+    teach=teach,
     terminal=TERMINAL,
     store="wrappers.claude.store:ClaudeStore",
     accounts="wrappers.claude.accounts:ClaudeIsolation",
@@ -61,6 +63,7 @@ CLAUDE = Harness(
         fallback_notice=True,
         rename=True,
         rules=True,
+        tools=True,
         store=True,
     ),
     launch_options=LAUNCH_OPTIONS,

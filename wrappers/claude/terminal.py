@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
+from wrappers.claude.channel import teach
 from wrappers.harness import Launch, Start, Terminal
 from wrappers.terminal.evidence import json_field, read_text
 
@@ -38,4 +39,4 @@ def _conversation(folder: Path, environment: Mapping[str, str]) -> str | None:
     return json_field(read_text(folder / LAST_PROMPT), "session_id")
 
 
-TERMINAL = Terminal(launch=_launch, conversation=_conversation)
+TERMINAL = Terminal(launch=_launch, conversation=_conversation, teach=teach)

@@ -3,6 +3,8 @@
 import os
 from typing import Any
 
+from wrappers.channel import as_ours
+from wrappers.claude.channel import OUR_TOOL
 from wrappers.timeline.diffs import diff_between
 from wrappers.timeline.images import from_base64
 from wrappers.timeline.items import Diff, Link, Message, Step, Tool, ToolCategory
@@ -38,6 +40,8 @@ STEP_STATUSES = ("pending", "in_progress", "completed")
 
 
 def tool_call(name: str, arguments: Json, parent: int | None = None) -> Tool:
+    if name == OUR_TOOL:
+        return as_ours(Tool(name, input=arguments, parent=parent))
     category, telling = KNOWN_TOOLS.get(name, ("other", "description"))
     return Tool(
         name, str(arguments.get(telling, "")), category, arguments, diffs=_proposed(name, arguments), parent=parent

@@ -1,5 +1,6 @@
 """Codex, through its app-server."""
 
+from wrappers.codex.channel import teach_chat
 from wrappers.codex.terminal import TERMINAL
 from wrappers.harness import Harness, Launch
 from wrappers.permissions import Ranking
@@ -14,6 +15,7 @@ CODEX = Harness(
     program="codex",
     launch=lambda start, environment: Launch(("app-server",)),
     wrapper="wrappers.codex.wrapper:CodexWrapper",
+    teach=teach_chat,
     terminal=TERMINAL,
     store="wrappers.codex.store:CodexStore",
     accounts="wrappers.codex.accounts:CodexIsolation",
@@ -42,6 +44,7 @@ CODEX = Harness(
         fallback_notice=True,
         rename=True,
         rules=True,
+        tools=True,
         store=True,
     ),
     launch_options=(LaunchOption("style", "Response style", VERBOSITIES, "--config=model_verbosity={}"),),

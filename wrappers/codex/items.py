@@ -7,6 +7,8 @@ from typing import Literal
 
 import msgspec
 
+from wrappers.channel import SERVER, as_ours
+from wrappers.codex.channel import OUR_TOOL
 from wrappers.timeline.diffs import diff_between
 from wrappers.timeline.images import from_base64
 from wrappers.timeline.items import Assistant, Diff, Link, Plan, Reasoning, Step, Tool, ToolCategory
@@ -99,11 +101,13 @@ def _mcp_call(item: Json) -> Tool:
     text = item["error"]["message"] if item.get("error") else _text_of(result.get("content"))
     if not text and result.get("structuredContent") is not None:
         text = msgspec.json.encode(result["structuredContent"]).decode()
-    return Tool(f"{item['server']}.{item['tool']}", input=_arguments(item), text=text)
+    call = Tool(f"{item['server']}.{item['tool']}", input=_arguments(item), text=text)
+    return as_ours(call) if item["server"] == SERVER else call
 
 
 def _dynamic_call(item: Json) -> Tool:
-    return Tool(item["tool"], input=_arguments(item), text=_text_of(item.get("contentItems")))
+    call = Tool(item["tool"], input=_arguments(item), text=_text_of(item.get("contentItems")))
+    return as_ours(call) if call.name == OUR_TOOL else call
 
 
 def _agent_call(item: Json) -> Tool:

@@ -42,6 +42,7 @@ class Meta(msgspec.Struct):
     history_mode: str = "legacy"
     history_base: Base | None = None
     parent_thread_id: str | None = None
+    dynamic_tools: list[dict[str, Any]] | None = None
 
     @property
     def caller(self) -> str | None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from wrappers.codex.channel import teach_by_mcp
 from wrappers.harness import Launch, Start, Terminal
 from wrappers.terminal.evidence import json_field, read_text
 
@@ -59,4 +60,4 @@ def home_of(environment: Mapping[str, str]) -> Path:
     return Path(environment.get("CODEX_HOME") or Path(environment.get("HOME", ""), ".codex"))
 
 
-TERMINAL = Terminal(launch=_launch, conversation=_conversation)
+TERMINAL = Terminal(launch=_launch, conversation=_conversation, teach=teach_by_mcp)

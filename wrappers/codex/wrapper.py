@@ -1,5 +1,6 @@
 """The conversation with ``codex app-server``: the handshake, turns, and requests."""
 
+import json
 from collections.abc import Callable
 from functools import cached_property
 from importlib.metadata import version
@@ -7,7 +8,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from wrappers.codex import limits
+from wrappers.codex import channel, limits
 from wrappers.codex.census import QUIET_NOTIFICATIONS, REFUSED_REQUESTS
 from wrappers.codex.errors import cause_of, words_of
 from wrappers.codex.notices import NOTICES
@@ -184,7 +185,7 @@ class CodexWrapper(Turns):
             text = "Codex no longer has this conversation. It starts a new one, and does not remember what is above."
             self._warn("not_resumed", text, "Tell it again what it needs to know.")
             self.timeline.lose_context()
-            self.call("thread/start", self.state.choices)
+            self._start_thread()
         elif method == "thread/resume" and " is archived." in message:
             self.call("thread/unarchive", {"threadId": self.start.conversation})
         elif method == "thread/fork" and message.startswith("lastTurnId") and "in-progress" in message:
@@ -204,7 +205,10 @@ class CodexWrapper(Turns):
         elif branch := self.start.branch:
             self._fork(lastTurnId=branch.at)
         else:
-            self.call("thread/start", params)
+            self._start_thread()
+
+    def _start_thread(self) -> None:
+        self.call("thread/start", self.state.choices | channel.declared(self.channel))
 
     def _resume(self) -> None:
         self.call("thread/resume", {**self.state.choices, "threadId": self.start.conversation, "excludeTurns": True})
@@ -252,7 +256,9 @@ class CodexWrapper(Turns):
 
     def on_request(self, request_id: RequestId, method: str, params: Json) -> None:
         kind = KINDS.get(method)
-        if kind and (request := kind.ask(params)):
+        if method == "item/tool/call" and params["tool"] == channel.OUR_TOOL and self.channel:
+            self.effects.append(channel.forwarded(request_id, params))
+        elif kind and (request := kind.ask(params)):
             call = self.timeline.get(key_of(params, params.get("itemId", "")))
             if isinstance(call, Tool) and call.diffs:
                 request = replace(request, text=call.title, diffs=call.diffs)
@@ -263,6 +269,9 @@ class CodexWrapper(Turns):
             self.note_refused(method)
         else:
             self.refuse(request_id, method)
+
+    def http_reply(self, purpose: str, status: int, body: Any) -> None:
+        self.reply(json.loads(purpose), channel.answer_of(body))
 
     def _request_resolved(self, params: Json) -> None:
         key = key_of(params, f"request {params['requestId']}")

@@ -16,6 +16,7 @@ from wrappers.conformance import (
     store,
     subagents,
     tasks,
+    tools,
     turns,
 )
 from wrappers.conformance.subject import Conversation, Model, Refused, Subject, View
@@ -31,6 +32,7 @@ CHECKS = (
     *queue.checks,
     *tasks.checks,
     *subagents.checks,
+    *tools.checks,
     *review.checks,
     *branching.checks,
     *store.checks,

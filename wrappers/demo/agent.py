@@ -23,7 +23,7 @@ STEP = re.compile(r"\[\[(\w+) ?(.*?)\]\](?!\])", re.DOTALL)
 GREETING = {
     "protocolVersion": 1,
     "agentInfo": {"name": "outrider-demo", "version": "1"},
-    "agentCapabilities": {"sessionCapabilities": {"resume": {}, "fork": {}}},
+    "agentCapabilities": {"sessionCapabilities": {"resume": {}, "fork": {}}, "mcpCapabilities": {"http": True}},
 }
 OPTIONS = [
     {"optionId": "once", "kind": "allow_once", "name": "Allow once"},
@@ -62,6 +62,7 @@ class Demo:
         self.always_allowed: set[str] = set()
         self.last_result = ""
         self.said: list[str] = []
+        self.servers: list[Json] = []
 
     # The protocol
 
@@ -89,6 +90,7 @@ class Demo:
         return message
 
     def handle(self, method: str, params: Json) -> Json:
+        self.servers = params.get("mcpServers", self.servers)
         match method:
             case "initialize":
                 return GREETING
@@ -128,6 +130,9 @@ class Demo:
     def request(self, method: str, **params: Any) -> Json:
         request_id = next(self.ids)
         send(id=request_id, method=method, params={"sessionId": self.session, **params})
+        return self.result_of(request_id)
+
+    def result_of(self, request_id: int | str) -> Json:
         while (reply := self.receive_in_turn()).get("id") != request_id:
             pass
         return dict(reply["result"])
@@ -230,9 +235,12 @@ class Demo:
             decision = reply["outcome"].get("optionId", "deny")
         if decision == "always":
             self.always_allowed.add(call["kind"])
-        status, self.last_result = ("failed", "Denied.") if decision == "deny" else ("completed", output)
-        content = [{"type": "content", "content": text_block(self.last_result)}]
-        self.update("tool_call_update", toolCallId=call_id, status=status, content=content)
+        self.end_tool(call_id, "Denied." if decision == "deny" else output, failed=decision == "deny")
+
+    def end_tool(self, call_id: str, output: str, *, failed: bool) -> None:
+        self.last_result = output
+        content = [{"type": "content", "content": text_block(output)}]
+        self.update("tool_call_update", toolCallId=call_id, status="failed" if failed else "completed", content=content)
 
     def ask(self, question: str) -> None:
         colour = {"type": "string", "title": "Choice", "enum": ["Red", "Blue"]}
@@ -241,18 +249,33 @@ class Demo:
         self.last_result = reply["content"]["choice"] if reply["action"] == "accept" else "No answer."
 
     def outrider(self, argument: str) -> None:
-        import socket
-        from http.client import HTTPConnection
-
+        """Unlike its other tools, Outrider's are really called."""
+        if not self.servers:
+            raise ValueError("this session has none of Outrider's tools")
         name, _, given = argument.partition(" ")
-        connection = HTTPConnection("localhost")
-        connection.sock = socket.socket(socket.AF_UNIX)
-        connection.sock.connect(os.path.realpath(Path(os.environ["OUTRIDER_HOME"], "host.sock")))
-        body = json.dumps({"tool": name, "arguments": json.loads(given or "{}")})
-        connection.request("POST", f"/api/v1/sessions/{Path(os.environ['OUTRIDER_RUN']).stem}/tools", body)
-        reply = json.load(connection.getresponse())
-        result = reply.get("result", reply.get("reason"))
-        self.last_result = result if isinstance(result, str) else json.dumps(result, separators=(",", ":"))
+        call_id, wanted = f"call-{uuid.uuid4()}", {"tool": name, "arguments": json.loads(given or "{}")}
+        self.update("tool_call", toolCallId=call_id, status="in_progress", name="outrider", title=name, rawInput=wanted)
+
+        def call() -> None:
+            self.inbox.put({"id": call_id, **call_tool(self.servers[0], call_id, wanted)})
+
+        threading.Thread(target=call, daemon=True).start()
+        result = self.result_of(call_id)
+        self.end_tool(call_id, result["content"][0]["text"], failed=result["isError"])
+
+
+def call_tool(server: Json, call_id: str, wanted: Json) -> Json:
+    from http.client import HTTPException
+    from urllib.request import Request, urlopen
+
+    params = {"name": "call", "arguments": wanted, "_meta": {"callId": call_id}}
+    body = json.dumps({"jsonrpc": "2.0", "id": call_id, "method": "tools/call", "params": params}).encode()
+    headers = {header["name"]: header["value"] for header in server["headers"]}
+    try:
+        with urlopen(Request(server["url"], body, headers)) as response:
+            return dict(json.load(response))
+    except (OSError, ValueError, HTTPException) as error:
+        return {"result": {"isError": True, "content": [text_block(f"The call was cut: {error}")]}}
 
 
 def text_block(text: str) -> Json:

@@ -2,6 +2,7 @@
 
 from wrappers.acp.state import AcpState
 from wrappers.acp.wrapper import AcpWrapper
+from wrappers.channel import LONGEST_CALL_SECONDS, SERVER, as_ours
 from wrappers.prompt import Prompt
 from wrappers.timeline.items import Tool
 from wrappers.wrapper import Json
@@ -11,8 +12,14 @@ ANYWHERE = "anywhere"
 
 
 class DemoWrapper(AcpWrapper[AcpState]):
+    patience = LONGEST_CALL_SECONDS
+
     def always(self, tool: Tool, options: list[Json]) -> Json | None:
         return options[0]
+
+    def revise_tool(self, tool: Tool, update: Json) -> Tool:
+        tool = super().revise_tool(tool, update)
+        return as_ours(tool) if tool.name == SERVER else tool
 
     def prompt(self, prompt: Prompt) -> None:
         assert self.state.session

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from wrappers.channel import unchanged
 from wrappers.gemini.terminal import TERMINAL
 from wrappers.harness import Harness, Launch, Start
 from wrappers.permissions import Ranking
@@ -19,6 +20,7 @@ GEMINI = Harness(
     program="gemini",
     launch=_launch,
     wrapper="wrappers.gemini.wrapper:GeminiWrapper",
+    teach=unchanged,
     terminal=TERMINAL,
     store="wrappers.gemini.store:GeminiStore",
     accounts="wrappers.gemini.accounts:GeminiIsolation",
@@ -34,6 +36,7 @@ GEMINI = Harness(
         resume=True,
         plan_approval=True,
         fallback_notice=True,
+        tools=True,
         store=True,
     ),
     install_hint="Install it with `npm install -g @google/gemini-cli`.",

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from wrappers.acp.content import as_web_search, revised
+from wrappers.channel import SERVER, TOOL, as_ours
 from wrappers.gemini.chat import SUMMARY
 from wrappers.timeline.items import Assistant, Compaction, Item, Notice, Reasoning, Tool, User
 from wrappers.wrapper import Json
@@ -27,6 +28,7 @@ KINDS = {
 }
 ENDINGS = {"success": "done", "error": "failed", "cancelled": "interrupted"}
 DENIED = "was canceled by the user"
+OUR_TOOL = f"mcp_{SERVER}_{TOOL}"
 _UNTRUSTED = re.compile(r"\A<untrusted_context>\n|\n</untrusted_context>\Z")
 _SHELL_FRAME = re.compile(r"\AOutput: (\(empty\))?|\n(Exit Code: \d+\n)?Process Group PGID: \d+\Z")
 _EXIT_CODE = re.compile(r"\nExit Code: (\d+)\nProcess Group PGID: \d+\Z")
@@ -79,6 +81,8 @@ def _tool(call: Json, following: Json | None) -> Tool:
     title = arguments.get("command") or (call.get("status") == "success" and call.get("description"))
     update = {"kind": KINDS.get(name), "title": title or arguments.get("file_path"), "rawInput": arguments}
     tool = revised(Tool(name), update | {"content": [content]})
+    if name == OUR_TOOL:
+        tool = as_ours(tool)
     if DENIED in response.get("error", ""):
         status: Any = "denied"
     elif exit_code:

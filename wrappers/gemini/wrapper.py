@@ -12,8 +12,10 @@ from wrappers.acp.requests import request_key
 from wrappers.acp.state import AcpState
 from wrappers.acp.updates import tool_key
 from wrappers.acp.wrapper import AcpWrapper
+from wrappers.channel import SERVER
 from wrappers.failures import Cause, retrying
 from wrappers.gemini.errors import refined_cause, reset_of
+from wrappers.gemini.stored_items import OUR_TOOL
 from wrappers.jsonrpc import RequestId
 from wrappers.timeline.fallback import answered_by
 from wrappers.timeline.items import Notice, Tool, Usage
@@ -24,6 +26,8 @@ MODE_UPDATE = re.compile(r"\[MODE_UPDATE\] (\w+)")
 RETRY = re.compile(r"\[Retry (\d+)/(\d+)\] (.*)", re.DOTALL)
 API_ERROR = re.compile(r'\{\s*"error".*\}', re.DOTALL)
 READ_IMAGE = "Read image file: "  # the client is told no more than that, and where
+ARGUMENT_NAMES = re.compile(r"^call\(|\b\w+: \(?|,(?= \w+: )|\)+$")
+"""Of a call of our tool, the client is told only a title: ``call(tool: job, arguments: (command: make))``."""
 FOR_THIS_SESSION = ("proceed_always_tool", "proceed_always")  # the others cover a whole server, or are saved
 
 
@@ -35,6 +39,7 @@ class GeminiState(AcpState):
 
 class GeminiWrapper(AcpWrapper[GeminiState]):
     state_type = GeminiState
+    patience = 540  # it gives up after ten minutes, whatever progress it hears of
 
     def greet(self) -> None:
         if (misread := unquote(self.start.cwd)) != self.start.cwd:
@@ -72,6 +77,8 @@ class GeminiWrapper(AcpWrapper[GeminiState]):
         tool = super().revise_tool(tool, update)
         if tool.name == "google_web_search":
             tool = as_web_search(tool)
+        elif tool.name in (OUR_TOOL, SERVER):
+            tool = replace(tool, name=SERVER, title=ARGUMENT_NAMES.sub("", tool.title))
         # Until the end, the content describes the call and is not its output.
         return replace(tool, text="") if tool.status == "open" else tool
 
@@ -89,10 +96,13 @@ class GeminiWrapper(AcpWrapper[GeminiState]):
             self.timeline.images.files += [(call.id, string(place["path"])) for place in update.get("locations", ())]
 
     def on_permission(self, request_id: RequestId, params: Json) -> None:
-        """A request to leave plan mode names only the plan's file."""
-        super().on_permission(request_id, params)
         call = params["toolCall"]
-        if self.tool_name(call) == "exit_plan_mode":
+        server = (call.get("_meta") or {}).get("gemini-cli", {}).get("mcp", {}).get("server_name")
+        if server == SERVER and self.channel and not self.state.interrupting:  # our tools ask for themselves
+            self.reply(request_id, {"outcome": {"outcome": "selected", "optionId": "proceed_once"}})
+            return
+        super().on_permission(request_id, params)
+        if self.tool_name(call) == "exit_plan_mode":  # which names only the plan's file
             known = self.state.plan_file and call["title"].endswith(self.state.plan_file)
             text = self.state.plan if known else call["title"]
             self.timeline.update(request_key(request_id), title="Carry out this plan?", text=text)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from wrappers.harness import Harness, Launch, Start
+from wrappers.opencode.channel import teach
 from wrappers.opencode.terminal import TERMINAL
 from wrappers.permissions import Ranking
 from wrappers.timeline.facts import Capabilities
@@ -20,6 +21,7 @@ OPENCODE = Harness(
     program="opencode",
     launch=_launch,
     wrapper="wrappers.opencode.wrapper:OpenCodeWrapper",
+    teach=teach,
     terminal=TERMINAL,
     store="wrappers.opencode.store:OpenCodeStore",
     service="wrappers.opencode.service:OpenCodeService",
@@ -43,6 +45,7 @@ OPENCODE = Harness(
         plan_approval=True,
         rename=True,
         rules=True,
+        tools=True,
         store=True,
     ),
     install_hint="Install it with `npm install -g opencode-ai`.",

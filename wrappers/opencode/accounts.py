@@ -5,9 +5,9 @@ from pathlib import Path
 
 from wrappers.accounts import Credential, Isolation, make_folders, mirror, with_variables, write_private
 from wrappers.harness import Launch
+from wrappers.opencode.channel import CONFIG
 
 AUTH = "data/opencode/auth.json"
-CONFIG = "OPENCODE_CONFIG_CONTENT"
 SHARED_FOLDERS = ("log", "plans", "repos", "snapshot", "storage", "tool-output", "worktree")
 SHARED_FILES = ("opencode.db", "mcp-auth.json")
 PRIVATE = ("auth.json", "*.db-*")

@@ -5,6 +5,8 @@ from msgspec.structs import replace
 
 from wrappers.acp.content import as_web_search, count, string
 from wrappers.acp.requests import as_text
+from wrappers.channel import SERVER, as_ours
+from wrappers.opencode.channel import OUR_TOOL
 from wrappers.opencode.state import Totals
 from wrappers.timeline.diffs import diff_between
 from wrappers.timeline.health import NEEDS_LOGIN, Fault, fault
@@ -68,6 +70,8 @@ def refined(tool: Tool, details: Json) -> Tool:
     """Add what ACP has no words for."""
     if tool.name == "task":
         tool = _as_task(tool, details)
+    elif tool.name in (OUR_TOOL, SERVER):
+        return as_ours(tool)
     elif tool.name == "websearch":
         tool = as_web_search(tool)
     return _with_details(tool, details) if tool.status == "done" else tool

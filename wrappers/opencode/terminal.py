@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from wrappers.harness import Launch, Start, Terminal
+from wrappers.opencode.channel import teach
 from wrappers.terminal.evidence import read_text
 
 LAST_PROMPTED = "conversation"
@@ -34,4 +35,4 @@ def _obstacle(environment: Mapping[str, str]) -> str | None:
     return None
 
 
-TERMINAL = Terminal(launch=_launch, conversation=_conversation, obstacle=_obstacle)
+TERMINAL = Terminal(launch=_launch, conversation=_conversation, teach=teach, obstacle=_obstacle)

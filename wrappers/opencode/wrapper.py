@@ -38,6 +38,9 @@ class OpenCodeWrapper(Branching):
         else:
             super().greet()
 
+    def servers(self) -> list[Json]:
+        return []  # ours is in its configuration
+
     def on_notification(self, method: str, params: Json) -> None:
         if method == "_outrider/asking":
             self.state.asks_by_default = True

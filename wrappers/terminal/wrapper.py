@@ -31,7 +31,9 @@ def held(harness: Harness, scrollback: Path) -> Harness:
         program=sys.executable,
         launch=launch,
         wrapper=f"{__name__}:TerminalWrapper",
-        capabilities=Capabilities(resume=harness.capabilities.resume),
+        capabilities=Capabilities(
+            resume=harness.capabilities.resume, tools=bool(harness.terminal and harness.terminal.teach)
+        ),
     )
 
 

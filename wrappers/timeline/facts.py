@@ -32,6 +32,7 @@ class Capabilities(Struct, frozen=True):
     fallback_notice: bool = False  # tells when another model answers than the one asked
     rename: bool = False  # takes your title into its own store
     rules: bool = False  # reports its permission rules
+    tools: bool = False  # is given [Outrider's tools](tools.md)
     store: bool = False  # its own store of conversations is listed and read, however they were started
 
 

@@ -187,11 +187,20 @@ class Request(BaseItem, frozen=True, tag="request"):
     asker: str = ""
 
 
+class Published(Struct, frozen=True):
+    """A copy of a file, which the session's host keeps."""
+
+    id: str
+    name: str
+    size: int
+
+
 class Message(BaseItem, frozen=True, tag="message"):
     """Markdown and files that the agent addressed to the person. ``files`` are paths on the session's host."""
 
     text: str
     files: tuple[str, ...] = ()
+    published: Published | None = None
 
 
 class Compaction(BaseItem, frozen=True, tag="compaction"):

@@ -372,7 +372,7 @@ class Timeline:
     def _redact_across(self, key: str, start: str, pieces: list[str]) -> bool:
         """A model that repeats a secret streams it in pieces, which no single record holds."""
         for secret in self.secrets:
-            if secret in start[-len(secret) :] + "".join(pieces[-len(secret) :]):
+            if secret[-1:] in pieces[-1] and secret in start[-len(secret) :] + "".join(pieces[-len(secret) :]):
                 self.update(key, text=(start + "".join(pieces)).replace(secret, REDACTED))
                 return True
         return False

@@ -20,6 +20,7 @@ import "./quota";
 import "./review";
 import "./search";
 import "./sidebar";
+import "./sharing";
 import "./shipping";
 import "./status/chips";
 import "./subagents";

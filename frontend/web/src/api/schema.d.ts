@@ -2069,6 +2069,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session}/board": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the tasks that a session shares with its children. */
+        get: operations["read_board"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/published/{id}/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a file that the agent published. A browser shows it in an origin of its own, with no network. */
+        get: operations["open_published"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/wheel": {
         parameters: {
             query?: never;
@@ -2592,12 +2626,23 @@ export interface components {
             text: string;
             /** @default [] */
             files: string[];
+            /** @default null */
+            published: components["schemas"]["Published"] | null;
             /** @default 0 */
             id: number;
             /** @default 0 */
             time: number;
             /** @default null */
             parent: number | null;
+        };
+        /**
+         * Published
+         * @description A copy of a file, which the session's host keeps.
+         */
+        Published: {
+            id: string;
+            name: string;
+            size: number;
         };
         /**
          * Compaction
@@ -2934,6 +2979,8 @@ export interface components {
             /** @default false */
             external: boolean;
             /** @default null */
+            board: components["schemas"]["BoardCount"] | null;
+            /** @default null */
             requested_account: string | null;
             /** @default null */
             account: string | null;
@@ -3030,6 +3077,8 @@ export interface components {
             rename: boolean;
             /** @default false */
             rules: boolean;
+            /** @default false */
+            tools: boolean;
             /** @default false */
             store: boolean;
         };
@@ -3137,6 +3186,11 @@ export interface components {
             preview: string;
             /** @enum {unknown} */
             until: "batch" | "prompt" | "tool_call" | "turn_end";
+        };
+        /** BoardCount */
+        BoardCount: {
+            completed: number;
+            total: number;
         };
         /**
          * RunLink
@@ -4865,6 +4919,23 @@ export interface components {
         /** ToolResult */
         ToolResult: {
             result: unknown;
+        };
+        /**
+         * SharedTask
+         * @description ``owner`` is the session that last began or completed it.
+         */
+        SharedTask: {
+            id: number;
+            title: string;
+            /**
+             * @default pending
+             * @enum {unknown}
+             */
+            status: "completed" | "dropped" | "in_progress" | "pending";
+            /** @default  */
+            note: string;
+            /** @default null */
+            owner: string | null;
         };
         /**
          * Wheel
@@ -9600,6 +9671,70 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ToolResult"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_board: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SharedTask"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    open_published: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+                id: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": unknown;
                 };
             };
             /** @description Refused */

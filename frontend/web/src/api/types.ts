@@ -43,6 +43,7 @@ export type Pairing = Schemas["Pairing"];
 export type Patch = Schemas["Patch"];
 export type Problem = Schemas["Problem"];
 export type PromptBody = Schemas["PromptBody"];
+export type Published = Schemas["Published"];
 export type Question = Schemas["Question"];
 export type QueueEntry = Schemas["QueueEntry"];
 export type ServerFrame = Schemas["ServerFrame"];
