@@ -1,5 +1,7 @@
 """Each real agent's own sub-agents: live, after a restart, and as the agent's store holds them."""
 
+import json
+
 import pytest
 
 from tests.support.host import Host
@@ -40,9 +42,10 @@ def assert_shown_whole(host, session):
     assert {item["parent"] for item in work} == {call["id"]}
     steps = [item.get("title", item["text"]) for item in work if item["kind"] != "request"]
     assert steps == ["first look", "touch made", "the report"]
-    own = [item["text"] for item in host.items(session, "assistant") if item["parent"] is None]
+    said = [*host.items(session, "assistant"), *host.items(session, "notice")]
+    own = [item["text"] for item in said if item["parent"] is None]
     assert "mine" in own
-    assert not {"first look", "the report"} & set(own)
+    assert not any("first look" in text or "the report" in text for text in own)
 
 
 @pytest.mark.parametrize(("harness", "chosen", "options"), CASES.values(), ids=CASES)
@@ -79,3 +82,25 @@ def test_a_sub_agents_words_are_marked_everywhere_and_its_call_ends_with_the_age
     printed = host.cli("run", "claude", f"{script}[[say mine]]")
     assert printed.stdout == "mine\n"
     assert "(sub-agent) first look" in printed.stderr
+
+
+def test_claudes_sub_agents_fail_nest_and_are_resumed(host):
+    def turn(script, count):
+        host.send(session, f"{script}[[say mine]]")
+        until(lambda: len(calls(host, session)) == count and host.wait(session) == "idle")
+        return calls(host, session)
+
+    session = host.run("claude")
+    [failed] = turn(sub_agent_script("claude", "[[fail 400]]"), 1)
+    assert failed["status"] == "failed"
+    assert "scripted failure" in failed["text"]
+
+    inner = sub_agent_script("claude", "[[say deep]]", run_in_background=False)
+    _, outer, nested = turn(sub_agent_script("claude", f"{inner}[[say middle]]", run_in_background=False), 3)
+    assert (outer["text"], nested["text"], nested["parent"]) == ("middle", "deep", outer["id"])
+
+    message = json.dumps({"to": outer["agent"]["id"], "summary": "more", "message": "once more"})
+    *_, resumed = turn(f"[[tool SendMessage {message}]]", 4)
+    assert (resumed["status"], resumed["title"]) == ("done", "Look round")
+    [answer] = host.get(f"/sessions/{session}/subagents/{resumed['id']}/items")["items"]
+    assert answer["text"] == resumed["text"]

@@ -71,13 +71,10 @@ class Content:
             if not record.get("parent_tool_use_id"):
                 self.state.api_error = record.get("error")
             return
-        message, caller = record["message"], record.get("parent_tool_use_id")
-        parent = self.parent_of(caller) if caller else None
-        if caller:
-            self.state.delegated = True
-            if agent := record.get("agent_id"):
-                subagents.describe(self.timeline, caller, agent, model=message.get("model"))
-        elif message.get("stop_reason"):  # as when a stream has failed, and the answer was fetched whole
+        message, parent = record["message"], self._speaker(record) if record.get("parent_tool_use_id") else None
+        if parent is None and message.get(
+            "stop_reason"
+        ):  # as when a stream has failed, and the answer was fetched whole
             self.meter.begin(message)
         for block in message["content"]:
             kind = block["type"]
@@ -110,6 +107,14 @@ class Content:
         for block in content:
             if block["type"] == "tool_result":
                 self._tool_result(block, record)
+
+    def _speaker(self, record: Json) -> int:
+        """Return the call of the sub-agent that wrote this. One that was resumed still names its first call."""
+        self.state.delegated, caller = True, record["parent_tool_use_id"]
+        if agent := record.get("agent_id"):
+            caller = subagents.call_of(self.timeline, agent)[0] or caller
+            subagents.describe(self.timeline, caller, agent, model=record["message"].get("model"))
+        return self.parent_of(caller)
 
     def parent_of(self, caller: str) -> int:
         """Any tool may run a sub-agent, and 0 stands for one whose call is no longer known."""

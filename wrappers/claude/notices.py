@@ -48,5 +48,4 @@ SYSTEM_NOTICES: dict[str, Callable[[Json], Notice]] = {
     "session_writes_lost": lambda record: Notice(
         "disk_full", "Claude Code could not save its transcript.", "Free some disk space on this host.", "warning"
     ),
-    "task_notification": lambda record: Notice("task", "Task {status}: {summary}".format_map(record)),
 }

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from wrappers.timeline import subagents
 from wrappers.timeline.commands import one_line
-from wrappers.timeline.items import Outcome, Tool
+from wrappers.timeline.items import Notice, Outcome
 from wrappers.timeline.tasks import Task, TaskKind
 from wrappers.timeline.timeline import Timeline
 from wrappers.wrapper import Json
@@ -25,6 +25,7 @@ def _started(timeline: Timeline, record: Json) -> None:
     task = _task(timeline, record, background=record.get("is_backgrounded", True))
     timeline.put_task(replace(task, item=call.id if call else None))
     if call and task.kind == "agent":
+        timeline.update(record["tool_use_id"], title=task.title)  # a message that resumes one has none
         subagents.describe(timeline, record["tool_use_id"], task.id, background=task.background)
 
 
@@ -35,14 +36,19 @@ def _updated(timeline: Timeline, record: Json) -> None:
 
 def _ended(timeline: Timeline, record: Json) -> None:
     timeline.end_task(record["task_id"])
-    for key, call in list(timeline.state.open.items()):
-        if isinstance(call, Tool) and call.agent and call.agent.id == record["task_id"]:
-            outcome = ENDED[record["status"]]
-            subagents.end_work(timeline, call.id, outcome)
-            if outcome == "interrupted":  # whose summary only repeats the task
-                timeline.update(key, status="interrupted")
-            elif call.agent.background:  # else the call's own result follows
-                timeline.update(key, status=subagents.STATUSES[outcome], text=record.get("summary") or "")
+    key, call = subagents.call_of(timeline, record["task_id"])
+    if call is None:
+        if not record.get("summary_is_report"):
+            timeline.add(Notice("task", "Task {status}: {summary}".format_map(record)))
+        return
+    outcome = ENDED[record["status"]]
+    subagents.end_work(timeline, call.id, outcome)
+    if call.agent and call.agent.background:  # else the call's own result follows
+        report = "" if outcome == "interrupted" else record.get("summary") or ""
+        timeline.update(key, status=subagents.STATUSES[outcome], text=report)
+        timeline.add(Notice("task", f"Task {record['status']}: {call.title}", parent=call.parent))
+    elif outcome == "interrupted":
+        timeline.update(key, status="interrupted")
 
 
 def _listed(timeline: Timeline, record: Json) -> None:

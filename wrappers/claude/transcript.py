@@ -182,7 +182,8 @@ class Transcript:
             with suppress(OSError), path.open("rb") as file:
                 child = Transcript(path, Lines(file), None, self._count_unknown, self._depth + 1)
                 agent = call.agent or SubAgent(path.stem.removeprefix("agent-"))
-                call = replace(call, agent=agent)
+                status = "interrupted" if call.status == "denied" else call.status  # as Stop is stored
+                call = replace(call, agent=agent, status=status, text="" if status == "interrupted" else call.text)
                 return [as_ended(call, child._end()) if agent.background else call, *child._first_under(call, last_id)]
         return [as_ended(call, ()) if call.agent and call.agent.background else call]
 

@@ -11,6 +11,14 @@ from wrappers.timeline.timeline import Timeline, status_when_abandoned
 STATUSES: dict[Outcome, Any] = {"completed": "done", "interrupted": "interrupted", "failed": "failed"}
 
 
+def call_of(timeline: Timeline, id: str) -> tuple[str, Tool | None]:
+    """Find the open call of a sub-agent, with its key."""
+    for key, item in timeline.state.open.items():
+        if isinstance(item, Tool) and item.agent and item.agent.id == id:
+            return key, item
+    return "", None
+
+
 def describe(timeline: Timeline, key: str, id: str, **facts: Any) -> None:
     """Record fields of ``SubAgent`` on the call that is open under ``key``. Empty ones change nothing."""
     if isinstance(call := timeline.get(key), Tool):

@@ -10,9 +10,17 @@ import { useReplies } from "./replies";
 import { Subject } from "./Subject";
 import "./requests.css";
 
+interface Props {
+  request: ItemOf<"request">;
+  session: string;
+  /** The name of that session, where it is a child of what is in view. */
+  child?: string;
+}
+
 /** An open request and the means to settle it. It needs nothing else of its session, so it can stand anywhere. */
-export const RequestCard = memo(({ request, session }: { request: ItemOf<"request">; session: string }) => {
+export const RequestCard = memo(({ request, session, child }: Props) => {
   const { questions, choices } = request;
+  const asker = [child, request.asker].filter(Boolean).join(" › ");
   const action = useAction();
   const [reason, setReason] = useState("");
   const { replies, change, forget } = useReplies(session, request);
@@ -38,9 +46,9 @@ export const RequestCard = memo(({ request, session }: { request: ItemOf<"reques
       <h2>
         <Icon name={questions.length ? "question" : "shield"} />
         <span>{request.title}</span>
-        {(request.parent !== null || request.asker) && <span class="tag">{t("chat.subAgent")}</span>}
+        {(request.parent !== null || asker) && <span class="tag">{t("chat.subAgent")}</span>}
       </h2>
-      {request.asker && <p class="footnote request-asker">{t("request.asker", { name: request.asker })}</p>}
+      {asker && <p class="footnote request-asker">{t("request.asker", { name: asker })}</p>}
       <div class="request-body">
         {request.blocking === false && <p class="footnote">{t("request.notWaiting")}</p>}
         <Subject request={request} />

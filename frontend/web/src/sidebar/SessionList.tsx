@@ -99,7 +99,7 @@ export function SessionList() {
           {drawn.map(({ row, index }) => (
             <li
               key={row.key}
-              style={{ top: `${row.top}rem`, height: `${row.height}rem` }}
+              style={{ top: `${row.top}rem`, height: `${row.height}rem`, left: `${row.depth}rem` }}
               aria-posinset={index + 1}
               aria-setsize={all.length}
               data-cursor={row === current || undefined}

@@ -42,6 +42,12 @@ export function GroupHeading({ row: { key, heading, members, open }, tabStop }: 
 
 function describe(heading: Heading): { icon: IconName; name: string; detail?: string } {
   if (heading.of === "host") return { icon: "host", name: heading.host };
+  if ("id" in heading)
+    return {
+      icon: heading.of === "children" ? "agent" : "branch",
+      name: t(`sidebar.${heading.of}`),
+      detail: heading.of === "workflow" ? heading.id : "",
+    };
   if (heading.of !== "project")
     return { icon: heading.of === "starred" ? "star" : "archive", name: t(`sidebar.${heading.of}`) };
   const path = shortPath(heading.host, heading.cwd);

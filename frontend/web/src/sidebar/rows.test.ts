@@ -10,6 +10,13 @@ const lists = fc
       cwd: fc.constantFrom("/", "/a", "/a/b"),
       starred: fc.boolean(),
       archived: fc.boolean(),
+      run: fc.option(
+        fc.record({
+          parent: fc.constantFrom(null, "s0", "s1", "s2", "gone"),
+          workflow: fc.constantFrom(null, "w"),
+          depth: fc.integer({ min: 1, max: 3 }),
+        }),
+      ),
     }),
   )
   .map((found) => found.map((fields, index) => ({ ...fields, id: `s${index}` }) as Session));

@@ -5,7 +5,7 @@ import { t } from "../i18n";
 import { harnessName } from "../state/harnesses";
 import { shortPath } from "../state/hosts";
 import { sessions } from "../state/live";
-import { ARCHIVE, layOut, projectOf } from "./rows";
+import { layOut, projectOf, startsClosed } from "./rows";
 
 const STORAGE_KEY = "outrider.sidebar.toggled";
 
@@ -13,7 +13,7 @@ export const filter = signal("");
 /** The session whose row is a field for its title. */
 export const renaming = signal<string | undefined>(undefined);
 
-/** The groups that are not as they start: open, except for the archive. Each search starts afresh. */
+/** The groups that are not as they start: open, except for the archive and children. Each search starts afresh. */
 const toggled = signal<ReadonlySet<string>>(new Set(localStorage.getItem(STORAGE_KEY)?.split("\0")));
 const toggledInSearch = signal<ReadonlySet<string>>(new Set());
 
@@ -22,7 +22,7 @@ const searchTexts = computed(() => (sessions.value ?? []).map(searchText));
 export const rows = computed(() => {
   const all = sessions.value ?? [];
   const words = filter.value.toLowerCase().match(/\S+/g);
-  if (!words) return layOut(all, (group) => toggled.value.has(group) === (group === ARCHIVE));
+  if (!words) return layOut(all, (group) => toggled.value.has(group) === startsClosed(group));
   const texts = searchTexts.value;
   const found = all.filter((_, index) => words.every((word) => texts[index]?.includes(word)));
   return layOut(found, (group) => !toggledInSearch.value.has(group));

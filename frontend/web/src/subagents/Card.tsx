@@ -52,7 +52,7 @@ export function Card({ title, state, tone, facts, url, actions, children }: Prop
 }
 
 /** A child's words, which are set off from its parent's. */
-export function Words({ text }: { text: string }) {
+export function Words({ text, children }: { text: string; children?: ComponentChildren }) {
   const [whole, setWhole] = useState(false);
   const cut = !whole && text.length > SHORT_CHARACTERS;
   return (
@@ -63,6 +63,7 @@ export function Words({ text }: { text: string }) {
           {t("subagent.whole")}
         </button>
       )}
+      {children}
     </div>
   );
 }

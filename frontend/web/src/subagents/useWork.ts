@@ -47,8 +47,10 @@ export function useWork(session: string, call: number, timeline?: Timeline) {
 
   const items = useMemo(() => {
     // A store numbers a sub-agent's items apart from the conversation's.
-    for (const item of timeline && !timeline.session.stored ? timeline.items : [])
-      if (item.id === call || item.parent === call) held.current.set(item.id, item);
+    if (timeline && !timeline.session.stored) {
+      for (const id of held.current.keys()) if (id >= timeline.start) held.current.delete(id); // it may be taken back
+      for (const item of timeline.items) if (item.id === call || item.parent === call) held.current.set(item.id, item);
+    }
     const ordered = [...held.current.values()].sort((a, b) => a.id - b.id);
     return ordered.filter(({ id }) => read && (!read.more || id <= read.through));
   }, [timeline, read]);

@@ -14,6 +14,7 @@ import { useConversation, useListing } from "../state/live";
 import { noteOpened } from "../state/stored";
 import { openRequests } from "../state/timeline";
 import { StatusBar } from "../status/StatusBar";
+import { ChildRequests, ParentLink } from "../subagents";
 import { ErrorText } from "../ui/action";
 import { Callout } from "../ui/Callout";
 import { Icon } from "../ui/Icon";
@@ -88,6 +89,7 @@ export function SessionView({ id }: { id: string }) {
         </>
       }
     >
+      {session.run?.parent && <ParentLink parent={session.run.parent} />}
       <SessionFolder.Provider value={session.cwd}>
         <Chat conversation={conversation} timeline={timeline} />
         <div class="dock column">
@@ -100,6 +102,7 @@ export function SessionView({ id }: { id: string }) {
             {openRequests(timeline).map((request) => (
               <RequestCard key={request.id} request={request} session={id} />
             ))}
+            <ChildRequests parent={id} />
           </div>
           <Controls session={session} />
         </div>

@@ -1,6 +1,8 @@
 const en = {
   "sidebar.filter": "Filter sessions",
   "sidebar.noMatch": "No session matches.",
+  "sidebar.children": "Sub-agents",
+  "sidebar.workflow": "Workflow",
   "sidebar.starred": "Starred",
   "sidebar.archived": "Archived",
   "sidebar.unread": "Unread",

@@ -1,6 +1,8 @@
 export default {
   "sidebar.filter": "セッションを絞り込む",
   "sidebar.noMatch": "一致するセッションはありません。",
+  "sidebar.children": "サブエージェント",
+  "sidebar.workflow": "ワークフロー",
   "sidebar.starred": "スター付き",
   "sidebar.archived": "アーカイブ済み",
   "sidebar.unread": "未読",

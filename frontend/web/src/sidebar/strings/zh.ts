@@ -1,6 +1,8 @@
 export default {
   "sidebar.filter": "筛选会话",
   "sidebar.noMatch": "没有匹配的会话。",
+  "sidebar.children": "子智能体",
+  "sidebar.workflow": "工作流",
   "sidebar.starred": "已加星标",
   "sidebar.archived": "已归档",
   "sidebar.unread": "未读",
