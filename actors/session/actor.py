@@ -18,7 +18,6 @@ from actors.session.chronicle import from_journal
 from actors.session.driver import Driver
 from actors.session.git_events import note_git_events
 from actors.session.guarding import note_intervention
-from actors.session.managed import ManagedSession
 from actors.session.messages import (
     ChangeAccount,
     Close,
@@ -35,8 +34,8 @@ from actors.session.messages import (
     Send,
     Wake,
 )
+from actors.session.messaging import SessionMessaging
 from actors.session.modes import check_terminal_prompt, mode_for_prompt
-from actors.session.notifications import Notify
 from actors.session.own_requests import OpenApproval, WithdrawApproval, key_for, open_approval
 from actors.session.queue import Queue
 from actors.session.queue_messages import ChangeQueue
@@ -61,7 +60,7 @@ QUICK_SUCCESSION_MS = 200
 """No agent starts and makes a turn in this time, so such a prompt costs no look at the store."""
 
 
-class SessionActor(ManagedSession):
+class SessionActor(SessionMessaging):
     @handler
     def create(self, message: Create) -> Session:
         cwd = absolute_folder(message.cwd)
@@ -117,13 +116,6 @@ class SessionActor(ManagedSession):
         self._machine.attachments.keep(message.prompt.attachments)
         driver.conversation.see()
         driver.conversation.record.mode, driver.conversation.record.archived = mode, False
-        return driver.settle(save=True)
-
-    @handler
-    def notify(self, message: Notify) -> Session:
-        driver = self._existing()
-        driver.notice_end()
-        driver.notifier.add(message)
         return driver.settle(save=True)
 
     @handler
@@ -224,6 +216,7 @@ class SessionActor(ManagedSession):
             return cast(Request, driver.chronicle.item(message.request))
         driver.notice_end()
         request = driver.conversation.respond(driver.agent, message.request, message.answer)
+        driver.questions.answered(request)
         self._note_done(driver)
         driver.settle(save=True)
         return request

@@ -113,7 +113,7 @@ class Assignee:
             return "person"
         if record.resumption.wait or record.budgeting.hold:
             return "quota"
-        if record.delegating.owed or self._conversation.notifications_wait_for() not in (None, "prompt"):
+        if record.delegating.owed or self._conversation.batches.until() not in (None, "prompt"):
             return "children"
         return "background" if timeline.facts.tasks else None
 

@@ -124,7 +124,7 @@ class AutoResumer:
     def _continue(self) -> None:
         state = self._state
         prompt = (state.repeat and self._conversation.prompt(state.repeat)) or Prompt("", CARRY_ON)
-        self._conversation.take_back_carried(prompt.id, "not_sent")
+        self._conversation.batches.take_back_from(prompt.id, "not_sent")
         state.wait = None
         self._forget_failure()
         self._conversation.enqueue(replace(prompt, id=secrets.token_hex(8), by_outrider=True), first=True)

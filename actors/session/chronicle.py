@@ -237,6 +237,7 @@ def _marks(summary: Session) -> tuple[object, ...]:
         summary.unread,
         summary.parked,
         summary.board,
+        summary.links,
         summary.notifications,
         summary.failure,
         summary.worktree,

@@ -3,7 +3,6 @@
 import os
 import secrets
 from collections.abc import Callable
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -12,12 +11,13 @@ from actors.clock import now
 from actors.session import board
 from actors.session.agent import Agent
 from actors.session.answers import as_prompt, check_answer, key_of, secrets_in, settled
+from actors.session.batches import Batches
 from actors.session.labels import labelled
-from actors.session.notification_state import PendingNotifications, Until, Waiting
 from actors.session.own_requests import tool_of
+from actors.session.question_state import PREFIX as ASKED_BY_TOOL
 from actors.session.record import Record
 from actors.session.settings import needs_restart, requested_model
-from actors.session.steers import Steered
+from actors.session.steers import Steered, Undelivered
 from actors.session.summary import Origin, Queued, Session, State
 from bus.messages import Refusal
 from wrappers.process.courier import Receipt
@@ -29,8 +29,6 @@ from wrappers.timeline.timeline import End, Timeline
 from wrappers.wrapper import InvalidAnswer
 
 MAX_QUEUE = 1_000
-BATCH_LENGTH = 100_000
-"""Characters, after which a batch takes no further notification."""
 TITLE_LENGTH, PREVIEW_LENGTH = 60, 200
 
 
@@ -42,6 +40,7 @@ class Conversation:
         self.timeline = Timeline(record.timeline)
         self.unsaved_prompts: dict[str, Prompt] = {}
         self._load_prompt = load_prompt
+        self.batches = Batches(self)
         self.tick()
 
     def tick(self) -> None:
@@ -68,7 +67,8 @@ class Conversation:
             agent=state.facts,
             pid=pid,
             queue=tuple(record.queue),
-            notifications=self._pending_notifications(),
+            notifications=self.batches.pending(),
+            links=tuple(record.peering.links.values()),
             queue_paused=self.is_paused(),
             requests=requests,
             failure=record.budgeting.hold or (None if record.resumption.wait else state.failure),
@@ -101,8 +101,10 @@ class Conversation:
         return bool(self.has_turn() or self.next_up() or (self.record.run and (facts.busy or not facts.ready)))
 
     def has_work_ahead(self) -> bool:
-        notifications_are_due = self.notifications_wait_for() not in (None, "prompt")
-        return bool(self.record.queue or self.record.resumption.wait or notifications_are_due)
+        notifications_are_due = self.batches.until() not in (None, "prompt")
+        return bool(
+            self.record.queue or self.record.resumption.wait or self.record.peering.outbox or notifications_are_due
+        )
 
     def has_turn(self) -> bool:
         """A steer that came too late for its turn starts another, into which no queued prompt may leak."""
@@ -111,7 +113,7 @@ class Conversation:
     def _state(self) -> State:
         if self.timeline.is_blocked():
             return "requires_action"
-        if self.is_busy() or self.record.resumption.wait or self.notifications_wait_for() == "batch":
+        if self.is_busy() or self.record.resumption.wait or self.batches.until() == "batch":
             return "running"
         if self.timeline.state.failure or self.record.budgeting.hold:
             return "failed"
@@ -144,16 +146,20 @@ class Conversation:
             raise Refusal("conflict", f"Another prompt was already sent under the id {prompt.id}.")
         return bool(known)
 
-    def enqueue(self, prompt: Prompt, *, first: bool = False) -> None:
+    def enqueue(self, prompt: Prompt, *, first: bool = False, paused: bool = False) -> None:
         self.check(prompt)
         if len(self.record.queue) >= MAX_QUEUE and not first:
             raise Refusal("queue_full", f"{MAX_QUEUE} prompts already wait in this session.")
         self.unsaved_prompts[prompt.id] = prompt
-        entry = replace(_queued(prompt), paused=not first and self.is_paused() and self.is_busy())
+        follows_pause = (
+            not first and self.is_busy() and any(each.paused and not each.sender for each in self.record.queue)
+        )
+        entry = replace(_queued(prompt), paused=paused or follows_pause)
         self.record.queue.insert(0 if first else len(self.record.queue), entry)
-        if not prompt.notification:
+        if not (prompt.notification or prompt.sender):
             self.record.title = self.record.title or first_words(_gist(prompt), TITLE_LENGTH)
-        self.timeline.state.failure = None
+        if not paused:
+            self.timeline.state.failure = None
 
     def steer(self, agent: Agent, prompts: list[Prompt]) -> None:
         if not self.timeline.facts.capabilities.steer:
@@ -237,16 +243,16 @@ class Conversation:
         self.record.notifications.held = True
         while self.record.queue:
             if (prompt := self._dequeue(self.record.queue[0])).notification:
-                self._wait_again(prompt)
+                self.batches.put_back(prompt)
             else:
                 self.timeline.add(_user_item(prompt, delivery="not_sent"))
 
-    def hand_back(self, item: User, delivery: Literal["not_sent", "unknown"]) -> None:
+    def hand_back(self, item: User, delivery: Undelivered) -> None:
         """Show that the agent may not have got a prompt. A notification then waits again by itself."""
         prompt = self.prompt(item.prompt_id)
         assert prompt
         if prompt.notification:
-            self._wait_again(prompt)
+            self.batches.put_back(prompt)
         if prompt.notification and delivery == "not_sent":
             self.timeline.retract(item.id)
         else:
@@ -275,11 +281,12 @@ class Conversation:
         item = _user_item(prompt, steered=steered)
         self.timeline.add(item)
         plain = for_agent(prompt, takes_images=self.timeline.facts.capabilities.images)
-        plain = replace(plain, text=labelled(prompt) or plain.text)
+        ahead = None if steered else self.batches.carry_with(prompt)
+        plain = replace(plain, text="\n\n".join(filter(None, [ahead, labelled(prompt) or plain.text])))
+        if not (prompt.by_outrider or prompt.sender):
+            self.record.peering.unattended.clear()
         if not prompt.notification:
             self.record.notifications.held = False
-            if not steered and self._can_carry(prompt):
-                plain = replace(plain, text=f"{self._carry_notifications(prompt)}\n\n{plain.text}")
         if prompt.review:
             self.timeline.learn(reviewing=True)
             agent.wrapper.review(prompt.review, prompt.text)
@@ -289,55 +296,6 @@ class Conversation:
         if agent.stage_effects():  # a wrapper may turn a steer down on the spot
             agent.run.handed[agent.run.lines] = handed
         return handed
-
-    # Notifications
-
-    def notifications_wait_for(self) -> Until | None:
-        record, facts = self.record, self.timeline.facts
-        if not record.notifications.waiting:
-            return None
-        if record.notifications.held or record.mode != "chat" or self.timeline.state.failure:
-            return "prompt"
-        if self.held_because():
-            return "turn_end"
-        if self.timeline.in_turn and facts.capabilities.steer and not facts.reviewing:
-            return "tool_call"
-        return "turn_end" if self.has_turn() or self.next_up() else "batch"
-
-    def take_notifications(self) -> Prompt:
-        state, texts, length = self.record.notifications, [], 0
-        while state.waiting and length < BATCH_LENGTH:
-            prompt = self.prompt(state.waiting.pop(0).id)
-            assert prompt
-            texts.append(prompt.text)
-            length += len(prompt.text)
-        state.told = False
-        return Prompt(secrets.token_hex(8), "\n\n".join(texts), by_outrider=True, notification=True)
-
-    def take_back_carried(self, prompt_id: str, delivery: Literal["not_sent", "unknown"]) -> None:
-        """The notifications that went with a prompt share its fate."""
-        state = self.record.notifications
-        if state.carried and state.carried[0] == prompt_id:
-            self.hand_back(state.carried[1], delivery)
-            state.carried = None
-
-    def _pending_notifications(self) -> PendingNotifications | None:
-        waiting, until = self.record.notifications.waiting, self.notifications_wait_for()
-        return PendingNotifications(len(waiting), waiting[0].preview, until) if until else None
-
-    def _can_carry(self, prompt: Prompt) -> bool:
-        stands_alone = prompt.sender or prompt.review or prompt.text.lstrip().startswith("/")
-        return bool(self.record.notifications.waiting) and self.record.mode == "chat" and not stands_alone
-
-    def _carry_notifications(self, prompt: Prompt) -> str | None:
-        batch = self.take_notifications()
-        self.unsaved_prompts[batch.id] = batch
-        self.timeline.add(item := _user_item(batch, steered=True))
-        self.record.notifications.carried = prompt.id, replace(item, text="")
-        return labelled(batch)
-
-    def _wait_again(self, batch: Prompt) -> None:
-        self.record.notifications.waiting.insert(0, Waiting(batch.id, preview(batch)))
 
     # Requests
 
@@ -349,7 +307,8 @@ class Conversation:
         if tool := tool_of(key):
             self.record.allowed_tools |= {tool} if answer.decision == "always" else set()
         elif requests[key].blocking:
-            self._unblock(agent, key, answer)
+            if not key.startswith(ASKED_BY_TOOL):
+                self._unblock(agent, key, answer)
         elif text := as_prompt(requests[key], answer):
             self._send_soonest(agent, Prompt(secrets.token_hex(8), text))
         agent.conceal(secrets_in(requests[key], answer))
@@ -389,8 +348,8 @@ class Conversation:
         prompt = self.prompt(item.prompt_id)
         if receipt == "delivered" or not prompt:
             return
-        delivery: Literal["not_sent", "unknown"] = "not_sent" if receipt == "waiting" else "unknown"
-        self.take_back_carried(prompt.id, delivery)
+        delivery: Undelivered = "not_sent" if receipt == "waiting" else "unknown"
+        self.batches.take_back_from(prompt.id, delivery)
         if receipt == "waiting" and may_retry and self.grant_second_try(prompt.id):
             self.timeline.retract(item.id)
             self.record.queue.insert(0, _queued(prompt))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from actors.machine import Machine
+from actors.peers.outbox import Outbox
 from actors.session.accounts import SessionAccount
 from actors.session.agent import Agent, UnreadableState
 from actors.session.assignee import Assignee
@@ -18,6 +19,7 @@ from actors.session.idle import IdleTimer
 from actors.session.modes import learn_conversation
 from actors.session.notifications import Notifier
 from actors.session.own_requests import withdraw_approvals
+from actors.session.questions import Questions
 from actors.session.quota_news import QuotaNews
 from actors.session.record import Ending, Run
 from actors.session.settings import apply_next, prepare_run
@@ -58,6 +60,8 @@ class Driver:
         self._budgets = BudgetWatch(actor, session, machine.budgets, chronicle, self.resumer, self.interrupt)
         self.notifier = Notifier(actor, chronicle, machine.notification_seconds, self._catch_up)
         self.assignee = Assignee(actor, session, chronicle, self.resumer, self._catch_up)
+        self.outbox = Outbox(actor, self._record, self.notifier, self._catch_up)
+        self.questions = Questions(actor, self.conversation, self.notifier)
         self.history = StoredHistory(actor, session, machine, chronicle)
         self.snapshots = TurnSnapshots(
             actor, session, machine.snapshots, self.conversation, lambda save: self.settle(save=save)
@@ -66,6 +70,11 @@ class Driver:
     @property
     def agent(self) -> Agent | None:
         return self.chronicle.agent
+
+    @property
+    def has_work(self) -> bool:
+        """Whether something will yet come back to this actor, which must therefore stay."""
+        return bool(self.agent or self.snapshots.is_taking or self.notifier.timer_is_set or self.outbox.under_way)
 
     def settle(self, *, save: bool = False) -> Session:
         """Do all that the last input has made due. Every input ends with this."""
@@ -99,6 +108,8 @@ class Driver:
             report_turn(self._actor, self._record)
             self.chronicle.commit(save=save)
             self.assignee.announce()
+            self.outbox.advance()
+            self.questions.advance()
             if agent:
                 agent.perform(hold_input=self.snapshots.holds_input)
             if agent is None or not agent.is_ending:
@@ -249,6 +260,7 @@ class Driver:
     def interrupt(self) -> None:
         agent, timeline, turn = self.agent, self._timeline, self._timeline.state.turns
         timeline.update(PLAN_APPROVAL, status="withdrawn")
+        self.questions.withdraw()
         change = timeline.state.settings.sent
 
         def is_occupied() -> bool:

@@ -4,8 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from wrappers.prompt import Prompt
 from wrappers.timeline.items import User
 
+PREVIEW_LENGTH = 200
 Until = Literal["batch", "tool_call", "turn_end", "prompt"]
 
 
@@ -14,6 +16,10 @@ class Waiting(Struct, frozen=True):
 
     id: str
     preview: str
+
+    @classmethod
+    def of(cls, prompt: Prompt) -> "Waiting":
+        return cls(prompt.id, prompt.text.lstrip()[:PREVIEW_LENGTH])
 
 
 class PendingNotifications(Struct, frozen=True):

@@ -9,7 +9,6 @@ from hashlib import sha256
 
 from actors.clock import now
 from actors.session.chronicle import Chronicle
-from actors.session.conversation import preview
 from actors.session.notification_state import Waiting
 from actors.session.summary import Session
 from bus.actor import Actor
@@ -43,24 +42,31 @@ class Notifier:
         self.timer_is_set = False
         self._state.due_at = min(self._state.due_at, now() + self._floor)  # the clock may have been set back
 
-    def add(self, message: Notify) -> None:
+    def add(self, message: Notify, *, regardless: bool = False) -> None:
+        """``regardless`` of the limit, for what has no asker to refuse."""
         text = message.text if len(message.text) <= MAX_TEXT else f"{message.text[:MAX_TEXT]}\n[The rest was cut.]"
-        prompt_id = sha256(f"notification {message.id}".encode()).hexdigest()[:32]
+        prompt_id = _prompt_id(message.id)
         if self._conversation.prompt(prompt_id):
             return
         prompt, state = Prompt(prompt_id, text, by_outrider=True, notification=True), self._state
         self._conversation.check(prompt)
-        if len(state.waiting) >= MAX_WAITING:
+        if len(state.waiting) >= MAX_WAITING and not regardless:
             raise Refusal("queue_full", f"{MAX_WAITING} notifications already wait in this session.")
         if not state.waiting:
             state.due_at = max(state.due_at, now() + min(GATHER_MS, self._floor))
         self._conversation.unsaved_prompts[prompt.id] = prompt
-        state.waiting.append(Waiting(prompt.id, preview(prompt)))
+        state.waiting.append(Waiting.of(prompt))
+
+    def take_back(self, event: str) -> bool:
+        """Return whether the notification still waited."""
+        waited = len(self._state.waiting)
+        self._state.waiting = [each for each in self._state.waiting if each.id != _prompt_id(event)]
+        return len(self._state.waiting) < waited
 
     def can_steer(self) -> bool:
         agent = self._chronicle.agent
         return bool(
-            self._conversation.notifications_wait_for() == "tool_call"
+            self._conversation.batches.until() == "tool_call"
             and self._state.due_at <= now()
             and agent
             and not (agent.is_ending or agent.process.spool.behind)
@@ -69,7 +75,7 @@ class Notifier:
 
     def advance(self) -> None:
         conversation, state, agent = self._conversation, self._state, self._chronicle.agent
-        until = conversation.notifications_wait_for()
+        until = conversation.batches.until()
         if until is None or until == "prompt":
             return
         if until == "turn_end" and self._timeline.in_turn and not state.told:
@@ -85,7 +91,7 @@ class Notifier:
 
     def _take(self) -> Prompt:
         self._state.due_at = now() + self._floor
-        return self._conversation.take_notifications()
+        return self._conversation.batches.take()
 
     def _set_timer(self, milliseconds: int) -> None:
         if not self.timer_is_set:
@@ -95,6 +101,10 @@ class Notifier:
     def _ring(self) -> None:
         self.timer_is_set = False
         self._settle()
+
+
+def _prompt_id(event: str) -> str:
+    return sha256(f"notification {event}".encode()).hexdigest()[:32]
 
 
 def waits_for_a_tool(timeline: Timeline) -> bool:

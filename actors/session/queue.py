@@ -54,7 +54,9 @@ class Queue:
 
     def _in_full(self, entry: Queued) -> QueueEntry:
         prompt = self._conversation.prompt_of(entry)
-        return QueueEntry(entry.id, entry.origin, entry.paused, prompt.text, len(prompt.images), prompt.attachments)
+        return QueueEntry(
+            entry.id, entry.origin, entry.paused, prompt.text, len(prompt.images), prompt.attachments, entry.sender
+        )
 
     def _edit(self, entry: Queued, text: str) -> None:
         if entry.origin != "person":
@@ -87,4 +89,5 @@ class Queue:
         released = {entry.id for entry in entries}
         self._entries[:] = [replace(each, paused=False) if each.id in released else each for each in self._entries]
         self._conversation.timeline.state.failure = None
+        self._conversation.record.peering.unattended.clear()
         self._conversation.see()

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from actors.session.summary import Origin, Session
 from bus.messages import Ask
-from wrappers.prompt import Attachment
+from wrappers.prompt import Attachment, Sender
 
 
 class Verb(Struct, frozen=True, tag=True):
@@ -57,6 +57,7 @@ class QueueEntry(Struct, frozen=True):
     text: str
     images: int
     attachments: tuple[Attachment, ...]
+    sender: Sender | None = None
 
 
 class ReadQueue(Ask[list[QueueEntry]], frozen=True):

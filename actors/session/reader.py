@@ -67,14 +67,12 @@ class SessionReader(Actor):
             self._driver.settle()
 
     def handled(self) -> None:
-        driver = self._driver
-        if (
-            not (driver and (driver.agent or driver.snapshots.is_taking or driver.notifier.timer_is_set))
-            and not self.mailbox
-        ):
+        if not (self._driver and self._driver.has_work) and not self.mailbox:
             self.stop()
 
     def stopped(self) -> None:
+        if self._driver:
+            self._driver.questions.cut_calls()
         if self._driver and self._driver.agent:
             self._driver.agent.detach()
         else:

@@ -6,11 +6,13 @@ from msgspec import Raw, Struct, field
 
 from actors.branching.shapes import ForkOrigin, Rewinds
 from actors.keeper.shapes import Staged
+from actors.peers.shapes import Peering
 from actors.runs.orders import Assignment
 from actors.session.board import Board
 from actors.session.budget_state import Budgeting
 from actors.session.delegating import Delegating
 from actors.session.notification_state import Notifications
+from actors.session.question_state import Asked
 from actors.session.quota_wait import Resumption
 from actors.session.steers import Steers
 from actors.session.summary import Queued
@@ -80,6 +82,8 @@ class Record(Struct):
     queue: list[Queued] = []
     steers: Steers = field(default_factory=Steers)
     notifications: Notifications = field(default_factory=Notifications)
+    peering: Peering = field(default_factory=Peering)
+    asked: dict[str, Asked] = {}
     resumption: Resumption = field(default_factory=Resumption)
     assignment: Assignment | None = None
     delegating: Delegating = field(default_factory=Delegating)

@@ -9,7 +9,8 @@ from actors.session.summary import Queued
 from wrappers.timeline.items import Notice, User
 from wrappers.timeline.timeline import Timeline
 
-HandBack = Callable[[User, Literal["not_sent", "unknown"]], None]
+Undelivered = Literal["not_sent", "unknown"]
+HandBack = Callable[[User, Undelivered], None]
 
 
 class Steered(Struct):

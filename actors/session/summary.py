@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from actors.branching.shapes import ForkOrigin, Redoable
+from actors.peers.shapes import Peer
 from actors.runs.shapes import RunLink
 from actors.session.board import BoardCount
 from actors.session.notification_state import PendingNotifications
@@ -72,7 +73,8 @@ class Session(Struct, frozen=True, kw_only=True):
     parked: bool = False  # by the guard, so it takes no prompt
     quota_wait: QuotaWait | None = None  # the state is ``running`` meanwhile
     notifications: PendingNotifications | None = None
-    queue_paused: bool = False  # since a turn failed
+    links: tuple[Peer, ...] = ()  # each holds only while that session's ``links`` name this one too
+    queue_paused: bool = False  # since a turn failed, or a message waits for the person
     asleep: bool = False  # its agent was ended to free memory, and the next prompt resumes it
     stored: bool = False  # it is read from the agent's own store, and ``turns`` is not known
     external: bool = False  # a process that is not ours is seen writing its conversation, so it cannot be resumed

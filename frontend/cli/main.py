@@ -14,7 +14,7 @@ MODULE_OF = {
     "attach": "attach",
     **dict.fromkeys(["ls", "send", "resend", "wait", "stop", "close", "resume"], "sessions"),
     "queue": "queue",
-    "notify": "messages",
+    **dict.fromkeys(["notify", "link", "unlink", "links"], "messages"),
     "handoff": "handoff",
     "tasks": "tasks",
     "tool": "tool",

@@ -3,15 +3,16 @@
 import secrets
 from typing import Annotated
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, field
 
 from actors.session.notifications import Notify
 from actors.session.summary import Session
 from gateway.routing import route
 from gateway.services import Services
+from gateway.shapes import Body
 
 
-class NewNotification(Struct, forbid_unknown_fields=True):
+class NewNotification(Body, frozen=True):
     """Repeating an ``id`` changes nothing."""
 
     text: str

@@ -13,6 +13,7 @@ import "./handoff";
 import "./history";
 import "./jobs";
 import "./keeper";
+import "./messages";
 import "./ops";
 import "./phone";
 import "./inbox";

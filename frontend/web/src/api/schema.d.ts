@@ -1263,6 +1263,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the links between sessions, each once. */
+        get: operations["list_links"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session}/links/{peer}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Let two sessions' agents message each other. Each acts on a message with its own permissions. */
+        put: operations["link_sessions"];
+        post?: never;
+        /** End a link. That holds both ways as soon as either host has it, so the other may be away. */
+        delete: operations["unlink_sessions"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/logins/link": {
         parameters: {
             query?: never;
@@ -2970,6 +3005,8 @@ export interface components {
             quota_wait: components["schemas"]["QuotaWait"] | null;
             /** @default null */
             notifications: components["schemas"]["PendingNotifications"] | null;
+            /** @default [] */
+            links: components["schemas"]["Peer"][];
             /** @default false */
             queue_paused: boolean;
             /** @default false */
@@ -3186,6 +3223,15 @@ export interface components {
             preview: string;
             /** @enum {unknown} */
             until: "batch" | "prompt" | "tool_call" | "turn_end";
+        };
+        /**
+         * Peer
+         * @description A session that the person has linked to this one. ``title`` is what it was called then.
+         */
+        Peer: {
+            session: string;
+            host: string;
+            title: string;
         };
         /** BoardCount */
         BoardCount: {
@@ -4372,6 +4418,14 @@ export interface components {
             /** @default false */
             confirmed: boolean;
         };
+        /**
+         * SessionLink
+         * @description Two sessions whose agents may send each other messages.
+         */
+        SessionLink: {
+            one: components["schemas"]["Peer"];
+            other: components["schemas"]["Peer"];
+        };
         /** LoginLink */
         LoginLink: {
             url: string;
@@ -4550,6 +4604,8 @@ export interface components {
             text: string;
             images: number;
             attachments: components["schemas"]["Attachment"][];
+            /** @default null */
+            sender: components["schemas"]["Sender"] | null;
         };
         /** QueueEdit */
         QueueEdit: {
@@ -7931,6 +7987,99 @@ export interface operations {
                 };
                 content: {
                     "application/json": null;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_links: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionLink"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    link_sessions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+                peer: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unlink_sessions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session: string;
+                peer: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
                 };
             };
             /** @description Refused */

@@ -1,6 +1,7 @@
 import { api, ofSession, reply } from "../api/client";
 import type { PromptBody, Session } from "../api/types";
 import { t } from "../i18n";
+import { Notifications } from "../messages";
 import { harnessName } from "../state/harnesses";
 import { ErrorText, useAction } from "../ui/action";
 import { Icon } from "../ui/Icon";
@@ -38,6 +39,7 @@ export function Composer({ session }: { session: Session }) {
         send(false);
       }}
     >
+      {session.notifications && <Notifications pending={session.notifications} />}
       {session.queue.length > 0 && <Queue session={session} inTurn={inTurn} />}
       {/* If only the reply was lost, the host has emptied the draft, and nothing is left to try again. */}
       <ErrorText error={draft.empty ? undefined : sending.error} />

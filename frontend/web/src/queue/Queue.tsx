@@ -21,6 +21,7 @@ export function Queue({ session, inTurn }: { session: Session; inTurn: boolean }
   const { queue: entries, queue_paused: paused } = session;
   const queue = queueOf(session.id);
   const action = useAction();
+  const whyPaused = entries.some((entry) => entry.paused && !entry.sender) ? "queue.paused" : "queue.messagesPaused";
   const canSteer = inTurn && session.agent.capabilities?.steer && !session.agent.reviewing && !session.quota_wait;
 
   // A row loses the focus when it is moved in the document.
@@ -67,14 +68,18 @@ export function Queue({ session, inTurn }: { session: Session; inTurn: boolean }
     <div class="queue" data-paused={paused} aria-busy={action.busy}>
       <div class="queue-head">
         <Icon name={paused ? "alert" : "clock"} />
-        <span role="status">{t(paused ? "queue.paused" : "composer.queued")}</span>
+        <span role="status">{t(paused ? whyPaused : "composer.queued")}</span>
         {canSteer && entries.length > 1 && verb(t("queue.steerAll"), queue.steerAll)}
         {paused && verb(t("queue.runAll"), queue.runAll)}
       </div>
       <ul aria-label={t("composer.queued")}>
         {entries.map((entry, index) => (
           <li key={entry.id} onKeyDown={(event) => onKeyDown(event, entry)}>
-            {entry.origin !== "person" && <span class="tag">{t(`queue.${entry.origin}`)}</span>}
+            {entry.origin !== "person" && (
+              <span class="tag">
+                {entry.sender ? t("queue.peer", { title: entry.sender.title }) : t("queue.notification")}
+              </span>
+            )}
             <span class="ellipsis" title={entry.preview}>
               {entry.preview || t("queue.image")}
             </span>

@@ -5,6 +5,7 @@ import { harnessModes } from "../state/harnesses";
 import { ErrorText, useAction } from "../ui/action";
 import { Callout } from "../ui/Callout";
 import { inActiveSplit } from "../ui/focus";
+import { late } from "../ui/late";
 import { MenuButton } from "../ui/Menu";
 import { Pane } from "../views/Pane";
 import { absence, Close, heading } from "../views/SessionView";
@@ -14,10 +15,11 @@ import { TerminalScreen } from "./screen";
 import { TouchKeys } from "./TouchKeys";
 import "./terminal.css";
 
+const OpenRequests = late(async () => (await import("../requests/OpenRequests")).OpenRequests);
 const touchScreen = matchMedia("(pointer: coarse)");
 
 export function TerminalView({ session }: { session: Session }) {
-  const running = session.state === "running";
+  const running = session.state === "running" || session.state === "requires_action";
   const away = session.state === "stale" ? absence(session) : undefined;
   return (
     <Pane
@@ -30,6 +32,7 @@ export function TerminalView({ session }: { session: Session }) {
       }
     >
       <Screen path={`sessions/${session.id}/terminal`} runs={running} away={away} />
+      {running && session.requests.length > 0 && <OpenRequests session={session.id} />}
       {!running && !away && <Ended session={session} />}
     </Pane>
   );

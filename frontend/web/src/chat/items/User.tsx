@@ -4,6 +4,7 @@ import { PromptMenu } from "../../branching";
 import { SentAttachments } from "../../composer/Attachments";
 import { HandoffCard } from "../../handoff";
 import { t } from "../../i18n";
+import { SenderLine } from "../../messages";
 import { ErrorText, useAction } from "../../ui/action";
 import { useClip } from "../../ui/clip";
 import type { ItemProps } from "../renderers";
@@ -13,8 +14,17 @@ export function User({ item, session }: ItemProps<"user">) {
   const [text, more] = useClip(item.text, 4_000, 40);
   const images = item.images.map((_, index) => promptImageUrl(session, item.prompt_id, index));
   return (
-    <div class="prompt" data-delivery={item.delivery} data-automatic={item.by_outrider || undefined}>
-      {item.by_outrider && <p class="footnote">{t("quota.sentByOutrider")}</p>}
+    <div
+      class="prompt"
+      data-delivery={item.delivery}
+      data-automatic={item.by_outrider || undefined}
+      data-peer={item.sender ? true : undefined}
+    >
+      {item.sender ? (
+        <SenderLine sender={item.sender} />
+      ) : (
+        item.by_outrider && <p class="footnote">{t("quota.sentByOutrider")}</p>
+      )}
       {item.handoff && <HandoffCard name={`${item.id}`} source={item.handoff} />}
       {images.length > 0 && (
         <div class="prompt-images">

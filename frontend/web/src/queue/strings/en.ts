@@ -1,5 +1,6 @@
 const en = {
   "queue.paused": "Paused after a failed turn",
+  "queue.messagesPaused": "Messages wait for you to run them",
   "queue.steer": "Steer now",
   "queue.steerAll": "Steer all",
   "queue.run": "Run now",
@@ -14,7 +15,7 @@ const en = {
   "queue.kept": "Its attachments are kept.",
   "queue.save": "Save",
   "queue.image": "An image",
-  "queue.peer": "From an agent",
+  "queue.peer": "From {title}",
   "queue.notification": "Notification",
 } as const;
 export default en;

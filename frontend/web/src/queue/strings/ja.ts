@@ -1,5 +1,6 @@
 export default {
   "queue.paused": "ターンが失敗したため一時停止中",
+  "queue.messagesPaused": "メッセージは実行されるまで待機します",
   "queue.steer": "今すぐ追加",
   "queue.steerAll": "すべて追加",
   "queue.run": "今すぐ実行",
@@ -14,6 +15,6 @@ export default {
   "queue.kept": "添付ファイルはそのまま残ります。",
   "queue.save": "保存",
   "queue.image": "画像",
-  "queue.peer": "エージェントから",
+  "queue.peer": "{title} から",
   "queue.notification": "通知",
 };

@@ -1,5 +1,6 @@
 export default {
   "queue.paused": "上一轮失败，队列已暂停",
+  "queue.messagesPaused": "消息正等待你运行",
   "queue.steer": "立即插入",
   "queue.steerAll": "全部插入",
   "queue.run": "立即运行",
@@ -14,6 +15,6 @@ export default {
   "queue.kept": "附件会保留。",
   "queue.save": "保存",
   "queue.image": "图片",
-  "queue.peer": "来自智能体",
+  "queue.peer": "来自 {title}",
   "queue.notification": "通知",
 };

@@ -1,0 +1,1 @@
+"""Links between sessions, and the messages that their agents send each other."""
