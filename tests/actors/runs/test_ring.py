@@ -1,0 +1,43 @@
+"""Each real agent delegates to the next, on another host."""
+
+import json
+
+from tests.support.agents import agent_environment
+from tests.support.host import Host
+from tests.support.runs import DONE, ended, runs_of, until_delivered
+
+AGENTS = ["claude", "codex", "opencode", "gemini"]
+
+
+def step(tool, **arguments):
+    """A script among the arguments has its brackets escaped."""
+    given = json.dumps(arguments).replace("[[", r"\u005b\u005b").replace("]]", r"\u005d\u005d")
+    return f"[[outrider {tool} {given}]]"
+
+
+def test_each_agent_delegates_to_another_on_another_host(host, model, tmp_path):
+    hub = host.open_bus()
+    environment = agent_environment(tmp_path / "server-home", model.port)
+    with hub.enrol(Host(tmp_path / "server", environment, "server")) as server:
+        hub.until_host("server")
+        parents = {}
+        for number, harness in enumerate(AGENTS):
+            here, there = (hub, server) if number % 2 else (server, hub)
+            report = step("report", **DONE | {"summary": f"Done for {harness}"})
+            child = {"harness": AGENTS[(number + 1) % 4], "host": there.name, "cwd": str(there.project)}
+            parents[harness] = here, here.run(harness, step("delegate", prompt=report, **child)), child
+        for here, parent, _ in parents.values():
+            assert here.wait(parent) == "requires_action"
+            here.post(f"/sessions/{parent}/answer", decision="once")
+        for harness, (here, parent, child) in parents.items():
+            [run] = runs_of(here, parent)
+            result = ended(here, run)
+            assert (result["state"], result["harness"], result["host"]) == (
+                "completed",
+                child["harness"],
+                child["host"],
+            ), result
+            here.until_said(parent, f"Done for {harness}")
+            until_delivered(here, run)
+            assert hub.get(f"/runs/{run}")["delivered"] == "tool"
+            assert [card["state"] for card in here.items(parent, "run")] == ["completed"]
