@@ -38,7 +38,7 @@ class PromptRunner(Runner):
     def __init__(self, record: Record, actor: Actor) -> None:
         super().__init__(record)
         self._node, self._sender = actor.node, actor.address
-        text = f'[Sent by Outrider\'s job "{record.name}"]\n\n{record.plan.prompt}'
+        text = f'[Sent by Outrider\'s job "{record.plan.name or record.id}"]\n\n{record.plan.prompt}'
         self._prompt = Prompt(record.id_for(self.run.due, self.run.cause), text, by_outrider=True)
         self._stage: object = None
 

@@ -87,6 +87,7 @@ def test_remote_jobs_outlive_their_host_catch_up_once_and_never_overlap(fleet):
     missed = add(hub, "echo ran >> count", far, schedule=YEARLY)
     failing = add(hub, "false", far, name="doomed", schedule=YEARLY)
     fail_until_parked(hub, failing)
+    prompting = add(hub, on=far, prompt="[[say Done afar]]", harness="demo", schedule=YEARLY)
     assert [run["outcome"] for run in hub.get(f"/jobs/{failing}")["runs"]] == ["failed"] * 6
     hub.post(f"/jobs/{lasting}", action="run")
     until(lambda: output(hub, lasting) == "once\n")
@@ -97,6 +98,7 @@ def test_remote_jobs_outlive_their_host_catch_up_once_and_never_overlap(fleet):
     make_due(far, lasting, 1)
     make_due(far, missed, 3 * 366 * 86_400)
     make_due(far, failing, 1)
+    make_due(far, prompting, 1)
     (far.project / "go").touch()
     until(lambda: list(far.home.glob("jobs/runs/*/exit")))
     hub.restart()
@@ -106,13 +108,15 @@ def test_remote_jobs_outlive_their_host_catch_up_once_and_never_overlap(fleet):
     run = ended(hub, lasting)
     assert (run["exit_status"], run["overran"], output(hub, lasting)) == (7, True, "once\nafter\n")
     assert ended(hub, missed)["cause"] == "catch_up"
+    assert (ended(hub, prompting)["outcome"], output(hub, prompting)) == ("succeeded", "Done afar\n")
     assert [(job["state"], job["runs"][0]["number"]) for job in hub.get("/jobs")["jobs"]] == [
+        ("waiting", 1),
         ("parked", 6),
         ("waiting", 1),
         ("waiting", 1),
     ]
     assert (far.project / "count").read_text() == "ran\n"
     until(lambda: hub.get("/hosts")[1]["parked_jobs"])
-    assert "job doomed  Parked. 6 failures in a row" in hub.cli("inbox").stdout
+    assert "job doomed Parked. 6 failures in a row" in " ".join(hub.cli("inbox").stdout.split())
     assert hub.cli("job", "--host", "far", "resume", "doomed").stdout == "waiting\n"
     until(lambda: not hub.get("/hosts")[1]["parked_jobs"])
