@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
 
 from msgspec import structs
 
 from wrappers.harness import Channel, Harness, Launch, Start, Teach
 from wrappers.timeline.items import Tool
+
+Plan = Callable[[Start, Mapping[str, str]], Launch]
 
 SERVER, TOOL = "outrider", "call"
 PATH = "/mcp"
@@ -33,7 +34,7 @@ def taught(harness: Harness, open_channel: Callable[[Start], Channel] | None) ->
         terminal = harness.terminal and replace(harness.terminal, teach=None)
         return replace(harness, terminal=terminal, capabilities=structs.replace(harness.capabilities, tools=False))
 
-    def joined(plan: Callable[[Start, Mapping[str, str]], Launch], teach: Teach | None) -> Any:
+    def joined(plan: Plan, teach: Teach | None) -> Plan:
         def launch(start: Start, environment: Mapping[str, str]) -> Launch:
             assert teach
             own, channel = plan(start, environment), open_channel(start)

@@ -312,7 +312,7 @@ class Conversation:
         elif text := as_prompt(requests[key], answer):
             self._send_soonest(agent, Prompt(secrets.token_hex(8), text))
         agent.conceal(secrets_in(requests[key], answer))
-        agent.run.approved_always |= answer.decision == "always"
+        agent.run.approved_always |= answer.decision == "always" and not tool  # ours outlast the agent
         request = settled(requests[key], answer)
         self.timeline.put(key, request)
         self.see()

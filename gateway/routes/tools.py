@@ -45,7 +45,7 @@ class ToolResult(Struct):
 @route("POST", "/sessions/{session}/tools", access="own_agent", audited=never)
 async def call_tool(services: Services, request: Request, session: Session, body: ToolCall) -> ToolResult:
     """Call one of Outrider's tools as this session, on the session's own host. The tool `help` lists them."""
-    from gateway.tools.calling import begin, land, outcome
+    from gateway.tools.calling import begin
     from gateway.tools.registry import Call
 
     if session.host != services.node.name:
@@ -56,10 +56,10 @@ async def call_tool(services: Services, request: Request, session: Session, body
     gone = asyncio.ensure_future(request.receive())  # the body is read, so only the connection's end can come
     try:
         await asyncio.wait([flight.work, gone], return_when=asyncio.FIRST_COMPLETED)
-        return ToolResult(outcome(flight))
+        return ToolResult(flight.outcome())
     finally:
         gone.cancel()
-        land(flight)
+        flight.land()
 
 
 @route("GET", "/sessions/{session}/board")

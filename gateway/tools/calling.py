@@ -16,24 +16,12 @@ log = logging.getLogger(__name__)
 
 
 def begin(call: Call, tool: str, arguments: object, name: object = None) -> Flight:
-    """Start the tool. Whoever waits for it ends with ``land``."""
+    """Start the tool. Whoever waits for it must ``land`` it."""
     traffic = call.services.channel.traffic(call.session.id)
     traffic.admit()
-    flight = Flight(call, name, asyncio.create_task(_perform(call, tool, arguments)))
+    flight = Flight(call, name, traffic, asyncio.create_task(_perform(call, tool, arguments)))
     traffic.flights.add(flight)
     return flight
-
-
-def land(flight: Flight) -> None:
-    """Forget a call, which cuts it if it is still under way."""
-    flight.end(cancelled=False)
-    flight.call.services.channel.traffic(flight.call.session.id).flights.discard(flight)
-
-
-def outcome(flight: Flight) -> Any:
-    if flight.work.cancelled() or not flight.work.done():
-        raise Refusal("cancelled", "The call was stopped before it had ended.")
-    return flight.work.result()
 
 
 async def _perform(call: Call, name: str, arguments: object) -> Any:

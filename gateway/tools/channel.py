@@ -36,6 +36,7 @@ class Flight:
 
     call: "Call"
     name: object
+    traffic: "Traffic"
     work: asyncio.Task[Any]
     ticket: str = field(default_factory=lambda: secrets.token_hex(4))
     expiry: asyncio.TimerHandle | None = None
@@ -44,6 +45,16 @@ class Flight:
     def end(self, *, cancelled: bool) -> None:
         self.call.cancelled |= cancelled
         self.work.cancel()
+
+    def land(self) -> None:
+        """Forget the call, which cuts it if it is still under way."""
+        self.work.cancel()
+        self.traffic.flights.discard(self)
+
+    def outcome(self) -> Any:
+        if self.work.cancelled() or not self.work.done():
+            raise Refusal("cancelled", "The call was stopped before it had ended.")
+        return self.work.result()
 
 
 @dataclass

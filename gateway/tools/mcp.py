@@ -14,7 +14,7 @@ from bus.messages import Refusal
 from bus.trace import begin_trace
 from gateway.routing import json_response, read_body
 from gateway.services import Services
-from gateway.tools.calling import begin, land, outcome
+from gateway.tools.calling import begin
 from gateway.tools.channel import Flight
 from gateway.tools.help import catalogue
 from gateway.tools.registry import Call
@@ -124,12 +124,12 @@ async def _reply(
             await asyncio.wait([flight.work], timeout=min(BEAT_SECONDS, left))
         if flight.call.cancelled:
             await asyncio.sleep(STOP_SECONDS)  # the agent must hear of Stop first, or it would carry on
-        result = _content(outcome(flight) if flight.work.done() else _put_off(flight), failed=False)
+        result = _content(flight.outcome() if flight.work.done() else _put_off(flight), failed=False)
     except Refusal as refusal:
         result = _content(refusal.reason, failed=True)
     finally:
         if flight and not flight.expiry:
-            land(flight)
+            flight.land()
     yield msgspec.json.encode(_result(id, result))
 
 
@@ -148,7 +148,7 @@ async def _flight(services: Services, session: str, id: int | str, params: CallP
 
 
 def _put_off(flight: Flight) -> str:
-    flight.expiry = asyncio.get_running_loop().call_later(RETURN_SECONDS, land, flight)
+    flight.expiry = asyncio.get_running_loop().call_later(RETURN_SECONDS, flight.land)
     again = f'{{"tool": "{WAIT}", "arguments": {{"ticket": "{flight.ticket}"}}}}'
     return f"This is still under way. To go on waiting for its result, call {again} now."
 

@@ -81,6 +81,14 @@ def test_a_conversation_goes_from_the_terminal_to_a_chat_and_back(host, model, h
     assert marks == ["terminal_started", "terminal_ended", "terminal_started"]
 
 
+@pytest.mark.parametrize("harness", ["claude", "codex", "opencode"])
+def test_an_agent_in_a_terminal_calls_our_tools_unasked(host, model, harness):
+    step = '[[tool mcp__outrider.call {"tool": "status"}]]' if harness == "codex" else "[[outrider status]]"
+    session = host.run(harness, step, mode="terminal")
+    with Viewer(host, session):
+        until(lambda: model.saw(session, "context_used"))
+
+
 @pytest.mark.parametrize("variable", [{"OPENCODE_PURE": "1"}, {"OPENCODE_CONFIG_CONTENT": "{"}])
 def test_opencode_does_not_start_without_its_plugin(variable):
     assert "plugin" in OPENCODE.terminal.obstacle(variable)

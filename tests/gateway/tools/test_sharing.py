@@ -21,6 +21,7 @@ def test_tasks_and_published_files_cross_hosts_and_outlast_a_restart(fleet):
     call(laptop, parent, "task", title="Count")
     completes = reports("outrider('task', {'id': 1, 'status': 'completed', 'note': 'Three'})")
     child = ended(hub, start(hub, completes, parent, host="server", cwd=str(server.project)))["session"]
+    until(lambda: server.summary(child)["state"] == "stopped")
     assert call(server, stranger, "task") == call(server, child, "task", own=True) == []
     assert [each["session"] for each in call(laptop, parent, "status")["reaches"]] == [child]
     assert call(server, child, "status", session=parent) == call(server, child, "status", session="nothing")
