@@ -24,6 +24,7 @@ from bench import (
     stores,
     terminal,
     transcripts,
+    workflows,
 )
 from tests.support.isolation import isolate_network
 
@@ -55,6 +56,7 @@ ALL = (
     search.search,
     ledger.ledger,
     ledger.intake,
+    workflows.workflows,
 )
 GROUPS = {group.__name__: group for group in ALL}
 

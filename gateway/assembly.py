@@ -54,6 +54,7 @@ from actors.shipping.reflogs import ReflogsActor
 from actors.spool_watcher import SpoolWatcher
 from actors.store.messages import CONVERSATIONS, STORE
 from actors.terminals import TERMINALS, TerminalsActor
+from actors.workflows.messages import WORKFLOWS
 from actors.worktrees.trees import Trees
 from bus.codec import Envelope
 from bus.node import Node
@@ -87,6 +88,7 @@ def start_actors(services: Services, home: Home, config: Config, standing: Stand
     services.node.supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
     services.node.supervisor.start(HOST, lambda cell: HostActor.start(cell, machine))  # which wakes the sessions
     _offer_jobs(services, home, machine, standing)
+    _start_workflows(services.node, home)
 
 
 def _start_core(services: Services, home: Home, machine: Machine, standing: Standing) -> None:
@@ -168,6 +170,11 @@ def _offer_jobs(services: Services, home: Home, machine: Machine, standing: Stan
     offer(JOBS, _late("actors.jobs.actor:JobsActor", machine, home.jobs, bool(standing.spoke)), SHARED)
     if home.jobs.exists():
         node.send(Envelope(node.address(JOBS), services.address, ListJobs()))
+
+
+def _start_workflows(node: Node, home: Home) -> None:
+    start = node.supervisor.start if home.workflows.exists() else node.supervisor.start_on_demand
+    start(WORKFLOWS, _late("actors.workflows.actor:WorkflowsActor", home.workflows), SHARED)
 
 
 def _late(actor: str, *arguments: object) -> Factory:

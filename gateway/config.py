@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta, Struct
 
 from actors.fleet.roster import check_name
@@ -16,6 +15,7 @@ from actors.worktrees.setup import Project
 from bus.address import parse_dialled, parse_listen
 from gateway.home import StartupError
 from gateway.site import Site
+from wrappers.documents import BadDocument, BadEntry, Document, convert
 from wrappers.harness import Harness
 from wrappers.registry import RESERVED, harnesses
 
@@ -57,75 +57,36 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
         return harnesses({key: (entry.name or key, entry.command) for key, entry in self.harnesses.items()})
 
 
-class _BadSetting(Exception):
-    def __init__(self, keys: list[str], problem: str) -> None:
-        super().__init__(problem)
-        self.keys = keys
-
-
 CHECKS = {"name": check_name, "listen": parse_listen, "url": Site.parse, "bus": parse_listen, "hub": parse_dialled}
 
 
 def load_config(path: Path) -> Config:
     try:
-        text = path.read_text("utf-8-sig")
-    except FileNotFoundError:
-        return Config()
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise StartupError(f"{path}, line {line}: this is not UTF-8. Save the file as UTF-8.") from None
-    except OSError as error:
-        raise StartupError(f"{path} cannot be read: {error.strerror}.") from None
-    import tomllib
-
-    try:
-        return _validate(tomllib.loads(text))
-    except tomllib.TOMLDecodeError as error:
-        raise StartupError(
-            f"{path}: {str(error).replace('end of document', f'line {len(text.splitlines())}')}"
-        ) from None
-    except _BadSetting as bad:
-        raise StartupError(f"{path}, line {_line_of(text, bad.keys)}: {'.'.join(bad.keys)}: {bad}") from None
+        return Document.read(path).parse(_validate)
+    except BadDocument as bad:
+        if isinstance(bad.__cause__, FileNotFoundError):
+            return Config()
+        raise StartupError(str(bad)) from None
 
 
 def _validate(settings: dict[str, Any]) -> Config:
     own = settings.get("harnesses")
     for harness_id, entry in own.items() if isinstance(own, dict) else ():  # msgspec's errors do not name a map's key
         if not HARNESS_ID.fullmatch(harness_id):
-            raise _BadSetting(["harnesses", harness_id], "an id has lower-case letters, digits, dots and dashes")
+            raise BadEntry(["harnesses", harness_id], "an id has lower-case letters, digits, dots and dashes")
         if any(harness.id == harness_id for harness in RESERVED):
-            raise _BadSetting(["harnesses", harness_id], "this id is built in, so choose another")
-        _convert(entry, OwnHarness, ["harnesses", harness_id])
+            raise BadEntry(["harnesses", harness_id], "this id is built in, so choose another")
+        convert(entry, OwnHarness, ["harnesses", harness_id])
     projects = settings.get("projects")
     for folder, entry in projects.items() if isinstance(projects, dict) else ():
         if "\0" in folder or not os.path.isabs(os.path.expanduser(folder)):
-            raise _BadSetting(["projects", folder], "a project is named by its absolute path")
-        _convert(entry, Project, ["projects", folder])
-    config: Config = _convert(settings, Config, [])
+            raise BadEntry(["projects", folder], "a project is named by its absolute path")
+        convert(entry, Project, ["projects", folder])
+    config = convert(settings, Config)
     for key, check in CHECKS.items():
         try:
             if key in settings:
                 check(settings[key])
         except ValueError as error:
-            raise _BadSetting([key], str(error)) from None
+            raise BadEntry([key], str(error)) from None
     return config
-
-
-def _convert(value: Any, kind: Any, keys: list[str]) -> Any:
-    try:
-        return msgspec.convert(value, kind)
-    except msgspec.ValidationError as error:
-        problem, _, place = str(error).partition(" - at `$")
-        keys = [*keys, *re.findall(r"\.(\w+)", place)]
-        if unknown := re.search(r"unknown field `(.*)`", problem):
-            raise _BadSetting([*keys, unknown[1]], "there is no such setting") from None
-        raise _BadSetting(keys, problem) from None
-
-
-def _line_of(text: str, keys: list[str]) -> int:
-    """tomllib keeps no positions, so look for each key in turn, from where the one before it stands."""
-    lines, at = [line.partition("#")[0] for line in text.split("\n")], 0
-    for key in keys:
-        as_key = re.compile(rf"""(^|[\[.{{,])\s*["']?{re.escape(key)}["']?\s*[=.\]]""")
-        at = next((n for n in range(at, len(lines)) if as_key.search(lines[n])), at)
-    return at + 1

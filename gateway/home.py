@@ -43,6 +43,7 @@ class Home:
         self.changes = path / "changes"
         self.backups = path / "backups"
         self.budgets = path / "budgets.json"
+        self.workflows = path / "workflows.db"
         self.prices = path / "prices.toml"
         self.search = path / "search"
         self.tool_port = path / "tools.port"

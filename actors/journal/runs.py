@@ -21,6 +21,7 @@ class LoadRuns(Ask[list[ManagedRun]], frozen=True, kw_only=True):
     parent: str | None = None
     workflow: str | None = None
     prefix: str = ""
+    loose: bool = False
     unfinished: bool = False
     limit: int = -1
 
@@ -36,6 +37,7 @@ def load_runs(database: sqlite3.Connection, wanted: LoadRuns) -> list[ManagedRun
         "parent = :parent": wanted.parent is not None,
         "workflow = :workflow": wanted.workflow is not None,
         "id >= :prefix AND id < :prefix || '~'": wanted.prefix,
+        "workflow IS NULL": wanted.loose,
         "unfinished": wanted.unfinished,
     }
     where = " AND ".join(test for test, applies in tests.items() if applies) or "true"

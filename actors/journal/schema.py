@@ -112,16 +112,16 @@ def connect_to_read(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)
 
 
-def migrate(path: Path) -> None:
+def migrate(path: Path, migrations: tuple[str, ...] = MIGRATIONS) -> None:
     try:
         with closing(connect(path)) as database:
             [version] = database.execute("PRAGMA user_version").fetchone()
-            if version > len(MIGRATIONS):
+            if version > len(migrations):
                 raise UnusableFile(
-                    f"{path} has format {version}, and this Outrider reads up to {len(MIGRATIONS)}. Upgrade Outrider."
+                    f"{path} has format {version}, and this Outrider reads up to {len(migrations)}. Upgrade Outrider."
                 )
             database.execute("PRAGMA journal_mode = WAL")
-            for number, script in enumerate(MIGRATIONS[version:], version + 1):
+            for number, script in enumerate(migrations[version:], version + 1):
                 database.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
     except sqlite3.Error as error:
         raise UnusableFile(f"{path} cannot be opened: {error}") from None

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from actors.clock import now
 from actors.journal.runs import LoadRuns
@@ -13,7 +13,7 @@ from actors.runs.admission import complete, in_line, plan_attempt, standing_of
 from actors.runs.book import Book
 from actors.runs.delivery import Delivery
 from actors.runs.messages import CancelRun, ListRuns, ReadRun, RetryRun, StartRun
-from actors.runs.orders import Attend, Leave, ParentStopped
+from actors.runs.orders import Attend, Leave, ParentStopped, Standing
 from actors.runs.pursuit import Pursuit
 from actors.runs.shapes import ManagedRun
 from actors.runs.states import check_retry, conclude, reopen
@@ -49,16 +49,19 @@ class RunsActor(TaskActor):
 
     @handler
     def read_run(self, message: ReadRun) -> None:
+        def has_news(run: ManagedRun) -> bool:
+            return run.has_ended or message.unlike not in (None, (run.state, run.attempt.waiting))
+
         async def read() -> ManagedRun:
             with suppress(TimeoutError):
-                return await asyncio.wait_for(self._book.until(message.id, lambda run: run.has_ended), message.wait)
+                return await asyncio.wait_for(self._book.until(message.id, has_news), message.wait)
             return await self._book.get(message.id)
 
         self.spawn(read(), self.defer())
 
     @handler
     def list_runs(self, message: ListRuns) -> None:
-        wanted = LoadRuns(parent=message.parent, workflow=message.workflow, prefix=message.prefix, limit=message.limit)
+        wanted = LoadRuns(**asdict(message))
         self.spawn(self._book.load(wanted), self.defer())
 
     @handler
@@ -114,7 +117,7 @@ class RunsActor(TaskActor):
                     key=message.key,
                     depth=depth,
                     owed=bool(parent),
-                    parent_stops=parent.stops if parent else 0,
+                    parent_stops=_stops(parent, message.parent_stops),
                 )
                 return await book.save(run)
 
@@ -130,7 +133,7 @@ class RunsActor(TaskActor):
             attempt = await plan_attempt(book, run.spec, parent, len(run.attempts) + 1)
             async with book.lock(f"/{run.parent or run.id}"):
                 run = reopen(run, in_line(book, attempt, run.parent, self._settings.fan_out))
-                return await book.save(replace(run, parent_stops=parent.stops if parent else 0))
+                return await book.save(replace(run, parent_stops=_stops(parent, message.parent_stops)))
 
     async def _see_through(self, run: ManagedRun) -> None:
         """The card comes first, since only the parent knows whether it was stopped meanwhile."""
@@ -154,6 +157,10 @@ class RunsActor(TaskActor):
     async def _pursue(self, run: ManagedRun, number: int) -> None:
         await _persist(Pursuit(self._book, run, number, self._settings.fan_out).run)
         self._pursued.remove(run.attempts[number - 1].session)
+
+
+def _stops(parent: Standing | None, known: int | None) -> int:
+    return (parent.stops if known is None else known) if parent else 0
 
 
 async def _persist(work: Callable[[], Awaitable[None]]) -> None:

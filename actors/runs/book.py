@@ -10,7 +10,6 @@ from actors.clock import now
 from actors.journal.messages import JOURNAL
 from actors.journal.runs import LoadRuns, SaveRun
 from actors.relay import relay
-from actors.runs.messages import RunChanged
 from actors.runs.shapes import ManagedRun
 from bus.actor import Actor
 from bus.messages import Ask, Refusal, Result
@@ -94,5 +93,4 @@ class Book:
         self.nudge(run.id)
         for sibling in self.open_children(run.parent) if run.parent and run.has_ended else ():
             self.nudge(sibling.id)
-        self._actor.node.publish(self._actor.address, RunChanged(run))
         return run

@@ -97,7 +97,9 @@ class Delivery:
     async def _deliver(self, run: ManagedRun) -> None:
         """The way is saved before it is taken, so a call that comes back after a restart does not repeat the result."""
         number = run.attempt.number
-        if not run.delivered:
+        if run.workflow:  # which gives all of its results at once
+            run = await self._book.change(run.id, partial(_delivered, number, "not_wanted"))
+        elif not run.delivered:
             seen = await self._ask_parent(run, HasSeen(receipt(run)))
             run = await self._book.change(run.id, partial(_delivered, number, "tool" if seen else "notification"))
         if run.attempt.number != number:

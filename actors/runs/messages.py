@@ -1,8 +1,9 @@
 """What the ``runs`` actor of a run's owner is asked. Each ask may be repeated, and answers with what is on disk."""
 
 from actors.runs.shapes import ManagedRun, RunSpec
-from bus.messages import Ask, Message
+from bus.messages import Ask
 from wrappers.prompt import Identifier
+from wrappers.timeline.runs import RunState, Waiting
 
 RUNS = "runs"
 
@@ -10,7 +11,8 @@ RUNS = "runs"
 class StartRun(Ask[ManagedRun], frozen=True, kw_only=True):
     """Answered once the run is stored; if it is refused, nothing has started. ``parent`` is a session of this host.
 
-    A run that has this id is returned as it is. The runs of a workflow are not held to the fan-out limit.
+    A run that has this id is returned as it is. With ``parent_stops``, it is cancelled if its parent has been
+    stopped more often than that. The results of a workflow's runs go to the workflow, and not to their parent.
     """
 
     id: Identifier
@@ -19,13 +21,18 @@ class StartRun(Ask[ManagedRun], frozen=True, kw_only=True):
     workflow: Identifier | None = None
     key: str | None = None
     depth: int = 1  # without a parent
+    parent_stops: int | None = None
 
 
 class ReadRun(Ask[ManagedRun], frozen=True):
-    """With ``wait``, answered when the run has ended, or as it is after that many seconds."""
+    """With ``wait``, answered when the run has ended, or as it is after that many seconds.
+
+    With ``unlike``, also as soon as its state and what it waits for are others than those.
+    """
 
     id: str
     wait: float = 0.0
+    unlike: tuple[RunState, Waiting | None] | None = None
 
 
 class ListRuns(Ask[list[ManagedRun]], frozen=True, kw_only=True):
@@ -34,6 +41,7 @@ class ListRuns(Ask[list[ManagedRun]], frozen=True, kw_only=True):
     parent: str | None = None
     workflow: str | None = None
     prefix: str = ""
+    loose: bool = False  # only those of no workflow
     limit: int = 100
 
 
@@ -49,9 +57,4 @@ class RetryRun(Ask[ManagedRun], frozen=True):
 
     id: str
     after: int
-
-
-class RunChanged(Message, frozen=True):
-    """Published at the owner's ``runs`` address once a change is on disk. After a restart, read the run anew."""
-
-    run: ManagedRun
+    parent_stops: int | None = None

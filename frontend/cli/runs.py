@@ -10,6 +10,7 @@ from frontend.cli.api import Api, Json, with_api
 from frontend.cli.describe import run_result, run_state
 from frontend.cli.output import json_option, plain, show, show_table
 from frontend.cli.sessions import folder_on_host, post_once, read_text
+from frontend.cli.workflows import list_workflows, print_workflow, show_workflows, start, workflow_path
 
 OPEN = ("queued", "running", "settling")
 SECONDS = click.FloatRange(0, min_open=True)
@@ -21,10 +22,14 @@ SECONDS = click.FloatRange(0, min_open=True)
 def runs(context: click.Context, as_json: bool) -> None:
     """List and control managed runs: tasks that were delegated to an agent.
 
-    RUN is an id, or a unique prefix of one.
+    RUN is the id of a run or a workflow, or a unique prefix of one.
     """
     if context.invoked_subcommand is None:
         context.invoke(list_runs, as_json=as_json)
+
+
+runs.add_command(start)
+runs.add_command(list_workflows)
 
 
 @runs.command("ls")
@@ -34,7 +39,11 @@ def runs(context: click.Context, as_json: bool) -> None:
 @with_api
 def list_runs(api: Api, parent: str | None, limit: int, as_json: bool) -> None:
     """List runs, the newest first."""
-    found = api.get("/runs", parent=parent, limit=limit)
+    workflows = [] if as_json or parent else api.get("/workflows", limit=limit)
+    if workflows:
+        show_workflows(workflows, as_json)
+        click.echo()
+    found = api.get("/runs", parent=parent, limit=limit, loose=bool(workflows))
     for silent in found["silent"]:
         click.echo(plain(f"Without {silent['host']}: {silent['reason']}"), err=True)
     rows = [{**run["attempts"][-1], **run, "state": run_state(run["attempts"][-1])} for run in found["runs"]]
@@ -47,8 +56,10 @@ def list_runs(api: Api, parent: str | None, limit: int, as_json: bool) -> None:
 @json_option
 @with_api
 def show_run(api: Api, run: str, wait: bool, as_json: bool) -> None:
-    """Print a run with all its attempts."""
-    _print(api, api.get(_path(run)), as_json, wait=wait)
+    """Print a run with all its attempts, or the graph of a workflow."""
+    if path := workflow_path(api, run):
+        return print_workflow(api, path, as_json, wait=wait)
+    return _print(api, api.get(_path(run)), as_json, wait=wait)
 
 
 @runs.command()
@@ -88,7 +99,7 @@ def delegate(
 @with_api
 def cancel(api: Api, run: str, as_json: bool) -> None:
     """Cancel a run and all that it has delegated, and print its state."""
-    found = api.post(f"{_path(run)}/cancel")
+    found = api.post(f"{workflow_path(api, run) or _path(run)}/cancel")
     show(found, as_json, found["state"])
 
 
@@ -98,8 +109,11 @@ def cancel(api: Api, run: str, as_json: bool) -> None:
 @json_option
 @with_api
 def retry(api: Api, run: str, wait: bool, as_json: bool) -> None:
-    """Make a new attempt at a run that did not complete."""
-    _print(api, api.post(f"{_path(run)}/retry"), as_json, wait=wait)
+    """Make a new attempt at a run that did not complete, or at each such task of a workflow."""
+    if path := workflow_path(api, run):
+        api.post(f"{path}/retry")
+        return print_workflow(api, path, as_json, wait=wait)
+    return _print(api, api.post(f"{_path(run)}/retry"), as_json, wait=wait)
 
 
 def _path(run: str) -> str:

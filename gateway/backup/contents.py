@@ -15,6 +15,7 @@ MAKING_SECONDS = 3_600.0
 
 KIND_OF: dict[str, Kind] = {
     "journal.db": "data",
+    "workflows.db": "data",
     "config.toml": "data",
     "budgets.json": "data",
     "prices.toml": "data",
@@ -50,6 +51,7 @@ KIND_OF: dict[str, Kind] = {
     "host.sock": "transient",
     "catalogue.db*": "transient",
     "journal.db-*": "transient",
+    "workflows.db-*": "transient",
     "*.new": "transient",
 }
 NOT_DATA = ("attachments/.uploads", "guard/helpers", "jobs/runs")

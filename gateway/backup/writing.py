@@ -18,6 +18,7 @@ from actors.git import Git
 from bus.messages import Refusal
 from gateway.backup.contents import END, FORMAT, MANIFEST, NOT_DATA, BackupError, Manifest, kind_of
 from gateway.backup.journal import copy_journal
+from gateway.backup.workflows import copy_workflows
 from gateway.home import Home
 from gateway.version import VERSION
 
@@ -27,17 +28,19 @@ def write_archive(home: Home, target: BinaryIO, scratch: Path) -> list[str]:
     if not home.journal.exists():
         raise BackupError(f"There is nothing to back up: no host has run on {home.path}.")
     try:
-        journal = copy_journal(home.journal, scratch)  # first, so that the files which it names are there
+        copies = {home.workflows: copy_workflows(home.workflows, scratch)} if home.workflows.exists() else {}
+        copies[home.journal] = copy_journal(home.journal, scratch)  # before the files, so that all it names are there
     except sqlite3.Error as error:
-        raise BackupError(f"{home.journal} could not be copied to {scratch.parent}: {error}.") from None
+        raise BackupError(f"A database of {home.path} could not be copied to {scratch.parent}: {error}.") from None
     left_out = []
     with gzip.GzipFile("", "wb", 1, target) as packed, tarfile.open(fileobj=packed, mode="w|") as archive:
         _add_bytes(archive, MANIFEST, msgspec.json.encode(Manifest(FORMAT, VERSION, now(), str(home.path))))
-        _add(archive, journal, home.journal.name)
+        for database, copy in copies.items():
+            _add(archive, copy, database.name)
         for entry in sorted(home.path.iterdir()):
             if (kind := kind_of(entry.name)) is None:
                 left_out.append(entry.name)
-            elif kind == "data" and entry != home.journal:
+            elif kind == "data" and entry not in copies:
                 left_out += _add_entry(archive, entry, has_worktrees=entry == home.worktrees)
         _add_bytes(archive, END, b"")
     return left_out

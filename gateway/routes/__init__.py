@@ -39,6 +39,7 @@ from gateway.routes import (
     tools,
     upgrades,
     usage,
+    workflows,
     worktrees,
 )
 
@@ -81,5 +82,6 @@ __all__ = [
     "tools",
     "upgrades",
     "usage",
+    "workflows",
     "worktrees",
 ]

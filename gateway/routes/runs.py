@@ -7,11 +7,13 @@ from msgspec import Meta, Struct, field
 
 from actors.runs.messages import RUNS, CancelRun, ListRuns, ReadRun, RetryRun, StartRun
 from actors.runs.shapes import ManagedRun, RunSpec
+from actors.runs.states import check_retry
 from bus.messages import Refusal
 from gateway.gathering import Silent, gather
 from gateway.routing import route
 from gateway.services import Services
 from gateway.shapes import Body
+from gateway.workflows import reopen_task
 from wrappers.prompt import Identifier
 
 PATIENCE = 5.0
@@ -20,6 +22,7 @@ PATIENCE = 5.0
 class RunsQuery(Body, frozen=True):
     parent: str | None = None
     workflow: str | None = None
+    loose: bool = False
     limit: Annotated[int, Meta(ge=1, le=1_000)] = 50
 
 
@@ -42,9 +45,11 @@ class RunList(Struct, frozen=True):
 
 @route("GET", "/runs")
 async def list_runs(services: Services, query: RunsQuery) -> RunList:
-    """List the fleet's managed runs, the newest first."""
+    """List the fleet's managed runs, the newest first. `loose` leaves out those of workflows."""
     parent = services.directory.resolve(query.parent) if query.parent else None
-    wanted = ListRuns(parent=parent.id if parent else None, workflow=query.workflow, limit=query.limit)
+    wanted = ListRuns(
+        parent=parent.id if parent else None, workflow=query.workflow, loose=query.loose, limit=query.limit
+    )
     return await _gather(services, parent.host if parent else None, wanted)
 
 
@@ -76,6 +81,8 @@ async def cancel_run(services: Services, run: str) -> ManagedRun:
 async def retry_run(services: Services, run: str) -> ManagedRun:
     """Make a new attempt at a run that has ended without completing."""
     found = await find_run(services, run)
+    check_retry(found)
+    await reopen_task(services, found)
     return await services.ask_host(found.owner, RUNS, RetryRun(found.id, found.attempt.number))
 
 

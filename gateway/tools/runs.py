@@ -3,9 +3,9 @@
 import asyncio
 import secrets
 from hashlib import sha256
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from actors.relay import PASSING
@@ -14,11 +14,14 @@ from actors.runs.orders import Attend, FileReport, Leave
 from actors.runs.shapes import ManagedRun, RunSpec
 from actors.runs.states import check_retry
 from actors.runs.wording import result_of
+from actors.workflows.plan import MAX_TASKS, PARALLEL, Plan, Step
 from bus.codec import Envelope
 from bus.messages import Ask, Message, Refusal, Result
 from gateway.tools.approval import approve
 from gateway.tools.registry import Call, tool
 from gateway.tools.scope import Member, scope_source
+from gateway.tools.workflows import act_on, delegate_tasks, find_own
+from gateway.workflows import reopen_task
 from wrappers.timeline.runs import Report
 
 WAIT_SECONDS = 20.0
@@ -27,6 +30,10 @@ HANDOVER_SECONDS = 0.3
 
 
 class Delegation(RunSpec, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    harness: str = ""
+    prompt: Annotated[str, Meta(pattern=r"\S", max_length=200_000)] = ""
+    tasks: Annotated[tuple[Step, ...], Meta(max_length=MAX_TASKS)] = ()
+    parallel: Annotated[int, Meta(ge=1)] = PARALLEL
     wait: bool = True
 
 
@@ -42,10 +49,19 @@ async def delegate(call: Call, arguments: Delegation) -> object:
     The child sees only `prompt`, so say all that it needs. `host` is a name or "auto"; `cwd` is a folder there, by
     default yours. It has at most your permission. Only the state "completed" means done. With `wait` false this returns
     at once. Then, or if this call is cut, the result comes as a notification: do not delegate again.
+
+    For several tasks, give `tasks` instead of `prompt`; the other arguments are their defaults. Independent ones run in
+    parallel. Each starts when all that it `needs` have completed, and gets their results. All results return at once.
     """
     fields = asdict(arguments)
     wait = fields.pop("wait")
     id = sha256(f"{call.session.id} {call.id} {fields}".encode()).hexdigest()[:12] if call.id else secrets.token_hex(6)
+    tasks, parallel = fields.pop("tasks"), fields.pop("parallel")
+    if bool(tasks) == bool(arguments.prompt) or not (tasks or arguments.harness):
+        raise Refusal("bad_request", "Give either `harness` and `prompt`, or `tasks`.")
+    if tasks:
+        plan = Plan(tasks=tasks, parallel=parallel, **{name: value for name, value in fields.items() if value})
+        return await delegate_tasks(call, f"w{id}", plan, wait=wait)
     spec = RunSpec(**fields)
     if not await _ask(call, ListRuns(parent=call.session.id, prefix=id)):  # a call may be made again after a restart
         await _get_leave(call, spec)
@@ -54,16 +70,19 @@ async def delegate(call: Call, arguments: Delegation) -> object:
 
 @tool("runs", "lists, awaits, cancels or retries your delegated runs")
 async def runs(call: Call, arguments: RunsRequest) -> object:
-    """List the runs that you started, or act on one `run`. `wait` and `retry` return when it has ended."""
+    """List the runs that you started, or act on one `run` or workflow. `wait` and `retry` return when it has ended."""
     if arguments.action == "list":
         return [_in_brief(run) for run in await _ask(call, ListRuns(parent=call.session.id))]
     found = await _ask(call, ListRuns(parent=call.session.id, prefix=arguments.run, limit=2)) if arguments.run else []
+    if not found and arguments.run and (workflow := await find_own(call, arguments.run)):
+        return await act_on(call, workflow, arguments.action)
     if len(found) != 1:
         raise Refusal("not_found", "You started no such run. The action `list` gives the ids.")
     run = found[0]
     if arguments.action == "retry":
         check_retry(run)
         await _get_leave(call, run.spec)
+        await reopen_task(call.services, run)
     asks: dict[str, Ask[ManagedRun]] = {
         "cancel": CancelRun(run.id, "Its parent cancelled it."),
         "retry": RetryRun(run.id, run.attempt.number),
@@ -128,6 +147,7 @@ def _in_brief(run: ManagedRun) -> dict[str, object]:
     return {
         "run": run.id,
         "title": run.title,
+        **({"workflow": run.workflow} if run.workflow else {}),
         "state": run.state,
         "waiting": attempt.waiting,
         "attempt": attempt.number,

@@ -20,7 +20,7 @@ def held_by(gate):
 
 def delegates(prompt, **spec):
     """The stand-in shows the call as a real agent would, and outlives its being cut."""
-    spec = {"harness": "claude", "prompt": prompt, **spec}
+    spec = {"harness": "claude", **({"prompt": prompt} if prompt else {}), **spec}
     return (
         "python emit(type='assistant', message=message({'type': 'tool_use', 'id': 't', 'name': 'x', 'input': {}}))\n"
         f"try: result = outrider('delegate', {spec!r})\n"

@@ -30,6 +30,7 @@ import "./tasks";
 import "./terminal";
 import "./usage";
 import "./views";
+import "./workflows";
 import "./workspace";
 import "./worktrees";
 import "./settings";

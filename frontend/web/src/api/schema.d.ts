@@ -1803,7 +1803,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the fleet's managed runs, the newest first. */
+        /** List the fleet's managed runs, the newest first. `loose` leaves out those of workflows. */
         get: operations["list_runs"];
         put?: never;
         /** Start a run, and answer once it is stored. */
@@ -2206,6 +2206,75 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workflows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the workflows, the newest first. */
+        get: operations["list_workflows"];
+        put?: never;
+        /** Check a workflow, store it and start it. One that has this `id` is returned as it is. */
+        post: operations["start_workflow"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workflows/{workflow}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Give a workflow and the tasks that changed since its revision `after`. Wait up to `wait` seconds for one. */
+        get: operations["read_workflow"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workflows/{workflow}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start no more of a workflow's tasks, and cancel those that are open. */
+        post: operations["cancel_workflow"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workflows/{workflow}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Try again the tasks with these `keys`, or all that did not complete, and go on downstream of them. */
+        post: operations["retry_workflow"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session}/worktree": {
         parameters: {
             query?: never;
@@ -2321,7 +2390,7 @@ export interface components {
         Put: {
             /** @enum {unknown} */
             op: "put";
-            item: components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["GitEvent"] | components["schemas"]["RunCard"] | components["schemas"]["Turn"];
+            item: components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["wrappers.timeline.items.Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["GitEvent"] | components["schemas"]["RunCard"] | components["schemas"]["Turn"];
         };
         /**
          * User
@@ -2526,13 +2595,13 @@ export interface components {
          * Plan
          * @description A plan in Markdown, a list of things to do, or both.
          */
-        Plan: {
+        "wrappers.timeline.items.Plan": {
             /** @enum {unknown} */
             kind: "plan";
             /** @default  */
             text: string;
             /** @default [] */
-            steps: components["schemas"]["Step"][];
+            steps: components["schemas"]["wrappers.timeline.items.Step"][];
             /**
              * @default done
              * @enum {unknown}
@@ -2546,7 +2615,7 @@ export interface components {
             parent: number | null;
         };
         /** Step */
-        Step: {
+        "wrappers.timeline.items.Step": {
             text: string;
             /**
              * @default pending
@@ -3267,14 +3336,14 @@ export interface components {
             seq: number;
             summary: components["schemas"]["Session"];
             page: components["schemas"]["Page"];
-            open: (components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["GitEvent"] | components["schemas"]["RunCard"] | components["schemas"]["Turn"])[];
+            open: (components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["wrappers.timeline.items.Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["GitEvent"] | components["schemas"]["RunCard"] | components["schemas"]["Turn"])[];
         };
         /**
          * Page
          * @description Consecutive items, oldest first. ``more`` says whether others lie beyond them, in the direction read.
          */
         Page: {
-            items: (components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["GitEvent"] | components["schemas"]["RunCard"] | components["schemas"]["Turn"])[];
+            items: (components["schemas"]["User"] | components["schemas"]["Assistant"] | components["schemas"]["Reasoning"] | components["schemas"]["Tool"] | components["schemas"]["wrappers.timeline.items.Plan"] | components["schemas"]["Request"] | components["schemas"]["Message"] | components["schemas"]["Compaction"] | components["schemas"]["Notice"] | components["schemas"]["GitEvent"] | components["schemas"]["RunCard"] | components["schemas"]["Turn"])[];
             more: boolean;
         };
         /**
@@ -4361,7 +4430,7 @@ export interface components {
             prompts: components["schemas"]["KeptPrompt"][];
             staged: components["schemas"]["StagedRevert"] | null;
             children: components["schemas"]["ChildConversation"][];
-            todos: components["schemas"]["Step"][];
+            todos: components["schemas"]["wrappers.timeline.items.Step"][];
             questions: components["schemas"]["PendingQuestion"][];
         };
         /**
@@ -5102,6 +5171,174 @@ export interface components {
             reported_usd: number | null;
             estimated_usd: number | null;
             unpriced: number;
+        };
+        /**
+         * NewWorkflow
+         * @description Either a `plan` or the `file` that holds one. Its relative folders, and missing ones, start from `cwd`.
+         */
+        NewWorkflow: {
+            cwd: string;
+            id?: string;
+            /** @default null */
+            plan: components["schemas"]["actors.workflows.plan.Plan"] | null;
+            /** @default null */
+            file: components["schemas"]["Document"] | null;
+        };
+        /**
+         * Plan
+         * @description A workflow's tasks and their defaults. No more than `parallel` run at once.
+         */
+        "actors.workflows.plan.Plan": {
+            /** @default null */
+            harness: string | null;
+            /** @default null */
+            host: string | null;
+            /** @default null */
+            labels: string[] | null;
+            /** @default null */
+            cwd: string | null;
+            /** @default null */
+            model: string | null;
+            /** @default null */
+            worktree: boolean | null;
+            /** @default null */
+            permission: ("ask" | "edit" | "full" | "read") | null;
+            /** @default null */
+            idle_seconds: number | null;
+            /** @default null */
+            cap_seconds: number | null;
+            tasks: components["schemas"]["actors.workflows.plan.Step"][];
+            /** @default null */
+            title: string | null;
+            /** @default 8 */
+            parallel: number;
+        };
+        /**
+         * Step
+         * @description A task. It starts once all that it `needs` have completed. `{{KEY}}` in its prompt is that task's result.
+         */
+        "actors.workflows.plan.Step": {
+            /** @default null */
+            harness: string | null;
+            /** @default null */
+            host: string | null;
+            /** @default null */
+            labels: string[] | null;
+            /** @default null */
+            cwd: string | null;
+            /** @default null */
+            model: string | null;
+            /** @default null */
+            worktree: boolean | null;
+            /** @default null */
+            permission: ("ask" | "edit" | "full" | "read") | null;
+            /** @default null */
+            idle_seconds: number | null;
+            /** @default null */
+            cap_seconds: number | null;
+            key: string;
+            prompt: string;
+            /** @default [] */
+            needs: string[];
+            /** @default null */
+            title: string | null;
+        };
+        /**
+         * Document
+         * @description A TOML file: what errors call it, and its text.
+         */
+        Document: {
+            name: string;
+            text: string;
+        };
+        /**
+         * Workflow
+         * @description A graph of tasks. `counts` has their number in each state, and `runs_on` keeps the records of their runs.
+         *
+         *     It ends `completed` if all of them did, `failed` if none completed even in part, and otherwise `partial`.
+         */
+        Workflow: {
+            id: string;
+            title: string;
+            /**
+             * @default running
+             * @enum {unknown}
+             */
+            state: "cancelled" | "cancelling" | "completed" | "failed" | "partial" | "running";
+            counts: {
+                [key: string]: number;
+            };
+            parallel: number;
+            runs_on: string;
+            created: number;
+            /** @default null */
+            ended: number | null;
+            /** @default 0 */
+            revision: number;
+            /** @default 0 */
+            retries: number;
+            /** @default null */
+            reason: string | null;
+            /** @default null */
+            parent: components["schemas"]["WorkflowParent"] | null;
+            /** @default null */
+            delivered: ("not_wanted" | "notification" | "tool") | null;
+        };
+        /**
+         * WorkflowParent
+         * @description The session that delegated a workflow, and how often it had been stopped by then.
+         */
+        WorkflowParent: {
+            session: string;
+            host: string;
+            /** @default 0 */
+            stops: number;
+        };
+        /**
+         * WorkflowGraph
+         * @description A workflow with its tasks in the order in which they were written, or with only those that have changed.
+         */
+        WorkflowGraph: {
+            workflow: components["schemas"]["Workflow"];
+            tasks: components["schemas"]["WorkflowTask"][];
+        };
+        /**
+         * WorkflowTask
+         * @description Where a task stands. `run` is the id of its managed run, which exists once `attempts` is above 0.
+         *
+         *     `harness`, `model`, `host` and `session` are those of its last attempt. `problem` is why it did not complete.
+         */
+        WorkflowTask: {
+            key: string;
+            title: string;
+            needs: string[];
+            run: string;
+            harness: string;
+            /** @default pending */
+            state: ("pending" | "skipped") | ("cancelled" | "completed" | "failed" | "partial" | "queued" | "running" | "settling" | "timed_out");
+            /** @default null */
+            waiting: ("background" | "children" | "host" | "person" | "quota" | "seat" | "turn") | null;
+            /** @default 0 */
+            attempts: number;
+            /** @default 0 */
+            retried: number;
+            /** @default null */
+            model: string | null;
+            /** @default null */
+            host: string | null;
+            /** @default null */
+            session: string | null;
+            /** @default null */
+            started: number | null;
+            /** @default null */
+            ended: number | null;
+            /** @default null */
+            problem: string | null;
+        };
+        /** TasksToRetry */
+        TasksToRetry: {
+            /** @default [] */
+            keys: string[];
         };
         /**
          * WorktreeStatus
@@ -9175,6 +9412,7 @@ export interface operations {
             query?: {
                 parent?: string | null;
                 workflow?: string | null;
+                loose?: boolean;
                 limit?: number;
             };
             header?: never;
@@ -10028,6 +10266,171 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["LedgerPage"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_workflows: {
+        parameters: {
+            query?: {
+                prefix?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workflow"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_workflow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewWorkflow"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workflow"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_workflow: {
+        parameters: {
+            query?: {
+                after?: number;
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                workflow: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkflowGraph"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_workflow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workflow: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workflow"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retry_workflow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workflow: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TasksToRetry"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workflow"];
                 };
             };
             /** @description Refused */

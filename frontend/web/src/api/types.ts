@@ -72,3 +72,5 @@ export type Mode = Session["mode"];
 export type Item = Page["items"][number];
 export type ItemOf<Kind extends Item["kind"]> = Extract<Item, { kind: Kind }>;
 export type Operation = Ops["ops"][number];
+export type Workflow = Schemas["Workflow"];
+export type WorkflowTask = Schemas["WorkflowTask"];

@@ -1,0 +1,1 @@
+"""Workflows: graphs of tasks, each of which is carried out as a managed run."""
