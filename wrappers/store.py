@@ -115,7 +115,7 @@ class StoreReader(ABC):
 
     def work_of(self, key: str, call: Tool, after: int) -> Iterator[Item]:
         """Yield what a call's sub-agent did, beyond the id ``after``. A store may number it apart from the rest."""
-        turn = takewhile(lambda item: not isinstance(item, Turn), self.forwards(key, after))
+        turn = takewhile(lambda item: not isinstance(item, User) or item.steered, self.forwards(key, after))
         return (item for item in turn if item.parent == call.id)
 
     def tip(self, key: str) -> Anchor | None:

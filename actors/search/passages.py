@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from actors.following.process import storable
-from wrappers.timeline.items import GitEvent, Item, Notice, Plan, Request, Tool, Turn, User
+from wrappers.timeline.items import GitEvent, Item, Notice, Plan, Request, RunCard, Tool, Turn, User
 
 MOST_TEXT, MOST_TOOL_TEXT = 256_000, 16_000
 """In characters. Of a longer text, the start and the end are kept."""
@@ -21,7 +21,8 @@ def passages_of(items: Iterable[Item]) -> Iterator[Passage]:
     for item in items:
         text = _bounded("\n".join(filter(None, _words(item))), MOST_TEXT)
         if text.strip():
-            kind = str(item.__struct_config__.tag) if item.parent is None else "subagent"
+            by_child = item.parent is not None or isinstance(item, RunCard)
+            kind = "subagent" if by_child else str(item.__struct_config__.tag)
             yield Passage(item.id, kind, item.time, storable(text))
 
 
@@ -35,6 +36,9 @@ def _words(item: Item) -> list[str]:
             changes = (f"{diff.path}\n{diff.patch}" for diff in item.diffs)
             links = (f"{link.title} {link.url}" for link in item.links)
             return [_bounded(part, MOST_TOOL_TEXT) for part in (item.title, item.text, "\n".join([*changes, *links]))]
+        case RunCard(report=report):
+            said = (report.summary, *(claim.text for claim in report.claims)) if report else (item.text,)
+            return [item.title, *said]
         case Plan():
             return [item.text, *(step.text for step in item.steps)]
         case Request():

@@ -26,7 +26,7 @@ class SubAgents:
         session = part["sessionID"]
         if session == self.state.session and tool_key(part["callID"]) in self.timeline:
             self._link(tool_key(part["callID"]), part)
-        elif session in self.state.callers and not self.state.early_parts:
+        elif session in self.state.callers:
             self._show(part, msgspec.convert(report["message"], Message))
         elif self.timeline.in_turn and part.get("callID") not in self.state.finished:
             self.state.early_parts.append(report)
@@ -41,7 +41,7 @@ class SubAgents:
         if key not in self.timeline and not self._is_open(parent):  # Stop has closed it
             return
         made = items_of(part, message, live=True)
-        if not made and part["time"].get("end"):
+        if not made and part.get("time", {}).get("end"):
             self.timeline.remove(key)
         elif not made:  # text that keeps its place, since it may become whole only after the call that follows it
             self.timeline.put(key, (Assistant if part["type"] == "text" else Reasoning)(parent=parent))

@@ -80,6 +80,8 @@ def test_a_run_is_one_card_through_its_attempts(open_page, host, device):
     expect(card.locator(".run-attempt > strong")).to_have_text(["Attempt 1 · Cancelled", "Attempt 2 · Partly done"])
     assert_accessible(page)
 
+    until(lambda: host.get("/search", text="never cleared", session=parent, kind="subagent")["hits"])
+
     button(card, "Open").click()
     back = page.get_by_role("link", name="Started by")
     expect(back).to_be_visible()
