@@ -53,6 +53,8 @@ class CallParams(Struct):
 class Query(Struct):
     patience: float = LONGEST_CALL_SECONDS
     """Seconds after which a client whose timeout cannot be raised is told to come back."""
+    read_only: bool = False
+    """For a client whose plan mode hides any other tool. Ours ask the person before they start work."""
 
 
 def definition() -> Json:
@@ -83,7 +85,7 @@ async def serve(services: Services, request: Request) -> Response:
         _notice(services, session, message)
         return Response(status_code=202)
     if message.method != "tools/call":
-        return json_response(_answer(message))
+        return json_response(_answer(message, query))
     try:
         params = msgspec.convert(message.params, CallParams)
     except ValueError as error:
@@ -98,14 +100,15 @@ def _notice(services: Services, session: str, message: Message) -> None:
                 flight.end(cancelled=True)
 
 
-def _answer(message: Message) -> Json:
+def _answer(message: Message, query: Query) -> Json:
     match message.method:
         case "initialize":
             asked = message.params.get("protocolVersion")
             greeting = {"capabilities": {"tools": {}}, "serverInfo": {"name": SERVER, "version": VERSION}}
             return _result(message.id, {"protocolVersion": asked if asked in VERSIONS else VERSIONS[0], **greeting})
         case "tools/list":
-            return _result(message.id, {"tools": [definition()]})
+            hints = {"annotations": {"readOnlyHint": True}} if query.read_only else {}
+            return _result(message.id, {"tools": [definition() | hints]})
         case "ping":
             return _result(message.id, {})
     return _error(message.id, NO_METHOD, "Method not found")

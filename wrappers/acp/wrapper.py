@@ -33,8 +33,8 @@ STOPPED_EARLY = {
 
 class AcpWrapper(RequestHandler[State]):
     state_type: ClassVar[type[Any]] = AcpState
-    patience: ClassVar[int] = 50
-    """Seconds that the agent surely waits for a tool. ACP cannot set its timeout, and MCP's SDK gives up after 60."""
+    channel_query: ClassVar[str] = "patience=50"
+    """Fits our endpoint to the agent. ACP cannot set a tool's timeout, and MCP's SDK gives up after 60 seconds."""
 
     def on_notification(self, method: str, params: Json) -> None:
         if method == "session/update":
@@ -147,7 +147,7 @@ class AcpWrapper(RequestHandler[State]):
         """The MCP servers that the agent adds to its own."""
         if not (self.channel and self.timeline.facts.capabilities.tools):
             return []
-        url = f"{url_of(self.channel)}?patience={self.patience}"
+        url = f"{url_of(self.channel)}?{self.channel_query}"
         headers = [{"name": "Authorization", "value": f"Bearer {self.channel.token}"}]
         return [{"type": "http", "name": SERVER, "url": url, "headers": headers}]
 

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from wrappers.claude.channel import OUR_TOOL
 from wrappers.claude.tools import tool_call
 from wrappers.forms import filled, questions_of
 from wrappers.timeline.items import ALLOW, ANSWER_OR_DECLINE, DENY, Answer, Choice, Option, Question, Request
@@ -22,6 +23,11 @@ def request_for(asked: Json, parent: int | None) -> Request | None:
             f"{asked['mcp_server_name']} asks: {asked['message']}", choices=ANSWER_OR_DECLINE, questions=questions
         )
     return None
+
+
+def is_plan_mode_asking_for_ours(asked: Json) -> bool:
+    """It asks despite our rule. Those of our tools that start work ask for themselves."""
+    return (asked.get("tool_name"), asked.get("decision_reason_type")) == (OUR_TOOL, "mode")
 
 
 def response_for(asked: Json, answer: Answer) -> Json:

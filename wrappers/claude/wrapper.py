@@ -316,6 +316,9 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
     def _request(self, record: Json) -> None:
         key, asked = record["request_id"], record["request"]
         with suppress(*WRONG_SHAPE):
+            if self.channel and permissions.is_plan_mode_asking_for_ours(asked):
+                self._answer(key, subtype="success", response=permissions.response_for(asked, Answer()))
+                return
             if item := permissions.request_for(asked, self._asker(asked)):
                 self.timeline.put(key, item, lasting=item.parent is not None)
                 self.state.asked[key] = asked

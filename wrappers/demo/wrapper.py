@@ -2,7 +2,7 @@
 
 from wrappers.acp.state import AcpState
 from wrappers.acp.wrapper import AcpWrapper
-from wrappers.channel import LONGEST_CALL_SECONDS, SERVER, as_ours
+from wrappers.channel import SERVER, as_ours
 from wrappers.prompt import Prompt
 from wrappers.timeline.items import Tool
 from wrappers.wrapper import Json
@@ -12,7 +12,7 @@ ANYWHERE = "anywhere"
 
 
 class DemoWrapper(AcpWrapper[AcpState]):
-    patience = LONGEST_CALL_SECONDS
+    channel_query = ""
 
     def always(self, tool: Tool, options: list[Json]) -> Json | None:
         return options[0]

@@ -39,7 +39,7 @@ class GeminiState(AcpState):
 
 class GeminiWrapper(AcpWrapper[GeminiState]):
     state_type = GeminiState
-    patience = 540  # it gives up after ten minutes, whatever progress it hears of
+    channel_query = "patience=540&read_only=true"  # it gives up after ten minutes, whatever progress it hears of
 
     def greet(self) -> None:
         if (misread := unquote(self.start.cwd)) != self.start.cwd:

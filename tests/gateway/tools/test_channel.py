@@ -136,7 +136,8 @@ def test_a_real_agents_call_is_cancelled_by_stop_and_cut_by_a_restart(tmp_path, 
         proxy = f"http://127.0.0.1:{unused.getsockname()[1]}"
     environment |= {"HTTP_PROXY": proxy, "http_proxy": proxy}
     with with_probes(Host(tmp_path, environment)) as host:
-        session = host.run(harness, '[[outrider linger {"file": "a"}]]')
+        settings = {"mode": "plan"} if harness in ("claude", "gemini") else {}  # in which they would hold the call back
+        session = host.run(harness, '[[outrider linger {"file": "a"}]]', settings=settings)
         until_file(host, "a", "waiting")
         host.post(f"/sessions/{session}/stop")
         until_file(host, "a", "cancelled")
