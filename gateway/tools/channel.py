@@ -50,10 +50,13 @@ class Flight:
         """Forget the call, which cuts it if it is still under way."""
         self.work.cancel()
         self.traffic.flights.discard(self)
+        if self.call.afterwards:
+            self.call.afterwards()
 
     def outcome(self) -> Any:
         if self.work.cancelled() or not self.work.done():
             raise Refusal("cancelled", "The call was stopped before it had ended.")
+        self.call.answered = not self.call.cancelled
         return self.work.result()
 
 

@@ -24,6 +24,10 @@ class Call:
     cancelled: bool = False
     """The agent withdrew the call. If a tool is interrupted without this, the call was cut: a lost connection, or
     the host's end."""
+    answered: bool = False
+    """Its result was passed on. A tool may also end while the agent is not there to take that."""
+    afterwards: Callable[[], object] | None = None
+    """A tool may set this, to be called once ``answered`` is final."""
 
 
 Function = TypeVar("Function", bound=Callable[[Call, Any], Awaitable[Any]])

@@ -121,25 +121,27 @@ async def _attend(call: Call, id: str, first: Ask[ManagedRun], *, wait: bool) ->
     def tell(message: Message) -> None:
         node.send(Envelope(node.address(RUNS), call.services.address, message))
 
-    try:
-        tell(Attend(id, token))
-        run = await _ask(call, first)
-        while wait and not run.has_ended:
-            tell(Attend(id, token))  # the owner may have restarted
-            try:
-                run = await _ask(call, ReadRun(id, WAIT_SECONDS))
-            except Refusal as refusal:
-                if refusal.code not in PASSING:
-                    raise
-                await asyncio.sleep(1)
-        if not run.has_ended:
-            return {**_in_brief(run), "output": run.attempt.output, "note": "Not done yet. You will be notified."}
-        if run.delivered == "notification":
-            return f"The run {id} has ended, and its result comes as a notification."
-        got = run.attempt.number
-        return result_of(run)
-    finally:
-        node.loop.call_later(HANDOVER_SECONDS if got else 0, tell, Leave(id, token, got))
+    def leave() -> None:
+        given = got if call.answered else None
+        node.loop.call_later(HANDOVER_SECONDS if given else 0, tell, Leave(id, token, given))
+
+    call.afterwards = leave
+    tell(Attend(id, token))
+    run = await _ask(call, first)
+    while wait and not run.has_ended:
+        tell(Attend(id, token))  # the owner may have restarted
+        try:
+            run = await _ask(call, ReadRun(id, WAIT_SECONDS))
+        except Refusal as refusal:
+            if refusal.code not in PASSING:
+                raise
+            await asyncio.sleep(1)
+    if not run.has_ended:
+        return {**_in_brief(run), "output": run.attempt.output, "note": "Not done yet. You will be notified."}
+    if run.delivered == "notification":
+        return f"The run {id} has ended, and its result comes as a notification."
+    got = run.attempt.number
+    return result_of(run)
 
 
 def _in_brief(run: ManagedRun) -> dict[str, object]:

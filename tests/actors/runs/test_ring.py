@@ -5,6 +5,7 @@ import json
 from tests.support.agents import agent_environment
 from tests.support.host import Host
 from tests.support.runs import DONE, ended, runs_of, until_delivered
+from tests.support.waiting import until
 
 AGENTS = ["claude", "codex", "opencode", "gemini"]
 
@@ -17,7 +18,7 @@ def step(tool, **arguments):
 
 def test_each_agent_delegates_to_another_on_another_host(host, model, tmp_path):
     hub = host.open_bus()
-    environment = agent_environment(tmp_path / "server-home", model.port)
+    environment = agent_environment(tmp_path / "server-home", model.port) | {"OPENCODE_PERMISSION": '{"bash": "allow"}'}
     with hub.enrol(Host(tmp_path / "server", environment, "server")) as server:
         hub.until_host("server")
         parents = {}
@@ -25,10 +26,17 @@ def test_each_agent_delegates_to_another_on_another_host(host, model, tmp_path):
             here, there = (hub, server) if number % 2 else (server, hub)
             report = step("report", **DONE | {"summary": f"Done for {harness}"})
             child = {"harness": AGENTS[(number + 1) % 4], "host": there.name, "cwd": str(there.project)}
+            if child["harness"] == "opencode":  # which must ask, although its configuration says otherwise
+                report = f"[[run touch made]] {report}"
+            else:
+                child["permission"] = "read"
             parents[harness] = here, here.run(harness, step("delegate", prompt=report, **child)), child
         for here, parent, _ in parents.values():
             assert here.wait(parent) == "requires_action"
             here.post(f"/sessions/{parent}/answer", decision="once")
+        asking = until(lambda: [card for card in hub.items(parents["codex"][1], "run") if card["requests"]])[0]
+        assert (asking["waiting"], asking["requests"][0]["text"]) == ("person", "touch made")
+        hub.post(f"/sessions/{asking['session']}/answer", decision="once")
         for harness, (here, parent, child) in parents.items():
             [run] = runs_of(here, parent)
             result = ended(here, run)
