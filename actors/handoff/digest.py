@@ -1,15 +1,14 @@
 """Boils a timeline down to a text of bounded size, in one pass and without a model."""
 
-import re
 from collections import deque
 
+from actors.session.labels import without_mentions
 from wrappers.timeline.items import Assistant, Item, Message, Plan, Request, Tool, User
 
 FIRST_REQUEST, PLAN, FILES, LATEST = 8_000, 4_000, 4_000, 24_000
 """The characters that each part may take."""
 MESSAGE, LINE = 4_000, 200
 CALLS_IN_A_ROW = 10
-MENTION = re.compile(r"(?<!\S)@")
 
 
 class Digest:
@@ -68,7 +67,7 @@ class Digest:
             "Left out": "; ".join(left_out) + ".",
         }
         whole = "\n\n".join(f"## {title}\n\n{body}" for title, body in parts.items() if body)
-        return MENTION.sub(r"\\@", whole)  # an agent may attach the file that a prompt names as @path, unasked
+        return without_mentions(whole)
 
     def _touch(self, path: str) -> None:
         if path in self._files:

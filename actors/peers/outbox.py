@@ -31,24 +31,26 @@ class Outbox:
         self._waiting = record.peering.outbox
         self.under_way: set[str] = set()
         """The recipients for which an attempt is out, or a pause runs."""
-        self._callers: dict[str, Envelope] = {}
+        self._callers: dict[Outgoing, Envelope] = {}
+        self._away: set[str] = set()  # the recipients for which the last attempt failed
 
     def post(self, outgoing: Outgoing) -> Posted:
         """Unless earlier messages are stuck, the ask in hand is deferred, and gets the first attempt's outcome."""
         if len(self._waiting) >= MAX_WAITING:
             raise Refusal("queue_full", f"{MAX_WAITING} of your messages already wait for hosts that are away.")
-        is_first = outgoing.session not in self.under_way
         if all(each.message.id != outgoing.message.id for each in self._waiting):
             self._waiting.append(outgoing)
-        self._settle()
-        if is_first:
-            self._callers[outgoing.message.id] = self._actor.defer()
+            self._settle()
+            if outgoing.session not in self._away:
+                self._callers[outgoing] = self._actor.defer()
         return "waiting"
 
     def drop_for_peer(self, session: str) -> None:
-        self._waiting[:] = [
-            each for each in self._waiting if (each.session, each.message.sender.relation) != (session, "peer")
-        ]
+        for each in list(self._waiting):
+            if (each.session, each.message.sender.relation) == (session, "peer"):
+                self._waiting.remove(each)
+                if caller := self._callers.pop(each, None):
+                    self._actor.node.refuse(caller, Refusal("not_linked", "The link has just been ended."))
 
     def advance(self) -> None:
         """Call this once the record is saved."""
@@ -64,14 +66,16 @@ class Outbox:
         attempt.add_done_callback(lambda done: actor.soon(partial(self._attempted, outgoing, done)))
 
     def _attempted(self, outgoing: Outgoing, done: Future[Receipt]) -> None:
-        caller, error = self._callers.pop(outgoing.message.id, None), done.exception()
-        waited = now() - outgoing.posted
+        error, waited = done.exception(), now() - outgoing.posted
         if isinstance(error, Refusal) and error.code in PASSING and waited < KEPT_MS:
             pause = min(max(waited / 2000, FIRST_PAUSE), LONGEST_PAUSE)
             self._actor.later(pause, partial(self._go_on, outgoing.session))
-            if caller:
-                self._actor.node.reply(caller, "waiting")
+            self._away.add(outgoing.session)
+            for each in [each for each in self._callers if each.session == outgoing.session]:
+                self._actor.node.reply(self._callers.pop(each), "waiting")
             return
+        self._away.discard(outgoing.session)
+        caller = self._callers.pop(outgoing, None)
         if outgoing in self._waiting:
             self._waiting.remove(outgoing)
         if error and not caller:

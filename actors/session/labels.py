@@ -22,10 +22,15 @@ def labelled(prompt: Prompt) -> str | None:
     return None
 
 
+def without_mentions(text: str) -> str:
+    """An agent may attach the file that a prompt names as @path, unasked."""
+    return _MENTION.sub(r"\\@", text)
+
+
 def _enclosed(kind: str, text: str) -> str:
     return f"<outrider-{kind}>\n{_inert(text)}\n</outrider-{kind}>"
 
 
 def _inert(text: str) -> str:
-    """An agent may attach the file that a prompt names as @path, unasked. Nor may the text end its own enclosure."""
-    return _TAG.sub("&lt;", _MENTION.sub(r"\\@", text))
+    """The text may not end its own enclosure."""
+    return _TAG.sub("&lt;", without_mentions(text))

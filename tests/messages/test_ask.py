@@ -40,7 +40,7 @@ def test_an_answer_comes_once_by_the_call_or_as_a_notification(stand_in_host):
 
     asking = script(host, session, "Still there?")
     host.cli("stop", session)
-    assert "withdrawn" in asking.communicate()[0]
+    assert asking.communicate()[0].startswith("Error: ")
     assert host.items(session, "request")[-1]["status"] == "withdrawn"
 
 
@@ -53,3 +53,13 @@ def test_a_terminal_gets_a_missed_answer_by_asking_again(stand_in_host):
     until(lambda: host.summary(session)["notifications"])
     assert host.cli("tool", "ask", "question=Which?", "--session", session).stdout == "The user answered: this one\n"
     assert host.summary(session)["notifications"] is None
+
+
+def test_a_real_agents_question_outlasts_its_cut_call(host, model):
+    session = host.run("codex", '[[outrider ask {"question": "Which colour?"}]]')
+    assert host.wait(session) == "requires_action"
+    host.restart()
+    until(lambda: host.items(session, "turn"))
+    host.cli("answer", session, "mauve")
+    assert host.wait(session) == "idle"
+    assert model.times_prompted("The user answered: mauve") == 1
