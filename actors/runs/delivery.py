@@ -66,7 +66,8 @@ class Delivery:
                 self._to_recheck.add(run.id)
                 self._book.nudge(run.id)
 
-    async def show(self, run: ManagedRun) -> ManagedRun:
+    async def show(self, run: ManagedRun) -> None:
+        """After a Stop the newest runs end first, so that none gets the place of one that has ended."""
         self._to_recheck.discard(run.id)
         shown = await self._ask_parent(run, ShowRun(card_of(run), owed=True))
 
@@ -75,7 +76,9 @@ class Delivery:
                 return replace(conclude(latest, "cancelled", PARENT_STOPPED, now()), delivered="not_wanted")
             return latest
 
-        return await self._book.change(run.id, heed)
+        for each in reversed(self._book.open_children(run.parent or "")):
+            if shown.stops > each.parent_stops:
+                await self._book.change(each.id, heed)
 
     async def serve(self, run: ManagedRun) -> None:
         """Return once the parent has the result of the run's last attempt, or another attempt has followed."""

@@ -135,6 +135,13 @@ def test_depth_and_fan_out_are_limited(stand_in_host, tmp_path):
     gate.touch()
     assert [ended(host, run)["state"] for run in (first, second, third)] == ["cancelled", "completed", "completed"]
 
+    gate.unlink()
+    working, *waiting = (start(host, reports(held_by(gate)), parent) for _ in range(3))
+    until_attempt(host, working, state="running")
+    host.post(f"/sessions/{parent}/close")
+    assert {ended(host, run)["failure"]["code"] for run in (working, *waiting)} == {"parent_stopped"}
+    assert all(attempt(host, run)["released"] and not attempt(host, run)["started"] for run in waiting)
+
 
 def test_a_spent_budget_holds_a_child_without_ending_it(stand_in_host):
     host, folder = stand_in_host, stand_in_host.project / "limited"
