@@ -21,6 +21,7 @@ PROJECT = "outrider"
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("bus", "wrappers", "actors", "gateway", "frontend")
 PAGE = ROOT / "frontend" / "web" / "dist"
+MANUAL, SHIPPED_MANUAL = ROOT / "docs", Path("gateway", "tools", "manual")
 TAG = "py3-none-any"
 
 
@@ -28,7 +29,10 @@ def pack_installation(version: str) -> Wheel:
     if not (PAGE / "index.html").is_file():
         raise Refusal("unavailable", f"The page in {ROOT} is not built. Run `make page` there.")
     paths = [path for folder in (*(ROOT / name for name in PACKAGES), PAGE) for path in _files_in(folder)]
-    files = {str(path.relative_to(ROOT)): path.read_bytes() for path in sorted(paths)}
+    sources = {path.relative_to(ROOT): path for path in paths}
+    if not (ROOT / SHIPPED_MANUAL).is_dir():  # this is a checkout
+        sources |= {SHIPPED_MANUAL / path.relative_to(MANUAL): path for path in _files_in(MANUAL)}
+    files = {str(name): path.read_bytes() for name, path in sorted(sources.items())}
     info = f"{PROJECT}-{version}.dist-info"
     files |= {f"{info}/{name}": text.encode() for name, text in _metadata(version).items()}
     content = zip_wheel(files, info)
