@@ -49,12 +49,13 @@ export function Graph({ tasks, chosen, onChoose }: Props) {
 
   const edges = tasks.flatMap(({ key, needs }) => needs.map((need) => [need, key] as const));
   const near = edges.filter((edge) => edge.some((key) => key === (focused ?? chosen)));
-  const lines = (some: typeof edges) => some.map(([from, to]) => curve(places.get(from), places.get(to))).join("");
+  const neighbours = new Set(near.flat());
   return (
     <div ref={frame} class="workflow-graph">
       <svg aria-hidden="true">
-        {edges.length <= ALL_LINES && <path d={lines(edges)} />}
-        <path class="near" d={lines(near)} />
+        {(edges.length <= ALL_LINES ? edges : near).map((edge) => (
+          <Line key={edge.join(" ")} from={places.get(edge[0])} to={places.get(edge[1])} near={near.includes(edge)} />
+        ))}
       </svg>
       {layers.map((layer, depth) => (
         <ul key={depth} aria-label={t("workflows.layer", { number: depth + 1 })}>
@@ -65,6 +66,7 @@ export function Graph({ tasks, chosen, onChoose }: Props) {
                 value={task.key}
                 title={task.title}
                 tabIndex={task.key === current ? 0 : -1}
+                data-near={neighbours.has(task.key)}
                 aria-pressed={task.key === chosen}
                 onClick={() => onChoose(task.key)}
                 onFocus={() => setFocused(task.key)}
@@ -88,10 +90,16 @@ export function needsInWords({ needs }: WorkflowTask, most = needs.length): stri
   return t("workflows.needs", { keys: needs.slice(0, most).join(", ") + more });
 }
 
-function curve(from?: HTMLElement, to?: HTMLElement): string {
-  if (!from || !to) return "";
+/** One that passes behind other tasks is dotted, so that it does not seem to link those. */
+function Line({ from, to, near }: { from?: HTMLElement; to?: HTMLElement; near: boolean }) {
+  if (!from || !to) return null;
   const [start, end] = [from, to].map((node) => node.offsetLeft + node.offsetWidth / 2);
   const top = from.offsetTop + from.offsetHeight;
   const middle = (top + to.offsetTop) / 2;
-  return `M${start} ${top}C${start} ${middle} ${end} ${middle} ${end} ${to.offsetTop}`;
+  return (
+    <path
+      class={`${near ? "near" : ""} ${to.offsetTop - top > from.offsetHeight ? "long" : ""}`}
+      d={`M${start} ${top}C${start} ${middle} ${end} ${middle} ${end} ${to.offsetTop}`}
+    />
+  );
 }
