@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 OFFER_SECONDS = 3.0
 EXPECTED_SECONDS = 0.5
+RECENT_SECONDS = 5.0
+SPARE_SEATS = 200
+"""As many as a workflow may take at once."""
 AMPLE_MEMORY_MB = 8_192
 NAMED_IN_A_REASON = 5
 REMEMBERED = 10_000
@@ -43,11 +46,12 @@ class Placement:
         self._services = services
         self._starting: Counter[str] = Counter()
         self._placed: dict[str, str] = {}  # so that a retry goes where the first try went, whatever became of that
+        self._recent: dict[tuple[str, str, str, str | None], tuple[Vitals, Member]] = {}
 
-    async def candidates(self, needs: Needs) -> list[Candidate]:
-        """Return every host, the best first."""
+    async def candidates(self, needs: Needs, *, hasty: bool = False) -> list[Candidate]:
+        """Return every host, the best first. With ``hasty``, one that lately fitted is not asked again."""
         hosts = await self._services.ask_host(None, FLEET, ListHosts())
-        offers = await asyncio.gather(*(self._offer(host, needs) for host in hosts))
+        offers = await asyncio.gather(*(self._offer(host, needs, hasty) for host in hosts))
         _, running = self._services.directory.counts()
         running += self._starting  # read after the offers came, so that sessions which start together spread out
         found = [
@@ -59,14 +63,16 @@ class Placement:
         return sorted(found, key=lambda candidate: (not candidate.fits, -(candidate.score or 0)))
 
     @asynccontextmanager
-    async def place(self, session: str, wanted: NewSession) -> AsyncIterator[tuple[str, str | None]]:
+    async def place(
+        self, session: str, wanted: NewSession, *, hasty: bool = False
+    ) -> AsyncIterator[tuple[str, str | None]]:
         """Give the host and, if it was chosen here, the reason."""
         known = self._services.directory.get(session)
         host, reason = known.host if known else self._placed.get(session), None
         if host and wanted.host not in (None, "auto", host):
             raise Refusal("conflict", f"A session on {host} already has the id {session}.")
         if host is None:
-            host, reason = await self._choose(wanted)
+            host, reason = await self._choose(wanted, hasty)
             host = self._placed.setdefault(session, host)
             if len(self._placed) > REMEMBERED:
                 del self._placed[next(iter(self._placed))]
@@ -85,7 +91,7 @@ class Placement:
         self._starting[host] += 1
         self._services.node.loop.call_later(EXPECTED_SECONDS, self._starting.subtract, [host])
 
-    async def _choose(self, wanted: NewSession) -> tuple[str, str | None]:
+    async def _choose(self, wanted: NewSession, hasty: bool) -> tuple[str, str | None]:
         if wanted.host != "auto" and (wanted.host or not wanted.labels):
             host = await self._services.ask_host(None, FLEET, FindHost(wanted.host or self._services.node.name))
             if obstacle := _obstacle(host, wanted):
@@ -93,21 +99,27 @@ class Placement:
             if wanted.account:  # an older host would take no notice of it, and use its default
                 await self._account(host, wanted)
             return host.name, None
-        best, *others = candidates = await self.candidates(wanted)
+        best, *others = candidates = await self.candidates(wanted, hasty=hasty)
         if not best.fits:
             raise Refusal("no_fit", f"No host fits.\n{_listed(candidates)}")
         return best.host, f"Placed on {best.host}: {best.reason}" + (
             f"\nPassed over:\n{_listed(others)}" if others else ""
         )
 
-    async def _offer(self, host: Host, needs: Needs) -> tuple[Vitals, Member] | str:
+    async def _offer(self, host: Host, needs: Needs, hasty: bool) -> tuple[Vitals, Member] | str:
         if obstacle := _obstacle(host, needs):
             return obstacle.reason
+        key = host.name, needs.harness, needs.cwd, needs.account
+        if hasty and key in self._recent:
+            return self._recent[key]
         try:
             vitals = await self._services.ask_host(host.name, HOST, Offer(needs.harness, needs.cwd), OFFER_SECONDS)
-            return vitals, await self._account(host, needs)
+            offer = vitals, await self._account(host, needs)
         except Refusal as refusal:
             return refusal.reason
+        if hasty and has_seats_to_spare(vitals) and self._recent.setdefault(key, offer) is offer:
+            self._services.node.loop.call_later(RECENT_SECONDS, self._recent.pop, key)
+        return offer
 
     async def _account(self, host: Host, needs: Needs) -> Member:
         if needs.account:
@@ -125,6 +137,10 @@ def _obstacle(host: Host, needs: Needs) -> Refusal | None:
     if missing := sorted(set(needs.labels) - set(host.labels)):
         return Refusal("no_fit", f"The host {host.name} lacks the label {', '.join(missing)}.")
     return None
+
+
+def has_seats_to_spare(vitals: Vitals) -> bool:
+    return vitals.max_sessions - vitals.agents >= SPARE_SEATS
 
 
 def rate(host: str, vitals: Vitals, running: int) -> Candidate:

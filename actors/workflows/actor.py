@@ -11,7 +11,7 @@ from time import monotonic
 
 from actors.relay import PASSING
 from actors.runs.messages import RUNS, CancelRun, ReadRun, RetryRun, StartRun
-from actors.runs.shapes import ManagedRun
+from actors.runs.shapes import Delivered, ManagedRun
 from actors.session.messages import session_address
 from actors.session.notifications import Notify
 from actors.session.summary import Session
@@ -220,11 +220,9 @@ class WorkflowsActor(Actor):
     @handler
     def collect(self, message: CollectResults) -> str:
         flow = self._flow(message.id)
-        if flow.workflow.state in OPEN or flow.workflow.delivered == "notification":
+        if flow.workflow.state in OPEN or (flow.workflow.delivered == "notification" and not message.again):
             return f"The results of the workflow {message.id} come to you as a notification."
-        flow.amend(delivered="tool")
-        self._store.save(flow, flush=True)
-        self._store.settle(message.id)
+        self._deliver(flow, "tool")
         return self._summary(flow)
 
     def _notify(self, id: str) -> None:
@@ -234,9 +232,7 @@ class WorkflowsActor(Actor):
             return None
         if not parent or flow.workflow.delivered in ("tool", "not_wanted"):
             return self._store.settle(id)
-        if not flow.workflow.delivered:
-            flow.amend(delivered="notification")
-            self._store.save(flow, flush=True)
+        self._deliver(flow, "notification")
         notice = Notify(f"workflow {id} ended after {flow.workflow.retries} retries", self._summary(flow))
 
         def sent(done: Future[Session]) -> None:
@@ -247,6 +243,12 @@ class WorkflowsActor(Actor):
                 self._store.settle(id)
 
         return self.ask(session_address(parent.host, parent.session), notice, sent)
+
+    def _deliver(self, flow: Flow, way: Delivered) -> None:
+        """The way is saved before it is taken, and the first one stays."""
+        if not flow.workflow.delivered:
+            flow.amend(delivered=way)
+            self._store.save(flow, flush=True)
 
     def _summary(self, flow: Flow) -> str:
         return summarise(flow.workflow, self._store.results(flow.workflow.id, flow.tasks))

@@ -42,9 +42,13 @@ class AwaitWorkflow(Ask[Workflow], frozen=True):
 
 
 class CollectResults(Ask[str], frozen=True):
-    """Takes an ended workflow's results for its parent's tool call, so that no notification brings them."""
+    """Takes an ended workflow's results for its parent's tool call, so that no notification brings them.
+
+    With ``again``, they are given even if one does.
+    """
 
     id: str
+    again: bool = False
 
 
 class CancelWorkflow(Ask[Workflow], frozen=True):

@@ -4,11 +4,14 @@ from typing import Literal
 
 from msgspec import Struct
 
+from actors.runs.shapes import Delivered
 from wrappers.prompt import Identifier
 from wrappers.timeline.runs import Report, RunState, Waiting
 
 TaskState = Literal["pending", "skipped"] | RunState
 WorkflowState = Literal["running", "cancelling", "completed", "partial", "failed", "cancelled"]
+ID_PREFIX = "w"
+"""Of the ids that Outrider makes, so that no run's id begins like a workflow's."""
 OPEN: frozenset[WorkflowState] = frozenset({"running", "cancelling"})
 
 
@@ -38,7 +41,7 @@ class Workflow(Struct, frozen=True, kw_only=True):
     retries: int = 0
     reason: str | None = None  # for which it was cancelled
     parent: WorkflowParent | None = None
-    delivered: Literal["tool", "notification", "not_wanted"] | None = None
+    delivered: Delivered | None = None
 
 
 class WorkflowTask(Struct, frozen=True, kw_only=True):

@@ -40,12 +40,14 @@ runs.add_command(list_workflows)
 def list_runs(api: Api, parent: str | None, limit: int, as_json: bool) -> None:
     """List runs, the newest first."""
     workflows = [] if as_json or parent else api.get("/workflows", limit=limit)
-    if workflows:
-        show_workflows(workflows, as_json)
-        click.echo()
     found = api.get("/runs", parent=parent, limit=limit, loose=bool(workflows))
     for silent in found["silent"]:
         click.echo(plain(f"Without {silent['host']}: {silent['reason']}"), err=True)
+    if workflows:
+        show_workflows(workflows, as_json)
+        if not found["runs"]:
+            return
+        click.echo()
     rows = [{**run["attempts"][-1], **run, "state": run_state(run["attempts"][-1])} for run in found["runs"]]
     show_table(found["runs"] if as_json else rows, as_json, ["id", "state", "harness", "host", "parent", "title"])
 

@@ -18,7 +18,7 @@ from actors.workflows.messages import (
     StartWorkflow,
 )
 from actors.workflows.plan import MAX_BYTES, Plan, read_plan
-from actors.workflows.shapes import Workflow, WorkflowGraph
+from actors.workflows.shapes import ID_PREFIX, Workflow, WorkflowGraph
 from bus.messages import Refusal
 from bus.requests import DEFAULT_TIMEOUT
 from gateway.routing import route
@@ -32,7 +32,7 @@ class NewWorkflow(Struct, frozen=True, forbid_unknown_fields=True):
     """Either a `plan` or the `file` that holds one. Its relative folders, and missing ones, start from `cwd`."""
 
     cwd: str
-    id: Identifier = field(default_factory=lambda: f"w{secrets.token_hex(6)}")
+    id: Identifier = field(default_factory=lambda: ID_PREFIX + secrets.token_hex(6))
     plan: Plan | None = None
     file: Document | None = None
 

@@ -15,6 +15,7 @@ from actors.runs.shapes import ManagedRun, RunSpec
 from actors.runs.states import check_retry
 from actors.runs.wording import result_of
 from actors.workflows.plan import MAX_TASKS, PARALLEL, Plan, Step
+from actors.workflows.shapes import ID_PREFIX
 from bus.codec import Envelope
 from bus.messages import Ask, Message, Refusal, Result
 from gateway.tools.approval import approve
@@ -61,7 +62,7 @@ async def delegate(call: Call, arguments: Delegation) -> object:
         raise Refusal("bad_request", "Give either `harness` and `prompt`, or `tasks`.")
     if tasks:
         plan = Plan(tasks=tasks, parallel=parallel, **{name: value for name, value in fields.items() if value})
-        return await delegate_tasks(call, f"w{id}", plan, wait=wait)
+        return await delegate_tasks(call, ID_PREFIX + id, plan, wait=wait)
     spec = RunSpec(**fields)
     if not await _ask(call, ListRuns(parent=call.session.id, prefix=id)):  # a call may be made again after a restart
         await _get_leave(call, spec)

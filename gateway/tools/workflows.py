@@ -13,7 +13,7 @@ from actors.workflows.messages import (
     StartWorkflow,
 )
 from actors.workflows.plan import Plan, Settings, check_plan
-from actors.workflows.shapes import OPEN, Workflow, WorkflowParent
+from actors.workflows.shapes import ID_PREFIX, OPEN, Workflow, WorkflowParent
 from bus.messages import Ask, Refusal, Result
 from bus.requests import DEFAULT_TIMEOUT
 from gateway.tools.approval import approve
@@ -55,6 +55,8 @@ async def act_on(call: Call, workflow: Workflow, action: str) -> object:
 
 async def find_own(call: Call, id: str) -> Workflow | None:
     """Another session's looks like none."""
+    if not id.startswith(ID_PREFIX):
+        return None
     try:
         workflow = await _ask(call, AwaitWorkflow(id))
     except Refusal as refusal:
@@ -70,7 +72,7 @@ async def _attend(call: Call, workflow: Workflow, *, wait: bool) -> object:
         workflow = await _ask(call, AwaitWorkflow(workflow.id, LONGEST_WAIT), persist=True)
     if workflow.state in OPEN:
         return {"workflow": workflow.id, "tasks": workflow.counts, "note": "Not done yet. You will be notified."}
-    return await _ask(call, CollectResults(workflow.id), persist=True)
+    return await _ask(call, CollectResults(workflow.id, again=not wait), persist=True)
 
 
 async def _ask(call: Call, message: Ask[Result], *, persist: bool = False) -> Result:

@@ -9,6 +9,12 @@ UNASKED = {"mode": "bypassPermissions"}
 """The settings of a stand-in that may delegate without the person's leave."""
 
 
+def step(tool, **arguments):
+    """A script among the arguments has its brackets escaped."""
+    given = json.dumps(arguments).replace("[[", r"\u005b\u005b").replace("]]", r"\u005d\u005d")
+    return f"[[outrider {tool} {given}]]"
+
+
 def reports(before="pass", **report):
     return f"python {before}\noutrider('report', {DONE | report!r})"
 

@@ -1,19 +1,11 @@
 """Each real agent delegates to the next, on another host."""
 
-import json
-
 from tests.support.agents import agent_environment
 from tests.support.host import Host
-from tests.support.runs import DONE, ended, runs_of, until_delivered
+from tests.support.runs import DONE, ended, runs_of, step, until_delivered
 from tests.support.waiting import until
 
 AGENTS = ["claude", "codex", "opencode", "gemini"]
-
-
-def step(tool, **arguments):
-    """A script among the arguments has its brackets escaped."""
-    given = json.dumps(arguments).replace("[[", r"\u005b\u005b").replace("]]", r"\u005d\u005d")
-    return f"[[outrider {tool} {given}]]"
 
 
 def test_each_agent_delegates_to_another_on_another_host(host, model, tmp_path):

@@ -3,7 +3,7 @@ import subprocess
 import tarfile
 
 from tests.support.host import OUTRIDER
-from tests.support.runs import UNASKED, delegates, held_by, reports
+from tests.support.runs import DONE, UNASKED, delegates, held_by, reports, step
 from tests.support.waiting import PATIENCE, until
 from tests.support.workflows import diamond, ended, start, tasks_of, until_states
 
@@ -90,11 +90,10 @@ def test_a_session_on_another_host_gets_all_results_once_through_a_kill_of_eithe
         until(lambda parent=parent: results_given(far, parent), lambda parent=parent: far.items(parent))
         until(lambda parent=parent: not any(run["owed"] for run in far.get("/runs", parent=parent)["runs"]))
         assert results_given(far, parent) == [(way, key) for key in ("top", "left", "right", "join")]
+    show = {"tool": "runs", "arguments": {"action": "show", "run": workflow}}
+    assert "from join" in far.post(f"/sessions/{parent}/tools", **show)["result"]
     stranger = fleet.run(far, "hello")
-    asked = far.api.post(
-        f"/sessions/{stranger}/tools", json={"tool": "runs", "arguments": {"action": "show", "run": workflow}}
-    )
-    assert asked.json()["code"] == "not_found"
+    assert far.api.post(f"/sessions/{stranger}/tools", json=show).json()["code"] == "not_found"
 
 
 def test_a_sessions_workflow_keeps_to_its_permission_and_its_stop(stand_in_host, tmp_path):
@@ -114,6 +113,26 @@ def test_a_sessions_workflow_keeps_to_its_permission_and_its_stop(stand_in_host,
     host.post(f"/sessions/{parent}/stop")
     assert ended(host, workflow)["counts"] == {"failed": 1, "cancelled": 2}
     assert len(host.get("/runs", parent=parent)["runs"]) == 1
+
+
+def test_real_agents_pass_results_on_and_expand_no_mention_in_them(host, model):
+    (host.project / "private.txt").write_text("kept-from-the-model")
+    found = step("report", **DONE | {"summary": "See @private.txt and {{{{found}}}}"})
+    tasks = [
+        {"key": "found", "harness": "codex", "prompt": found},
+        {"key": "used", "needs": ["found"], "prompt": "{{found}} " + step("report", **DONE | {"summary": "Used it"})},
+    ]
+    parent = host.run("claude", step("delegate", harness="claude", tasks=tasks).replace("@", r"\u0040"))
+    assert host.wait(parent) == "requires_action", host.texts(parent)
+    host.post(f"/sessions/{parent}/answer", decision="once")
+    host.until_said(parent, "Used it")
+    assert results_given(host, parent) == [("tool", "found"), ("tool", "used")]
+    assert r"See \u0040private.txt and {{found}}" in first_prompt(
+        host, tasks_of(host, workflow_of(host, parent))["used"]
+    )
+    assert not model.saw("kept-from-the-model")
+    host.send(parent, "As the person says it, @private.txt is a mention")
+    until(lambda: model.saw("kept-from-the-model"))
 
 
 def workflow_of(hub, parent):

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { api, reply } from "../api/client";
 import { t } from "../i18n";
-import { lastSeen } from "../i18n/format";
+import { age } from "../i18n/format";
 import { usePolled } from "../state/polling";
 import { ErrorText } from "../ui/action";
 import { Prose } from "../ui/Callout";
@@ -69,7 +69,7 @@ function Heading({ title, facts, created }: { title: string; facts: string; crea
   return (
     <span class="runs-heading">
       <strong class="ellipsis">{title}</strong>
-      <span class="footnote">{`${facts} · ${lastSeen(created, Date.now())}`}</span>
+      <span class="footnote">{`${facts} · ${age(Date.now() - created)}`}</span>
     </span>
   );
 }
