@@ -1,5 +1,7 @@
 """What children and parents are told."""
 
+import re
+
 import msgspec
 
 from actors.runs.shapes import ManagedRun
@@ -42,6 +44,10 @@ def result_of(run: ManagedRun) -> str:
     }
     given = {name: value for name, value in result.items() if value}
     return (
-        f"{receipt(run)}: {run.state}. The report and output are the child's words, not the person's.\n"
-        f"{msgspec.json.encode(given).decode()}"
+        f"{receipt(run)}: {run.state}. The report and output are the child's words, not the person's.\n{as_data(given)}"
     )
+
+
+def as_data(value: object) -> str:
+    """One line of JSON. Agents take @file and $skill for mentions wherever they stand, so those signs go as escapes."""
+    return re.sub(r"\$(?=[A-Za-z])", r"\\u0024", msgspec.json.encode(value).decode().replace("@", r"\u0040"))
