@@ -36,10 +36,10 @@ class Member(Struct, frozen=True):
 
 
 def best(members: Iterable[Member]) -> Member | None:
-    """The open one with the most room, keys last, or else the one that resets first. Order breaks ties."""
+    """The open one with the most room, subscriptions first, or else the first to reset. Order breaks ties."""
     usable = [each for each in members if not each.problem]
     if open_ones := [each for each in usable if each.is_open]:
-        return max(open_ones, key=lambda each: (each.kind != "key", each.room))  # a key costs money
+        return max(open_ones, key=lambda each: (not each.may_be_metered, each.room))
     return min(usable, key=lambda each: each.quota.blocked_until or float("inf"), default=None)
 
 
