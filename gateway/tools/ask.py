@@ -1,6 +1,5 @@
 """The tool by which an agent asks the person."""
 
-import asyncio
 import secrets
 from typing import Annotated
 
@@ -9,7 +8,6 @@ from msgspec import Meta, Struct
 from actors.session.messages import session_address
 from actors.session.questions import AskPerson, EndQuestionCall
 from bus.codec import Envelope
-from bus.messages import Refusal
 from gateway.tools.registry import Call, tool
 from wrappers.timeline.items import Option, Question
 
@@ -34,8 +32,10 @@ async def ask(call: Call, arguments: Asking) -> str:
     question = Question("1", arguments.question, options=options, multiple=arguments.multiple)
     services, call_id = call.services, call.id or secrets.token_hex(8)
     session = session_address(call.session.host, call.session.id)
-    try:
-        return await services.ask(session, AskPerson(question, call_id), LONGEST_WAIT)
-    except (asyncio.CancelledError, Refusal):
-        services.node.send(Envelope(session, services.address, EndQuestionCall(question, call_id, call.cancelled)))
-        raise
+
+    def end_unless_answered() -> None:
+        if not call.answered:
+            services.node.send(Envelope(session, services.address, EndQuestionCall(question, call_id, call.cancelled)))
+
+    call.afterwards = end_unless_answered
+    return await services.ask(session, AskPerson(question, call_id), LONGEST_WAIT)
