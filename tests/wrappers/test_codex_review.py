@@ -18,16 +18,16 @@ def test_each_target_reaches_the_reviewer(host, model):
 
 
 def test_a_task_ends_by_its_own_stop_and_by_the_turns(host):
-    session = host.run("codex", "[[spawn touch a; sleep 600]][[spawn touch b; sleep 600]][[gate never]]")
+    session = host.run("codex", "[[spawn touch a; sleep 600]][[spawn touch b; sleep 600]][[say on]][[gate never]]")
     for _ in range(2):
         assert host.wait(session) == "requires_action"
         host.post(f"/sessions/{session}/answer")
-    task = until(lambda: host.get(f"/sessions/{session}/tasks"))[0]["id"]
+    until(lambda: len(host.get(f"/sessions/{session}/tasks")) == 2)
+    task = host.get(f"/sessions/{session}/tasks")[0]["id"]
     assert "by itself" in host.cli("tasks", session, "background", task, status=1).stderr
     host.cli("tasks", session, "stop", task)
     assert [call["status"] for call in host.items(session, "tool")] == ["interrupted", "open"]
 
-    host.send(session, "[[say on]][[gate never]]", steer=True)
-    until(lambda: host.get(f"/sessions/{session}/tasks"))
+    assert len(host.get(f"/sessions/{session}/tasks")) == 1
     host.post(f"/sessions/{session}/stop")
     until(lambda: not host.get(f"/sessions/{session}/tasks"))
