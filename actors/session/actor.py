@@ -2,28 +2,19 @@
 
 from typing import cast
 
-from actors.branching.fork import begin_fork, record_of_fork
-from actors.branching.messages import BeginFork, Branched, Redo, Rewind
-from actors.branching.rewind import Rewinder
-from actors.budgets.messages import HeedBudgets
 from actors.clock import now
-from actors.guard.messages import Intervene, UnparkSession
 from actors.jobs.messages import JOBS, SessionClosed
 from actors.journal.messages import WasUsed
-from actors.keeper.messages import RevertSession
-from actors.keeper.reverting import revert
 from actors.machine import absolute_folder
-from actors.quota.messages import ContinueIfDue
+from actors.session.branching import SessionBranching
 from actors.session.chronicle import from_journal
 from actors.session.driver import Driver
 from actors.session.git_events import note_git_events
-from actors.session.guarding import note_intervention
 from actors.session.messages import (
     ChangeAccount,
     Close,
     Compact,
     Create,
-    EndQuotaWait,
     Interrupt,
     Mark,
     RemoveWorktree,
@@ -36,6 +27,7 @@ from actors.session.messages import (
 )
 from actors.session.messaging import SessionMessaging
 from actors.session.modes import check_terminal_prompt, mode_for_prompt
+from actors.session.oversight import SessionOversight
 from actors.session.own_requests import OpenApproval, WithdrawApproval, key_for, open_approval
 from actors.session.queue import Queue
 from actors.session.queue_messages import ChangeQueue
@@ -55,12 +47,11 @@ from wrappers.timeline.compaction import COMPACT_PROMPT
 from wrappers.timeline.items import Notice, Request, User
 from wrappers.timeline.settings import Change
 
-REMEMBERED_COMMANDS = 32
 QUICK_SUCCESSION_MS = 200
 """No agent starts and makes a turn in this time, so such a prompt costs no look at the store."""
 
 
-class SessionActor(SessionMessaging):
+class SessionActor(SessionMessaging, SessionBranching, SessionOversight):
     @handler
     def create(self, message: Create) -> Session:
         cwd = absolute_folder(message.cwd)
@@ -161,14 +152,14 @@ class SessionActor(SessionMessaging):
     @handler
     def change_account(self, message: ChangeAccount) -> Session:
         driver = self._imported()
-        if self._is_repeat(driver):
-            return driver.chronicle.summary()
-        self._check_at_rest(driver)
-        driver.account.choose(message.account)
-        if driver.conversation.record.resumption.wait:
-            driver.resumer.try_now()
-        self._note_done(driver)
-        return driver.settle(save=True)
+
+        def change() -> None:
+            self._check_at_rest(driver)
+            driver.account.choose(message.account)
+            if driver.conversation.record.resumption.wait:
+                driver.resumer.try_now()
+
+        return self._once(driver, change)
 
     @handler
     def resend(self, message: Resend) -> Session:
@@ -188,26 +179,16 @@ class SessionActor(SessionMessaging):
     @handler
     def change_queue(self, message: ChangeQueue) -> Session:
         driver = self._existing()
-        if self._is_repeat(driver):
-            return driver.chronicle.summary()
 
         def prepare(prompt: Prompt) -> None:
             driver.conversation.record.mode = self._prepare_for(driver, prompt)
 
-        driver.notice_end()
-        Queue(driver.conversation).apply(message.verb, driver.agent, prepare)
-        self._note_done(driver)
-        return driver.settle(save=True)
+        return self._once(driver, lambda: Queue(driver.conversation).apply(message.verb, driver.agent, prepare))
 
     @handler
     def change_task(self, message: ChangeTask) -> Session:
         driver = self._existing()
-        if self._is_repeat(driver):
-            return driver.chronicle.summary()
-        driver.notice_end()
-        change_task(driver.conversation.timeline.facts, driver.agent, message)
-        self._note_done(driver)
-        return driver.settle(save=True)
+        return self._once(driver, lambda: change_task(driver.conversation.timeline.facts, driver.agent, message))
 
     @handler
     def respond(self, message: Respond) -> Request:
@@ -260,50 +241,15 @@ class SessionActor(SessionMessaging):
         return driver.end_agent("closed")
 
     @handler
-    def continue_if_due(self, message: ContinueIfDue) -> None:
-        driver = self._existing()
-        driver.notice_end()
-        driver.resumer.alarm_rang()
-        driver.settle(save=True)
-
-    @handler
-    def end_quota_wait(self, message: EndQuotaWait) -> Session:
-        driver = self._existing()
-        if not self._is_repeat(driver):
-            driver.notice_end()
-            (driver.resumer.try_now if message.try_now else driver.resumer.cancel)()
-            self._note_done(driver)
-        return driver.settle(save=True)
-
-    @handler
-    def heed_budgets(self, message: HeedBudgets) -> None:
-        driver = self._existing()
-        driver.notice_end()
-        driver.settle()
-
-    @handler
-    def intervene(self, message: Intervene) -> None:
-        driver = self._existing()
-        note_intervention(driver.conversation, message)
-        driver.settle(save=True)
-
-    @handler
-    def unpark(self, message: UnparkSession) -> Session:
-        driver = self._existing()
-        record = driver.conversation.record
-        record.parked, record.guard_stops = False, []
-        return driver.settle(save=True)
-
-    @handler
     def configure(self, message: Configure) -> SessionSettings:
         driver = self._existing()
-        if not self._is_repeat(driver):
-            driver.notice_end()
-            record = driver.conversation.record
+        record = driver.conversation.record
+
+        def change() -> None:
             choose(record, self._machine.harness(record.harness), Change(message.id, message.value))
             driver.conversation.timeline.note_settings_changed()
-            self._note_done(driver)
-            driver.settle(save=True)
+
+        self._once(driver, change)
         return self.read_settings(ReadSettings())
 
     @handler
@@ -338,47 +284,6 @@ class SessionActor(SessionMessaging):
             record.worktree = self._machine.trees.remove(tree, force=message.force)
         return driver.settle(save=True)
 
-    @handler
-    def rewind(self, message: Rewind) -> Branched:
-        driver = self._imported()
-        rewinder = Rewinder(driver, self._machine)
-        if not self._is_repeat(driver):
-            rewinder.rewind(message)
-            driver.conversation.record.notifications.held = True
-            driver.resumer.drop()
-            self._note_done(driver)
-            driver.settle(save=True)
-        return rewinder.outcome()
-
-    @handler
-    def redo(self, message: Redo) -> Session:
-        driver = self._existing()
-        if not self._is_repeat(driver):
-            Rewinder(driver, self._machine).redo(message)
-            self._note_done(driver)
-        return driver.settle(save=True)
-
-    @handler
-    def revert_session(self, message: RevertSession) -> Session:
-        driver = self._existing()
-        if not self._is_repeat(driver):
-            revert(self, driver, self._machine, message)
-            self._note_done(driver)
-        return driver.settle(save=True)
-
-    @handler
-    def begin_fork(self, message: BeginFork) -> Session:
-        if self._driver:
-            origin = self._driver.conversation.record.forked_from
-            if origin is None or origin.session != message.plan.origin.session:
-                raise Refusal("conflict", f"Another session already has the id {self.id}.")
-            return self._driver.chronicle.summary()
-        driver = self._new_driver(record_of_fork(message.plan, message.title), revision=0)
-        driver.make_room()
-        self._driver = driver
-        begin_fork(driver, message.plan)
-        return driver.settle(save=True)
-
     def _prepare_for(self, driver: Driver, prompt: Prompt) -> Mode:
         """Refuse unless an agent can take the prompt, and return the mode in which it would."""
         self._machine.disk.admit()
@@ -399,11 +304,3 @@ class SessionActor(SessionMessaging):
         if driver.conversation.is_busy():
             raise Refusal("busy", "The agent is at work. Wait for it, or stop it first.")
         self._machine.check_can_start(record.harness, record.cwd)
-
-    def _is_repeat(self, driver: Driver) -> bool:
-        """The hub sends an ask again, under the same id, when its link was lost before the reply."""
-        return self.request in driver.conversation.record.commands
-
-    def _note_done(self, driver: Driver) -> None:
-        record = driver.conversation.record
-        record.commands = [*record.commands[-REMEMBERED_COMMANDS:], self.request]
