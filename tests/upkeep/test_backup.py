@@ -14,6 +14,7 @@ import pytest
 from gateway.backup.contents import KIND_OF, BackupError, kind_of
 from gateway.backup.restoring import restore_archive
 from gateway.home import Home
+from tests.support import runs
 from tests.support.host import Host
 from tests.support.repository import commit, make_repository
 
@@ -61,6 +62,35 @@ def test_a_running_host_is_restored_elsewhere_and_its_session_resumes(host, mode
         twin.send(session, "[[say resumed]]")
         twin.until_said(session, "resumed")
         assert "zebra" in str(model.requests[-1])
+
+
+def test_work_that_waited_does_not_start_in_a_restored_home(stand_in_host, tmp_path):
+    host, limited = stand_in_host, stand_in_host.project / "limited"
+    limited.mkdir()
+    (host.home / "config.toml").write_text("[runs]\nfan_out = 1\n")
+    host.restart()
+    parent = host.run("claude", "hello", settings=runs.UNASKED)
+    host.wait(parent)
+    working, queued = (runs.start(host, runs.reports(runs.held_by(tmp_path / "gate")), parent) for _ in range(2))
+    runs.until_attempt(host, working, state="running")
+    host.cli("budget", "set", "project", limited, "--tokens", 1)
+    held = host.run("claude", "deltas 1 0 1", cwd=str(limited))
+    host.wait(held)
+    host.post(f"/sessions/{held}/close")
+    host.send(held, "held by the budget")
+    host.cli("backup", archive := tmp_path / "backup.tar.gz")
+
+    twin = Host(tmp_path / "twin", host.environment)
+    twin.cli("restore", archive)
+    with twin:
+        twin.cli("budget", "remove", "project", limited)
+        for run in (working, queued):
+            assert runs.ended(twin, run)["failure"]["code"] == "restored"
+            runs.until_delivered(twin, run)
+        assert [card["state"] for card in twin.items(parent, "run")] == ["cancelled", "cancelled"]
+        assert twin.summary(parent)["notifications"] is None
+        assert twin.summary(held)["queue_paused"]
+        assert [each["pid"] for each in twin.get("/sessions")] == [None] * 3
 
 
 def test_a_remote_host_is_replaced_by_its_backup_and_stays_in_the_fleet(fleet, tmp_path):
