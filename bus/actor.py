@@ -113,6 +113,11 @@ class Actor(pykka.ThreadingActor):
         assert envelope
         return envelope
 
+    def answer_after(self, work: Future[Any]) -> None:
+        """Defer the ask in hand, and answer it once ``work`` ends on another thread."""
+        ask = self.defer()
+        work.add_done_callback(lambda done: self.soon(partial(self.answer, ask, done)))
+
     def answer(self, ask: Envelope, done: Future[Any]) -> None:
         """Answer a deferred ask with the result or the refusal of work that has ended."""
         try:

@@ -1,8 +1,6 @@
 """The changes actor. Workers run git, so that a large comparison holds up neither a session nor another reader."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 from actors.changes.messages import Compare, ReadPatch, Span
 from actors.changes.shapes import Difference
@@ -28,19 +26,16 @@ class ChangesActor(Actor):
 
     @handler
     def compare(self, message: Compare) -> None:
-        self._answer_with(partial(self._difference, message.span))
+        self.answer_after(self._workers.submit(self._difference, message.span))
 
     @handler
     def read_patch(self, message: ReadPatch) -> None:
-        self._answer_with(partial(self._stores.of(message.folder).patch, message.old_blob, message.new_blob))
+        store = self._stores.of(message.folder)
+        self.answer_after(self._workers.submit(store.patch, message.old_blob, message.new_blob))
 
     def _difference(self, span: Span) -> Difference:
         store = self._stores.of(span.folder)
         return store.diff(span.old, span.new or store.snapshot())
-
-    def _answer_with(self, work: Callable[[], object]) -> None:
-        ask = self.defer()
-        self._workers.submit(work).add_done_callback(lambda done: self.soon(partial(self.answer, ask, done)))
 
     def _sweep(self) -> None:
         self._workers.submit(self._stores.expire)

@@ -154,13 +154,13 @@ class KeeperActor(Actor):
     def read_kept(self, message: ReadKept) -> None:
         place = message.place
         server = self._allowed_server(place.harness, place.folder)
-        self._answer_after(server.run(server.service.read(place.conversation)))
+        self.answer_after(server.run(server.service.read(place.conversation)))
 
     @handler
     def read_kept_diffs(self, message: ReadKeptDiffs) -> None:
         place = message.place
         server = self._allowed_server(place.harness, place.folder)
-        self._answer_after(server.run(server.service.diffs(place.conversation, message.prompt)))
+        self.answer_after(server.run(server.service.diffs(place.conversation, message.prompt)))
 
     @handler
     def read_kept_configuration(self, message: ReadKeptConfiguration) -> None:
@@ -171,7 +171,7 @@ class KeeperActor(Actor):
         def redacted() -> Exchange[Any]:
             return Redactor(self._machine.environment).data((yield from server.service.configuration(message.folder)))
 
-        self._answer_after(server.run(redacted()))
+        self.answer_after(server.run(redacted()))
 
     @handler
     def fork_kept(self, message: ForkKept) -> None:
@@ -218,11 +218,7 @@ class KeeperActor(Actor):
             self._deeds[self.request] = begin()
             if len(self._deeds) > REMEMBERED_DEEDS:
                 del self._deeds[next(iter(self._deeds))]
-        self._answer_after(self._deeds[self.request])
-
-    def _answer_after(self, outcome: Future[Any]) -> None:
-        ask = self.defer()
-        outcome.add_done_callback(lambda done: self.soon(partial(self.answer, ask, done)))
+        self.answer_after(self._deeds[self.request])
 
 
 def _helper_of(harness_id: str) -> str:
