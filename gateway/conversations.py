@@ -1,12 +1,8 @@
 """The fleet's stored conversations. Each host keeps its own, and is asked for a page at a time."""
 
-import asyncio
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
-from actors.fleet.messages import FLEET, FindHost, ListHosts
 from actors.session.summary import Session
 from actors.store.messages import CONVERSATIONS, ListConversations
 from actors.store.shapes import Conversations, Gap, page_of
@@ -14,6 +10,7 @@ from bus.codec import Envelope
 from bus.messages import Refusal
 from bus.office import Subscribe, office_of
 from gateway.directory import SHOWN_MATCHES, only_match
+from gateway.gathering import gather
 
 if TYPE_CHECKING:
     from gateway.services import Services
@@ -33,11 +30,19 @@ class StoredConversations:
             listener()
 
     async def newest(self, wanted: ListConversations, host: str | None = None) -> Conversations:
-        ask = self._services.ask_host
-        hosts = [await ask(None, FLEET, FindHost(host))] if host else await ask(None, FLEET, ListHosts())
-        pages = await asyncio.gather(*(self._of_host(each.name, wanted) for each in hosts))
-        found = (each for page in pages for each in page.conversations if not self._services.directory.get(each.id))
+        services = self._services
+
+        def subscribe_and_ask(name: str) -> ListConversations:
+            address = f"{name}/{CONVERSATIONS}"
+            services.node.send(Envelope(office_of(address), services.address, Subscribe(address)))
+            return wanted
+
+        answers, silent = await gather(services, host, CONVERSATIONS, subscribe_and_ask, PATIENCE)
+        pages = [answers[name] for name in sorted(answers)]
+        own = (each for name, page in answers.items() for each in page.conversations if each.host == name)
+        found = (each for each in own if not services.directory.get(each.id))
         gaps = [gap for page in pages for gap in page.incomplete]
+        gaps += [Gap(each.host, None, "no_answer", each.reason) for each in silent]
         flaws = [flaw for page in pages for flaw in page.flaws]
         merged = page_of(found, wanted.limit, gaps, flaws, more=any(page.next for page in pages))
         self._seen |= {each.id: each for each in merged.conversations[:REMEMBERED]}
@@ -55,13 +60,3 @@ class StoredConversations:
             return found
         page = await self.newest(ListConversations(SHOWN_MATCHES, reference=reference[:1000]))
         return only_match(reference, page.conversations)
-
-    async def _of_host(self, host: str, wanted: ListConversations) -> Conversations:
-        services, address = self._services, f"{host}/{CONVERSATIONS}"
-        try:
-            asked = services.ask(address, wanted, PATIENCE)
-            services.node.send(Envelope(office_of(address), services.address, Subscribe(address)))
-            page = await asyncio.wait_for(asked, PATIENCE)  # an ask outlasts its timeout while its link is busy
-        except (Refusal, TimeoutError) as error:
-            return Conversations([], None, [Gap(host, None, "no_answer", str(error) or f"{host} does not answer.")])
-        return replace(page, conversations=[each for each in page.conversations if each.host == host])

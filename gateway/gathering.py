@@ -2,12 +2,15 @@
 
 import asyncio
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from actors.fleet.messages import FLEET, FindHost, ListHosts
 from bus.messages import Ask, Refusal, Result
-from gateway.services import Services
+
+if TYPE_CHECKING:
+    from gateway.services import Services
 
 
 class Silent(Struct, frozen=True):
@@ -18,7 +21,7 @@ class Silent(Struct, frozen=True):
 
 
 async def gather(
-    services: Services, only: str | None, actor: str, question: Callable[[str], Ask[Result]], deadline: float
+    services: "Services", only: str | None, actor: str, question: Callable[[str], Ask[Result]], deadline: float
 ) -> tuple[dict[str, Result], list[Silent]]:
     """Ask an actor of each host, or ``only`` of one. ``question`` gets the host's name."""
     ask = services.ask_host
@@ -27,7 +30,7 @@ async def gather(
     silent: list[Silent] = []
 
     async def ask_one(host: str) -> None:
-        try:  # an ask outlasts its timeout while its link is busy
+        try:  # an ask's own timeout starts anew when its link is lost or comes back
             answers[host] = await asyncio.wait_for(ask(host, actor, question(host), deadline), deadline)
         except (Refusal, TimeoutError) as error:
             if isinstance(error, Refusal) and error.code == "too_large":
@@ -35,4 +38,4 @@ async def gather(
             silent.append(Silent(host, str(error) or f"{host} did not answer within {deadline:g} s."))
 
     await asyncio.gather(*(ask_one(each.name) for each in hosts))
-    return answers, silent
+    return answers, sorted(silent, key=lambda each: each.host)
