@@ -14,8 +14,8 @@ from pathlib import Path
 from actors.files.messages import Place
 from bus.messages import Refusal
 
-WITH_KEYS = ("accounts", "runs")
-"""Folders of a home, which may lie inside a session's folder."""
+WITH_KEYS = ("accounts", "runs", "keeper", "guard")
+"""Folders of a home, which may lie inside a session's folder. The guard stores each helper's environment."""
 _UNSPEAKABLE = re.compile("[\udc80-\udcff\ufffd]")
 _ESCAPE = re.compile("\ufffd([89a-f][0-9a-f])".encode())
 _CODE_OF: dict[int | None, str] = {
