@@ -17,7 +17,7 @@ host_option = click.option("--host", metavar="NAME", help="Default: the one that
 @json_option
 @with_api
 def guard(api: Api, host: str | None, as_json: bool) -> None:
-    """Show what each session, each helper and Outrider itself use."""
+    """Show what each session, job and helper, and Outrider itself use."""
     if click.get_current_context().invoked_subcommand:
         return None
     readings = api.get("/guard", host=host)
@@ -30,6 +30,7 @@ def guard(api: Api, host: str | None, as_json: bool) -> None:
     for each in sorted(readings["sessions"], key=lambda each: -each["usage"]["memory_mb"]):
         state = "suspended" if each["suspended"] else "running"
         rows.append({"kind": "session", "name": each["session"], "state": state, **each["usage"]})
+    rows += [{"kind": "job", "name": job, "state": "running", **usage} for job, usage in readings["jobs"].items()]
     rows += [{"kind": "helper", **each, **each["usage"]} for each in readings["helpers"]]
     show_table(rows, False, ["kind", "name", "state", *FIGURES])
     return show(None, False, "\n".join(_why(each) for each in readings["helpers"] if each["reason"]))

@@ -28,7 +28,7 @@ HELP = {
     "sessions": "Sessions by state.",
     "queued_prompts": "Prompts that wait for their turn.",
     "open_requests": "Approvals and questions that wait for a person.",
-    "tree_memory_bytes": "Resident memory of the process trees of Outrider, its sessions or its helpers.",
+    "tree_memory_bytes": "Resident memory of the process trees of Outrider, its sessions, its jobs or its helpers.",
     "tree_cpu_cores": "Cores that those trees use.",
     "tree_processes": "Their processes.",
     "tree_open_files": "Their open files.",
@@ -127,6 +127,7 @@ def _add_readings(figures: _Figures, host: str, readings: Readings) -> None:
     groups = {
         "outrider": [readings.outrider],
         "sessions": [session.usage for session in readings.sessions],
+        "jobs": list(readings.jobs.values()),
         "helpers": [helper.usage for helper in readings.helpers],
     }
     for group, trees in groups.items():

@@ -1,3 +1,4 @@
+import re
 import shlex
 import time
 
@@ -69,6 +70,8 @@ def test_a_run_is_bounded_in_time_memory_output_and_rights(tmp_path):
         endless = add(host, "sleep 40")
 
         until(lambda: endless in host.get("/guard")["jobs"])
+        assert endless in host.cli("guard").stdout
+        assert re.search(r'tree_processes\{group="jobs".*\} [1-9]', host.api.get("/metrics").text)
         assert host.api.post(f"/jobs/{endless}", json={"action": "run"}).json()["code"] == "job_runs"
         assert host.post(f"/jobs/{endless}", action="stop")["runs"][0]["outcome"] == "stopped"
         assert ended(host, later)["started"] >= due
