@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from actors.guard import capacity, helpers, sessions
 from actors.guard.messages import GUARD, Daemon, DropHelper, KeepHelper
 from actors.guard.shapes import HelperReading
-from actors.session import actor
+from actors.session import oversight
 from actors.session.driver import Driver
 from frontend.cli.main import main
 from gateway.routing import route
@@ -23,7 +23,7 @@ from gateway.services import Services
 
 HOME = Path(os.environ["OUTRIDER_HOME"])
 measure_machine = capacity.measure_machine
-read, note_intervention = Driver._read, actor.note_intervention
+read, note_intervention = Driver._read, oversight.note_intervention
 
 
 @route("PUT", "/helpers/{helper}")
@@ -61,6 +61,6 @@ def note_once_let_go(*arguments):
 if __name__ == "__main__":
     capacity.measure_machine = measure_or_crash
     Driver._read = read_unless_held
-    actor.note_intervention = note_once_let_go
+    oversight.note_intervention = note_once_let_go
     helpers.FIRST_BACKOFF_MS = 20
     main()
