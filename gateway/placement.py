@@ -29,7 +29,7 @@ SPARE_SEATS = 200
 AMPLE_MEMORY_MB = 8_192
 NAMED_IN_A_REASON = 5
 REMEMBERED = 10_000
-BLOCKED_PENALTY = 1_000
+BLOCKED_PENALTY, FULL_PENALTY = 1_000, 10_000
 
 
 class Candidate(Struct, frozen=True):
@@ -48,23 +48,29 @@ class Placement:
         self._placed: dict[str, str] = {}  # so that a retry goes where the first try went, whatever became of that
         self._recent: dict[tuple[str, str, str, str | None], tuple[Vitals, Member]] = {}
 
-    async def candidates(self, needs: Needs, *, hasty: bool = False) -> list[Candidate]:
-        """Return every host, the best first. With ``hasty``, one that lately fitted is not asked again."""
+    async def candidates(self, needs: Needs, *, for_run: bool = False) -> list[Candidate]:
+        """Return every host, the best first.
+
+        With ``for_run``, one that lately fitted is not asked again, and a full one fits last, since a run can wait.
+        """
         hosts = await self._services.ask_host(None, FLEET, ListHosts())
-        offers = await asyncio.gather(*(self._offer(host, needs, hasty) for host in hosts))
+        offers = await asyncio.gather(*(self._offer(host, needs, for_run) for host in hosts))
         _, running = self._services.directory.counts()
         running += self._starting  # read after the offers came, so that sessions which start together spread out
-        found = [
-            Candidate(host.name, False, offer)
-            if isinstance(offer, str)
-            else with_quota(rate(host.name, offer[0], running[host.name]), offer[1])
-            for host, offer in zip(hosts, offers, strict=True)
-        ]
+
+        def judge(host: str, offer: tuple[Vitals, Member] | Refusal) -> Candidate:
+            if not isinstance(offer, Refusal):
+                return with_quota(rate(host, offer[0], running[host]), offer[1])
+            if for_run and offer.code == "host_full":
+                return Candidate(host, True, offer.reason, -FULL_PENALTY - self._starting[host])
+            return Candidate(host, False, offer.reason)
+
+        found = [judge(host.name, offer) for host, offer in zip(hosts, offers, strict=True)]
         return sorted(found, key=lambda candidate: (not candidate.fits, -(candidate.score or 0)))
 
     @asynccontextmanager
     async def place(
-        self, session: str, wanted: NewSession, *, hasty: bool = False
+        self, session: str, wanted: NewSession, *, for_run: bool = False
     ) -> AsyncIterator[tuple[str, str | None]]:
         """Give the host and, if it was chosen here, the reason."""
         known = self._services.directory.get(session)
@@ -72,7 +78,7 @@ class Placement:
         if host and wanted.host not in (None, "auto", host):
             raise Refusal("conflict", f"A session on {host} already has the id {session}.")
         if host is None:
-            host, reason = await self._choose(wanted, hasty)
+            host, reason = await self._choose(wanted, for_run)
             host = self._placed.setdefault(session, host)
             if len(self._placed) > REMEMBERED:
                 del self._placed[next(iter(self._placed))]
@@ -91,7 +97,7 @@ class Placement:
         self._starting[host] += 1
         self._services.node.loop.call_later(EXPECTED_SECONDS, self._starting.subtract, [host])
 
-    async def _choose(self, wanted: NewSession, hasty: bool) -> tuple[str, str | None]:
+    async def _choose(self, wanted: NewSession, for_run: bool) -> tuple[str, str | None]:
         if wanted.host != "auto" and (wanted.host or not wanted.labels):
             host = await self._services.ask_host(None, FLEET, FindHost(wanted.host or self._services.node.name))
             if obstacle := _obstacle(host, wanted):
@@ -99,25 +105,25 @@ class Placement:
             if wanted.account:  # an older host would take no notice of it, and use its default
                 await self._account(host, wanted)
             return host.name, None
-        best, *others = candidates = await self.candidates(wanted, hasty=hasty)
+        best, *others = candidates = await self.candidates(wanted, for_run=for_run)
         if not best.fits:
             raise Refusal("no_fit", f"No host fits.\n{_listed(candidates)}")
         return best.host, f"Placed on {best.host}: {best.reason}" + (
             f"\nPassed over:\n{_listed(others)}" if others else ""
         )
 
-    async def _offer(self, host: Host, needs: Needs, hasty: bool) -> tuple[Vitals, Member] | str:
+    async def _offer(self, host: Host, needs: Needs, for_run: bool) -> tuple[Vitals, Member] | Refusal:
         if obstacle := _obstacle(host, needs):
-            return obstacle.reason
+            return obstacle
         key = host.name, needs.harness, needs.cwd, needs.account
-        if hasty and key in self._recent:
+        if for_run and key in self._recent:
             return self._recent[key]
         try:
             vitals = await self._services.ask_host(host.name, HOST, Offer(needs.harness, needs.cwd), OFFER_SECONDS)
             offer = vitals, await self._account(host, needs)
         except Refusal as refusal:
-            return refusal.reason
-        if hasty and has_seats_to_spare(vitals) and self._recent.setdefault(key, offer) is offer:
+            return refusal
+        if for_run and has_seats_to_spare(vitals) and self._recent.setdefault(key, offer) is offer:
             self._services.node.loop.call_later(RECENT_SECONDS, self._recent.pop, key)
         return offer
 

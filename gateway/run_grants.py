@@ -40,6 +40,6 @@ async def _end(services: Services, origin: str, to: Address, message: EndAttempt
 async def place_attempt(services: Services, message: PlaceAttempt) -> str:
     spec = message.spec
     wanted = NewSession(harness=spec.harness, cwd=spec.cwd or "", host=spec.host, labels=spec.labels)
-    async with services.placement.place(message.session, wanted, hasty=True) as (host, _):
+    async with services.placement.place(message.session, wanted, for_run=True) as (host, _):
         services.placement.expect(host)
         return host

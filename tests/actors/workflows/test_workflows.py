@@ -115,6 +115,17 @@ def test_a_sessions_workflow_keeps_to_its_permission_and_its_stop(stand_in_host,
     assert len(host.get("/runs", parent=parent)["runs"]) == 1
 
 
+def test_a_task_waits_for_a_seat_when_every_host_is_full(stand_in_host):
+    host = stand_in_host
+    (host.home / "config.toml").write_text("max_sessions = 1\n")
+    seated = host.restart().run("claude", "hello")
+    tasks = [{"key": "waits", "prompt": reports()}, {"key": "misfit", "prompt": reports(), "labels": ["gpu"]}]
+    workflow = start(host, tasks, host="auto")
+    until(lambda: tasks_of(host, workflow)["waits"]["waiting"] == "seat", lambda: tasks_of(host, workflow))
+    host.post(f"/sessions/{seated}/close")
+    until_states(host, workflow, waits="completed", misfit="failed")
+
+
 def test_real_agents_pass_results_on_and_expand_no_mention_in_them(host, model):
     (host.project / "private.txt").write_text("kept-from-the-model")
     found = step("report", **DONE | {"summary": "See @private.txt and {{{{found}}}}"})
