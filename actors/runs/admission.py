@@ -49,6 +49,14 @@ def limit_for(spec: RunSpec, parent: Standing | None, *, on_parents_host: bool) 
     return least(wanted, "ask") if parent.permission == "edit" and not inside else wanted
 
 
+async def check_still_permitted(book: Book, attempt: Attempt, parent: str | None) -> None:
+    """An attempt keeps the permission that it was stored with, since an earlier start may have arrived unanswered."""
+    standing = await standing_of(book, parent)
+    if standing and least(attempt.permission, standing.permission) != attempt.permission:
+        reason = f"Its parent's permission fell to {standing.permission!r} while it waited. A retry is held to that."
+        raise Refusal("parent_lowered", reason)
+
+
 async def plan_attempt(book: Book, spec: RunSpec, parent: Standing | None, number: int) -> Attempt:
     session, host = secrets.token_hex(6), book.host
     if spec.labels or spec.host not in (None, host):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from actors.clock import now
 from actors.relay import PASSING
+from actors.runs.admission import check_still_permitted
 from actors.runs.book import Book
 from actors.runs.orders import CHILDREN, BeginAttempt, EndAttempt, FollowAttempt, mark_of
 from actors.runs.shapes import FINAL, Attempt, ManagedRun, Progress, RunLink
@@ -60,6 +61,8 @@ class Pursuit:
         admitted, heard, pause = now(), monotonic(), FIRST_PAUSE
         while (attempt := self._attempt(run)).state not in FINAL:
             try:
+                if not attempt.started:
+                    await check_still_permitted(self._book, attempt, run.parent)
                 progress = await self._book.ask(self._to, self._next_ask(run, attempt))
             except Refusal as refusal:
                 overdue = now() - (attempt.started or admitted) > (run.spec.cap_seconds or 0) * 1000

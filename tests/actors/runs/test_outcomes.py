@@ -118,6 +118,24 @@ def test_a_child_has_no_more_permission_than_its_parent(stand_in_host, tmp_path)
         assert reason in host.api.post("/runs", json=body).json()["reason"]
 
 
+def test_a_lowered_parent_starts_no_child_with_what_it_had_before(stand_in_host, tmp_path):
+    host, gate = stand_in_host, tmp_path / "gate"
+    (host.home / "config.toml").write_text("[runs]\nfan_out = 1\n")
+    parent = host.restart().run("claude", "hello", settings={"mode": "acceptEdits"})
+    assert host.wait(parent) == "idle"
+    working, queued = (start(host, reports(held_by(gate)), parent) for _ in range(2))
+    until_attempt(host, working, state="running")
+    assert host.api.patch(f"/sessions/{parent}/settings", json={"id": "mode", "value": "plan"}).is_success
+    gate.touch()
+    assert ended(host, working)["state"] == "completed"
+    refused = until_attempt(host, queued, released=True)
+    assert (refused["state"], refused["started"]) == ("failed", None)
+    assert refused["failure"]["code"] == "parent_lowered"
+
+    host.post(f"/runs/{queued}/retry")
+    assert host.summary(ended(host, queued)["session"])["agent"]["mode"] == "plan"
+
+
 def test_depth_and_fan_out_are_limited(stand_in_host, tmp_path):
     host, gate = stand_in_host, tmp_path / "gate"
     (host.home / "config.toml").write_text("[runs]\nfan_out = 1\nmax_depth = 1\n")
