@@ -1,8 +1,6 @@
 """The tool ``job``: a session's own background commands."""
 
-import secrets
 from datetime import UTC, datetime
-from hashlib import sha256
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -40,7 +38,7 @@ async def job(call: Call, arguments: JobArguments) -> object:
     ask = call.services.ask_host
     own = {each.id: each for each in await ask(None, JOBS, ListJobs()) if each.owner == call.session.id}
     if arguments.action == "start":
-        key = sha256(f"{call.session.id} {call.id or secrets.token_hex()}".encode()).hexdigest()[:8]
+        key = call.id_for(arguments, 8)
         return _brief(own.get(key) or await _start(call, key, arguments))
     if arguments.action == "list":
         return [_brief(each) for each in own.values()]

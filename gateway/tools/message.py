@@ -1,7 +1,5 @@
 """The tool by which an agent writes to another, and the linked peers in a session's scope."""
 
-import secrets
-from hashlib import sha256
 from typing import Literal
 
 from msgspec import Struct
@@ -42,9 +40,8 @@ async def message(call: Call, arguments: Writing) -> str:
     """
     own = call.session
     session, host, relation = await _recipient(call, arguments.to)
-    identity = f"{own.id} {call.id or secrets.token_hex(8)} {arguments.text}"
     sender = Sender(own.id, own.title, own.harness, own.host, relation)
-    written = PeerMessage(sha256(identity.encode()).hexdigest()[:32], sender, arguments.text)
+    written = PeerMessage(call.id_for(arguments, 32), sender, arguments.text)
     return OUTCOMES[await call.services.ask_session(own, PostMessage(Outgoing(session, host, written, now())))]
 
 

@@ -1,8 +1,10 @@
 """Turns a typed function into a tool. Its arguments' struct gives the validation, and its docstring the help."""
 
 import inspect
+import secrets
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any, TypeVar
 
 from actors.session.summary import Session
@@ -28,6 +30,10 @@ class Call:
     """Its result was passed on. A tool may also end while the agent is not there to take that."""
     afterwards: Callable[[], object] | None = None
     """A tool may set this, to be called once ``answered`` is final."""
+
+    def id_for(self, wanted: object, length: int) -> str:
+        """An id for what this call makes. It comes again only if the agent repeats both the call's id and its wish."""
+        return sha256(f"{self.session.id} {self.id or secrets.token_hex()} {wanted}".encode()).hexdigest()[:length]
 
 
 Function = TypeVar("Function", bound=Callable[[Call, Any], Awaitable[Any]])

@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-from hashlib import sha256
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -56,7 +55,7 @@ async def delegate(call: Call, arguments: Delegation) -> object:
     """
     fields = asdict(arguments)
     wait = fields.pop("wait")
-    id = sha256(f"{call.session.id} {call.id} {fields}".encode()).hexdigest()[:12] if call.id else secrets.token_hex(6)
+    id = call.id_for(fields, 12)
     tasks, parallel = fields.pop("tasks"), fields.pop("parallel")
     if bool(tasks) == bool(arguments.prompt) or not (tasks or arguments.harness):
         raise Refusal("bad_request", "Give either `harness` and `prompt`, or `tasks`.")

@@ -2,6 +2,7 @@ import asyncio
 import json
 import re
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import psutil
@@ -34,8 +35,9 @@ class Holder:
         self.port, self.token = channel["port"], channel["token"]
         self.url, self.headers = f"http://127.0.0.1:{self.port}/mcp", {"authorization": f"Bearer {self.token}"}
 
-    def post(self, tool, query="", **arguments):
-        params = {"name": "call", "arguments": {"tool": tool, "arguments": arguments}}
+    def post(self, tool, query="", call_id=None, **arguments):
+        meta = {"callId": call_id} if call_id else {}
+        params = {"name": "call", "arguments": {"tool": tool, "arguments": arguments}, "_meta": meta}
         body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
         return httpx.post(self.url + query, json=body, headers=self.headers, timeout=30)
 
@@ -120,6 +122,19 @@ def test_a_tool_that_starts_work_asks_the_person(host):
     touch("d", decision="always")
     assert touch("e") == "idle"
     assert sorted(file.name for file in host.project.iterdir()) == ["c", "d", "e"]
+
+
+def test_a_repeated_call_starts_its_job_once(host):
+    holder = Holder(host)
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(holder.call, "job", call_id="1", command="echo one")
+        until(lambda: host.summary(holder.session)["requests"])
+        host.post(f"/sessions/{holder.session}/answer", decision="always")
+    job = json.loads(first.result())["id"]
+    again, other = (json.loads(holder.call("job", call_id="1", command=each))["id"] for each in ("echo one", "true"))
+    assert again == job != other
+    until(lambda: json.loads(holder.call("job", action="read", id=job))["output"] == "one\n")
+    assert len(host.get("/jobs")["jobs"]) == 2
 
 
 def test_an_impatient_client_comes_back_for_the_result(host):
