@@ -1,5 +1,8 @@
 """What a run's end says of its child, on one host."""
 
+import sqlite3
+from contextlib import closing
+
 from tests.support.runs import (
     DONE,
     UNASKED,
@@ -11,6 +14,7 @@ from tests.support.runs import (
     results_given,
     runs_of,
     start,
+    step,
     until_attempt,
     until_delivered,
 )
@@ -78,6 +82,21 @@ def test_a_parent_gets_one_card_and_each_result_once(stand_in_host, tmp_path):
         spec = {"harness": "claude", "prompt": "x", **wrong}
         assert reason in host.api.post("/runs", json={"spec": spec, "parent": parent}).json()["reason"]
     assert len(host.items(parent, "run")) == len(host.cli_json("runs")) == 1
+
+
+def test_a_run_that_cannot_be_stored_starts_nothing_and_shows_no_card(stand_in_host):
+    host = stand_in_host
+    parent = host.run("claude", "hello", settings=UNASKED)
+    assert host.wait(parent) == "idle"
+    with closing(sqlite3.connect(host.home / "journal.db")) as journal:
+        journal.execute("CREATE TRIGGER fault BEFORE INSERT ON runs BEGIN DELETE FROM missing; END")
+        host.send(parent, step("delegate", harness="claude", prompt="lost"))
+        host.until_said(parent, "The journal could not be written")
+        journal.execute("DROP TRIGGER fault")
+    stored = start(host, reports(), parent)
+    until_delivered(host, stored)
+    assert [card["run"] for card in host.items(parent, "run")] == runs_of(host, parent) == [stored]
+    assert {each["id"] for each in host.get("/sessions")} == {parent, attempt(host, stored)["session"]}
 
 
 def test_waiting_for_the_person_or_for_background_work_is_not_an_end(stand_in_host, tmp_path):

@@ -5,11 +5,23 @@ import asyncio
 import msgspec
 from msgspec.structs import replace
 
+from actors.peers.messages import DeliverMessage
+from actors.peers.shapes import PeerMessage
 from actors.relay import Relay
 from actors.runs.messages import CancelRun
 from actors.runs.orders import BeginAttempt, EndAttempt, FollowAttempt
 from actors.runs.shapes import RunLink, RunSpec
 from actors.session.messages import Close
+from actors.workflows.messages import (
+    AwaitWorkflow,
+    CancelWorkflow,
+    CollectResults,
+    ListWorkflows,
+    RetryWorkflow,
+    StartWorkflow,
+)
+from actors.workflows.plan import Plan, Step
+from actors.workflows.shapes import WorkflowParent
 from bus.messages import Refusal
 from bus.net.frames import BUS_VERSION, Hello
 from bus.net.keys import Ticket
@@ -18,16 +30,42 @@ from bus.node import Node
 from gateway.home import Home
 from gateway.membership import load_membership
 from gateway.version import VERSION
+from tests.support import workflows
 from tests.support.runs import attempt, start, until_attempt
+from tests.support.waiting import until
+from wrappers.prompt import Sender
 from wrappers.timeline.items import Failure
 
 WAITS = "python say('begun'); time.sleep(99)"
 
 
+def outcomes(hub, other, asks):
+    """Enrol ``other`` and send each ask as it. An outcome is a refusal's code, or the reply's state."""
+    member = load_membership(Home(hub.enrol(other).home))
+    ticket = Ticket(member.address, member.hub_key, member.secret_key)
+
+    async def outcome(node, to, message):
+        wrapped = Relay(f"hub/{to}", type(message).__name__, msgspec.to_builtins(message))
+        try:
+            return (await asyncio.wrap_future(node.ask("other/test", "hub/gateway", wrapped)))["state"]
+        except Refusal as refusal:
+            return refusal.code
+
+    async def send():
+        node = Node("other")
+        spoke = node.network = Spoke(node, ticket, Hello(BUS_VERSION, VERSION))
+        try:
+            while not spoke.hub:
+                await asyncio.sleep(0.005)
+            return [await outcome(node, to, message) for to, message, _ in asks]
+        finally:
+            await node.close()
+
+    return asyncio.run(send())
+
+
 def test_a_host_reaches_only_its_own_children_and_they_ask_first(fleet):
     hub = fleet.hub
-    member = load_membership(Home(hub.enrol(fleet.prepare("other")).home))
-    ticket = Ticket(member.address, member.hub_key, member.secret_key)
     run = start(hub, WAITS)
     child, plain = until_attempt(hub, run, state="running")["session"], hub.run("claude", "hello")
     spec = RunSpec(harness="claude", prompt=WAITS, cwd=str(hub.project), permission="full")
@@ -43,25 +81,39 @@ def test_a_host_reaches_only_its_own_children_and_they_ask_first(fleet):
         ("children", begin, "running"),
     ]
 
-    async def outcomes():
-        node = Node("other")
-        spoke = node.network = Spoke(node, ticket, Hello(BUS_VERSION, VERSION))
-
-        async def outcome(to, message):
-            wrapped = Relay(f"hub/{to}", type(message).__name__, msgspec.to_builtins(message))
-            try:
-                return (await asyncio.wrap_future(node.ask("other/test", "hub/gateway", wrapped)))["state"]
-            except Refusal as refusal:
-                return refusal.code
-
-        try:
-            while not spoke.hub:
-                await asyncio.sleep(0.005)
-            return [await outcome(to, message) for to, message, _ in asks]
-        finally:
-            await node.close()
-
-    assert asyncio.run(outcomes()) == [expected for *_, expected in asks]
+    assert outcomes(hub, fleet.prepare("other"), asks) == [expected for *_, expected in asks]
     assert attempt(hub, run)["state"] == "running"
     hub.until_said("own", "begun")
     assert hub.summary("own")["agent"]["mode"] == "default"
+
+
+def test_a_host_neither_writes_as_another_session_nor_steers_anothers_workflow(fleet):
+    hub = fleet.hub
+    reader, peer = hub.run("claude", "hello"), hub.run("claude", "hello")
+    hub.cli("link", reader, peer)
+    child = until_attempt(hub, start(hub, WAITS, reader), state="running")["session"]
+    until(lambda: child in [each["id"] for each in hub.get("/sessions")])
+    workflow = workflows.start(hub, [{"key": "a", "prompt": WAITS}])
+    plan = Plan(tasks=(Step(key="a", prompt="hello"),), harness="claude", cwd=str(hub.project))
+
+    def written(session, host, relation):
+        return DeliverMessage(PeerMessage("forged", Sender(session, "Forged", "claude", host, relation), "forged"))
+
+    asks = [
+        (f"session/{reader}", written(peer, "hub", "peer"), "forbidden"),
+        (f"session/{reader}", written(peer, "other", "peer"), "not_linked"),
+        (f"session/{reader}", written(child, "hub", "child"), "forbidden"),
+        (f"session/{reader}", written(child, "other", "child"), "forbidden"),
+        (f"session/{child}", written(reader, "other", "parent"), "not_linked"),
+        ("workflows", AwaitWorkflow(workflow), "forbidden"),
+        ("workflows", CollectResults(workflow), "forbidden"),
+        ("workflows", CancelWorkflow(workflow), "forbidden"),
+        ("workflows", RetryWorkflow(workflow, 0), "forbidden"),
+        ("workflows", ListWorkflows(), "forbidden"),
+        ("workflows", StartWorkflow(workflow, plan, parent=WorkflowParent("own", "other")), "forbidden"),
+        ("workflows", StartWorkflow("new", plan, parent=WorkflowParent(reader, "hub")), "forbidden"),
+        ("workflows", StartWorkflow("new", plan), "forbidden"),
+        ("workflows", AwaitWorkflow("new"), "not_found"),
+    ]
+    assert outcomes(hub, fleet.prepare("other"), asks) == [expected for *_, expected in asks]
+    assert [each["state"] for each in hub.get("/workflows")] == ["running"]

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import tarfile
+from concurrent.futures import ThreadPoolExecutor
 
 from tests.support.host import OUTRIDER
 from tests.support.runs import DONE, UNASKED, delegates, held_by, reports, step
@@ -113,6 +114,27 @@ def test_a_sessions_workflow_keeps_to_its_permission_and_its_stop(stand_in_host,
     host.post(f"/sessions/{parent}/stop")
     assert ended(host, workflow)["counts"] == {"failed": 1, "cancelled": 2}
     assert len(host.get("/runs", parent=parent)["runs"]) == 1
+
+
+def test_a_sessions_tasks_keep_to_its_fan_out_and_depth(stand_in_host, tmp_path):
+    host, gate = stand_in_host, tmp_path / "gate"
+    (host.home / "config.toml").write_text("[runs]\nfan_out = 1\nmax_depth = 1\n")
+    tasks = [{"key": key, "prompt": reports(held_by(gate))} for key in ("one", "two")]
+    workflow = workflow_of(host, host.restart().run("claude", delegates("", tasks=tasks), settings=UNASKED))
+
+    def standing():
+        return {(task["state"], task["waiting"]) for task in tasks_of(host, workflow).values()}
+
+    until(lambda: standing() == {("running", None), ("queued", "turn")}, standing)
+    [child] = [task["session"] for task in tasks_of(host, workflow).values() if task["session"]]
+    deeper = {"tool": "delegate", "arguments": {"harness": "claude", "tasks": tasks[:1]}}
+    with ThreadPoolExecutor() as pool:
+        call = pool.submit(host.post, f"/sessions/{child}/tools", **deeper)
+        until(lambda: host.summary(child)["requests"])
+        host.post(f"/sessions/{child}/answer", decision="once")
+    assert "Runs may be nested 1 deep" in call.result()["result"]
+    gate.touch()
+    assert ended(host, workflow)["state"] == "completed"
 
 
 def test_a_task_waits_for_a_seat_when_every_host_is_full(stand_in_host):
