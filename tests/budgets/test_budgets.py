@@ -31,8 +31,10 @@ def outcomes(host, session):
 @pytest.mark.parametrize(("harness", "limit"), [("claude", 500), ("codex", 300)])
 def test_a_runaway_turn_is_cut_and_goes_on_once_after_a_kill_and_a_raise(host, model, harness, limit):
     host.cli("budget", "set", "session", "--tokens", limit, "--warn", 50)
-    session = host.run(harness, "[[todo a]] [[todo b]] [[todo c]] [[gate never]] [[say too far]]")
+    session = host.run(harness, "[[todo a]] [[todo b]] [[gate warned]] [[todo c]] [[gate never]] [[say too far]]")
     host.send(session, "queued behind it")
+    until(lambda: notices(host, session))  # charges that come together would skip the warning
+    model.open("warned")
     assert host.wait(session) == "failed"
     assert (notices(host, session), outcomes(host, session)) == (["budget_warning", "budget_spent"], ["interrupted"])
     [entry] = host.get("/inbox")

@@ -10,10 +10,9 @@ def join(host, code, *arguments, status=0):
 
 
 def test_the_bus_is_closed_unless_asked_for(stand_in_host):
-    listening = [
-        each for each in psutil.Process(stand_in_host.process.pid).net_connections() if each.status == "LISTEN"
-    ]
-    assert len(listening) == 1
+    connections = psutil.Process(stand_in_host.process.pid).net_connections()
+    ports = stand_in_host.url.rpartition(":")[2], (stand_in_host.home / "tools.port").read_text()
+    assert {each.laddr for each in connections if each.status == "LISTEN"} == {("127.0.0.1", int(n)) for n in ports}
     assert "--bus" in stand_in_host.cli("invite", status=1).stderr
 
 
