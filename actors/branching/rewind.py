@@ -134,7 +134,8 @@ class Rewinder:
         if left.conversation and left.conversation != context.conversation:
             self._rewinds.left_conversations.add(left.conversation)
         self._timeline.learn(conversation=context.conversation, context_used=context.context_used)
-        state.tip, state.turns, state.failure, state.last_end = context.tip, context.turns, None, None
+        state.tip, state.turns = context.tip, context.turns
+        state.failure = state.last_end = state.alert = None
         driver.chronicle.rearrange(items)
         if was_running:
             with suppress(Refusal):  # the session then stays stopped, and its next prompt says why

@@ -8,7 +8,6 @@ from bus.messages import Refusal
 from wrappers.harness import Harness
 from wrappers.prompt import Prompt, Sender
 from wrappers.timeline.items import Notice
-from wrappers.timeline.timeline import End
 
 MAX_UNATTENDED = 20
 """Messages from one sender that run without a word from the person."""
@@ -36,7 +35,7 @@ def receive(driver: Driver, harness: Harness, message: PeerMessage) -> Receipt:
     if count == MAX_UNATTENDED + 1:
         text = f"“{sender.title}” has sent {MAX_UNATTENDED} messages with no word from you, so its next are paused."
         timeline.add(Notice("messages_paused", text, "Run or remove them in the queue.", "warning"))
-        timeline.state.last_end = End(timeline.state.last_id, failed=True)
+        timeline.raise_alert()
     return "paused" if paused else "queued"
 
 

@@ -3,12 +3,10 @@
 from msgspec import Struct
 
 from wrappers.timeline.items import Failure
-from wrappers.timeline.timeline import End
 
 
 class Budgeting(Struct):
     hold: Failure | None = None  # why its work waits
     told: list[str] = []  # the latest warnings
-    news: End | None = None  # the latest notice for the inbox
     cut_turn: int | None = None  # the turn that was interrupted, until work may go on
     is_cutting: bool = False  # that turn has yet to end

@@ -11,7 +11,6 @@ from actors.session.chronicle import Chronicle
 from bus.actor import Actor
 from bus.messages import Refusal
 from wrappers.timeline.items import Failure, Notice
-from wrappers.timeline.timeline import End
 
 REMEMBERED_WARNINGS = 32
 
@@ -39,7 +38,6 @@ class BudgetWatch:
     def heed(self) -> None:
         """Call this before any prompt is handed over."""
         self._follow_cut_turn()
-        self._keep_in_inbox()
         try:
             balances = self._balances()
         except Refusal as refusal:
@@ -108,7 +106,7 @@ class BudgetWatch:
         state = self._state
         if state.hold and self._record.queue:
             self._timeline.add(Notice("budget_released", "No budget holds this session any more."))
-            self._withdraw_news()
+            self._withdraw_alert()
         state.hold = None
         if not state.is_cutting and (self._record.queue or self._is_working()):
             state.cut_turn, self._has_interrupted = None, False
@@ -125,15 +123,9 @@ class BudgetWatch:
 
     def _tell(self, notice: Notice) -> None:
         self._timeline.add(notice)
-        self._timeline.state.last_end = self._state.news = End(self._timeline.state.last_id, True, by_budget=True)
+        self._timeline.raise_alert(by_budget=True)
 
-    def _keep_in_inbox(self) -> None:
-        """The end of a turn does not push out what the person has yet to see."""
-        news, end = self._state.news, self._timeline.state.last_end
-        if news and news.item > self._record.seen and not (end and end.failed):
-            self._timeline.state.last_end = news
-
-    def _withdraw_news(self) -> None:
-        if self._timeline.state.last_end == self._state.news:
-            self._timeline.state.last_end = None
-        self._state.news = None
+    def _withdraw_alert(self) -> None:
+        state = self._timeline.state
+        if state.alert and state.alert.by_budget:
+            state.last_end, state.alert = None if state.last_end == state.alert else state.last_end, None

@@ -122,7 +122,9 @@ class Conversation:
     # Marks
 
     def unread(self) -> End | None:
-        end = self.timeline.state.last_end
+        end, alert = self.timeline.state.last_end, self.timeline.state.alert
+        if alert and alert.item > self.record.seen and not (end and end.failed):
+            return alert
         return end if end and end.item > self.record.seen else None
 
     def see(self, item: int | None = None) -> None:

@@ -5,7 +5,6 @@ from actors.session.conversation import Conversation
 from actors.session.record import Record
 from bus.messages import Refusal
 from wrappers.timeline.items import Notice
-from wrappers.timeline.timeline import End, Timeline
 
 STOPS_TO_PARK = 3
 STOPS_COUNT_FOR_MS = 3_600_000
@@ -28,7 +27,7 @@ def note_intervention(conversation: Conversation, message: Intervene) -> None:
         hint = "High CPU stops nothing." if message.cause == "cpu" else "They are stopped if this keeps growing."
         notice = Notice("guard_warning", f"This session's processes use {message.figures}.", hint, "warning")
     conversation.timeline.add(notice)
-    _put_in_inbox(conversation.timeline)
+    conversation.timeline.raise_alert(by_guard=True)
 
 
 def conclude_runaway(conversation: Conversation, figures: str) -> None:
@@ -43,14 +42,10 @@ def conclude_runaway(conversation: Conversation, figures: str) -> None:
         hint = "Send a prompt to resume." if record.mode == "chat" else "Resume it to go on."
         timeline.add(Notice("guard_stopped", text, hint, "error"))
     timeline.end_turn("interrupted", final=True)
-    _put_in_inbox(timeline)
+    timeline.raise_alert(by_guard=True)
     conversation.pause_queue()
 
 
 def check_not_parked(record: Record) -> None:
     if record.parked:
         raise Refusal("parked", f"The guard has parked this session. {UNPARK}")
-
-
-def _put_in_inbox(timeline: Timeline) -> None:
-    timeline.state.last_end = End(timeline.state.last_id, failed=True, by_guard=True)

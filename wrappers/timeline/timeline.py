@@ -54,6 +54,7 @@ class TimelineState(Struct):
     turn_started: int | None = None
     failure: Failure | None = None
     last_end: End | None = None
+    alert: End | None = None  # the latest of those that told of trouble beside a turn
     last_outcome: Outcome | None = None  # of the latest turn that has ended
     fallback: str | None = None  # the latest notice that another model answered
     verdict: Verdict | None = None
@@ -248,6 +249,10 @@ class Timeline:
             self.learn(tasks=(), wakes_at=None)
         if failure or (started is not None and outcome != "interrupted"):
             self.state.last_end = End(self.state.last_id, failed=bool(failure) or outcome == "failed")
+
+    def raise_alert(self, **by: bool) -> None:
+        """Put the last item in the inbox, where a turn that ends well does not displace it."""
+        self.state.last_end = self.state.alert = End(self.state.last_id, failed=True, **by)
 
     # The agent's context
 
