@@ -75,6 +75,12 @@ class Rewinder:
         if wanted.files:
             hint = "" if cut else "The agent does not know that."
             self._timeline.add(Notice("files_rewound", f"The files were rewound to before turn {turn.number}.", hint))
+        self.wait_for_the_person()
+
+    def wait_for_the_person(self) -> None:
+        """A turn that began by itself would end the redo, or commit a staged revert."""
+        self._record.notifications.held = True
+        self._driver.resumer.drop()
 
     def outcome(self) -> Branched:
         chronicle, undone = self._driver.chronicle, self._rewinds.undone
@@ -129,6 +135,7 @@ class Rewinder:
         """Give the session another context, and return the one that it had."""
         driver, state = self._driver, self._timeline.state
         was_running = driver.agent is not None or self._record.asleep
+        self._record.notifications.held = True  # or one that is due would start an agent in the old context
         driver.end_agent("closed")
         left = Context(state.facts.conversation, state.tip, state.turns, state.facts.context_used)
         if left.conversation and left.conversation != context.conversation:

@@ -40,6 +40,7 @@ def revert(actor: Actor, driver: Driver, machine: Machine, wanted: RevertSession
         tip = Anchor(conversation, prompt.after) if prompt.after else None
         left = rewinder.move(Context(conversation, tip, turns_left), HideItems(record.rewinds.made, first_item))
         record.staged = Staged(record.rewinds.made, turns_left, left)
+    rewinder.wait_for_the_person()
     text = (
         f"Reverted to before “{first_words(prompt.text, NAMED_CHARACTERS)}”."
         if prompt

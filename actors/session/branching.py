@@ -16,13 +16,7 @@ class SessionBranching(CommandedSession):
     def rewind(self, message: Rewind) -> Branched:
         driver = self._imported()
         rewinder = Rewinder(driver, self._machine)
-
-        def go_back() -> None:
-            rewinder.rewind(message)
-            driver.conversation.record.notifications.held = True
-            driver.resumer.drop()
-
-        self._once(driver, go_back)
+        self._once(driver, lambda: rewinder.rewind(message))
         return rewinder.outcome()
 
     @handler

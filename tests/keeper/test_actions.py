@@ -47,6 +47,8 @@ def test_a_conversation_and_a_terminal_through_the_keeper_of_another_host(fleet,
     assert fork["stored"] and hub.texts(fork["id"], "user") == whole[:2]
     hub.cli("keeper", "revert", fork["id"], "--yes")
     assert hub.texts(fork["id"], "user") == whole[:1] and not file.exists()
+    notified = hub.post(f"/sessions/{fork['id']}/notifications", text="A turn for this would commit the revert.")
+    assert notified["notifications"]["until"] == "prompt"
     hub.cli("keeper", "unrevert", fork["id"], "--yes")
     assert hub.texts(fork["id"], "user") == whole[:2] and file.exists()
 
