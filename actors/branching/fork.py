@@ -45,7 +45,13 @@ def plan_fork(chronicle: Chronicle, machine: Machine, turn: int | None) -> ForkP
         tip=cut.anchor,
         open={key: item for key, item in timeline.open_items().items() if item.id <= last_item},
         snapshots=SnapshotState(first=timeline.state.snapshots.first),
-        settings=SettingsState(chosen=settings.chosen, defaults=settings.defaults, at_launch=settings.at_launch),
+        settings=SettingsState(
+            due=settings.due,
+            sent=settings.sent,
+            chosen=settings.chosen,
+            defaults=settings.defaults,
+            at_launch=settings.at_launch,
+        ),
     )
     prompt = to_hand_back(chronicle, None if turn is None else prompt_id_at(chronicle, cut))
     origin = ForkOrigin(source.id, turns, last_item)
@@ -59,6 +65,7 @@ def plan_fork(chronicle: Chronicle, machine: Machine, turn: int | None) -> ForkP
         *prompt,
         record.requested_account,
         record.account,
+        tuple(card for card in record.delegating.owed.values() if card <= last_item),
     )
 
 
@@ -89,6 +96,8 @@ def begin_fork(driver: Driver, plan: ForkPlan) -> None:
     timeline, origin = driver.conversation.timeline, plan.origin
     driver.chronicle.rearrange(CopyItems(origin.session, origin.last_item))
     timeline.end_turn("interrupted", final=True)  # what still runs belongs to the source
+    for card in plan.open_runs:
+        timeline.retract(card)
     place = f"after turn {origin.turns}" if origin.turns else "before its first turn"
     text = f"Forked from “{plan.title}” ({origin.session}), {place}."
     timeline.add(Notice("forked", text, "Both sessions work on the same files."))

@@ -63,6 +63,7 @@ class ForkPlan(Struct, frozen=True):
     attachments: tuple[Attachment, ...]
     requested_account: str | None = None
     account: str = DEFAULT_ACCOUNT
+    open_runs: tuple[int, ...] = ()  # their cards, of which nothing would update a copy
 
 
 class PlanFork(Ask[ForkPlan], frozen=True):

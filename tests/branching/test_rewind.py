@@ -12,6 +12,8 @@ import pytest
 from tests.model.script import PIXEL
 from tests.support.host import Host
 from tests.support.repository import make_repository
+from tests.support.runs import start, until_attempt
+from tests.support.waiting import until
 from wrappers.demo import agent
 
 
@@ -147,6 +149,17 @@ def test_a_fork_has_its_own_images_and_does_not_own_the_worktree(host, model):
     assert model.saw("say uncleared", "say forked") and not model.saw("say cleared", "say forked")
     assert host.api.get(f"/sessions/{fork}/prompts/picture/images/0").is_success
     assert (host.summary("Twig")["cwd"], host.summary("Twig")["worktree"]) == (host.summary(session)["cwd"], None)
+
+
+def test_a_fork_takes_a_setting_that_is_still_due_and_leaves_an_open_run(host):
+    session = host.run("claude", "[[say one]]", settings={"mode": "acceptEdits"})
+    host.wait(session)
+    host.post(f"/sessions/{session}/close")
+    host.cli("settings", session, "mode", "plan")
+    until_attempt(host, start(host, "[[sleep 600]]", session, harness="demo"), state="running")
+    fork = host.cli("fork", session).stdout.strip()
+    until(lambda: host.summary(fork)["agent"]["mode"] == "plan", lambda: host.summary(fork))
+    assert [len(host.items(each, "run")) for each in (session, fork)] == [1, 0]
 
 
 def test_any_acp_agent_that_advertises_it_forks_whole(tmp_path, environment):
