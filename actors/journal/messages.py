@@ -64,7 +64,7 @@ class Payer(NamedTuple):
 
     @classmethod
     def of(cls, session: Session) -> "Payer":
-        project = session.worktree.project if session.worktree else session.cwd
+        project = session.guest_of or (session.worktree.project if session.worktree else session.cwd)
         return cls(session.harness, session.id, project, session.account or "")
 
 

@@ -36,7 +36,7 @@ from actors.session.settings import Configure, ReadSettings, SessionSettings, ch
 from actors.session.stream import new_epoch
 from actors.session.summary import Session
 from actors.session.tasks import ChangeTask, change_task
-from actors.session.worktree import worktree_of
+from actors.session.worktree import project_behind, worktree_of
 from actors.shipping.messages import NoteGitEvents
 from actors.worktrees.trees import counterpart
 from bus.actor import handler
@@ -68,6 +68,7 @@ class SessionActor(SessionMessaging, SessionBranching, SessionOversight):
         if message.model and "chat" not in self._machine.harness(message.harness).modes:
             raise Refusal("unsupported", f"The harness {message.harness} takes no model.")
         record.title_is_chosen, record.assignment = bool(message.title), message.assignment
+        record.guest_of = project_behind(self, self._machine, cwd)
         choose_at_start(record, self._machine.harness(message.harness), message.settings)
         driver = self._new_driver(record, revision=0)
         if message.prompt and record.mode == "terminal":

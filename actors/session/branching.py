@@ -7,6 +7,7 @@ from actors.keeper.messages import RevertSession
 from actors.keeper.reverting import revert
 from actors.session.commanded import CommandedSession
 from actors.session.summary import Session
+from actors.session.worktree import project_behind
 from bus.actor import handler
 from bus.messages import Refusal
 
@@ -36,7 +37,9 @@ class SessionBranching(CommandedSession):
             if origin is None or origin.session != message.plan.origin.session:
                 raise Refusal("conflict", f"Another session already has the id {self.id}.")
             return self._driver.chronicle.summary()
-        driver = self._new_driver(record_of_fork(message.plan, message.title), revision=0)
+        record = record_of_fork(message.plan, message.title)
+        record.guest_of = project_behind(self, self._machine, record.cwd)
+        driver = self._new_driver(record, revision=0)
         driver.make_room()
         self._driver = driver
         begin_fork(driver, message.plan)

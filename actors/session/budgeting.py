@@ -54,10 +54,7 @@ class BudgetWatch:
     def _is_covered(self) -> bool:
         if not self._book.terms.budgets or self._record.mode != "chat":
             return False
-        return bool(self._book.covering(self._session, self._project()))
-
-    def _project(self) -> str:
-        return self._record.worktree.project if self._record.worktree else self._record.cwd
+        return bool(self._book.covering(self._session, self._record.project))
 
     def _balances(self) -> list[Balance]:
         """There are none for a session that neither spends nor is about to."""
@@ -65,7 +62,7 @@ class BudgetWatch:
             return []
         if self._timeline.unsaved_charges:
             self._chronicle.save_charges()
-        return self._actor.call(self._actor.node.address(BUDGETS), ReadBalances(self._session, self._project()))
+        return self._actor.call(self._actor.node.address(BUDGETS), ReadBalances(self._session, self._record.project))
 
     def _is_working(self) -> bool:
         return self._conversation.has_turn() or self._timeline.facts.busy or self._has_sub_agents()

@@ -76,6 +76,7 @@ class Conversation:
             unknown_records=dict(state.unknown),
             questions=tuple(request.id for request in self.timeline.requests().values() if request.questions),
             worktree=record.worktree,
+            guest_of=record.guest_of,
             redo=record.rewinds.redoable(state.turns),
             revert_staged=bool(record.staged),
             forked_from=record.forked_from,

@@ -92,6 +92,7 @@ class Record(Struct):
     runs: int = 0
     run: Run | None = None
     worktree: Worktree | None = None
+    guest_of: str | None = None  # the project of another session's worktree, if it was started in one
     title_is_chosen: bool = False  # by the person, and not made from the first prompt
     starred: bool = False
     archived: bool = False
@@ -114,3 +115,7 @@ class Record(Struct):
     published_bytes: int = 0
     logging_in: bool = False  # its terminal is the account's login command
     journaled_until: int | None = None  # items of the store that are later than this were made without us
+
+    @property
+    def project(self) -> str:
+        return self.guest_of or (self.worktree.project if self.worktree else self.cwd)

@@ -60,6 +60,7 @@ class Session(Struct, frozen=True, kw_only=True):
     mode: Mode = "chat"  # a terminal is ``running`` until its program ends, since what that does is unknown
     questions: tuple[int, ...] = ()  # those of ``requests`` that ask for answers
     worktree: Worktree | None = None
+    guest_of: str | None = None  # the project of another session's worktree, if it was started in one
     redo: Redoable | None = None
     forked_from: ForkOrigin | None = None
     revert_staged: bool = False  # turns are hidden by a revert, which the next prompt commits

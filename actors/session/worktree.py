@@ -1,14 +1,17 @@
 """What differs for a session that has a worktree."""
 
+import msgspec
 from msgspec.structs import replace
 
+from actors.journal.messages import LoadSession
 from actors.machine import Machine
-from actors.session.chronicle import Chronicle
+from actors.session.chronicle import Chronicle, from_journal
 from actors.session.conversation import Conversation
 from actors.session.guarding import conclude_runaway
 from actors.session.record import Record, Run
 from actors.worktrees.setup import Preparation, plan_preparation
 from actors.worktrees.shapes import Worktree
+from bus.actor import Actor
 from bus.messages import Refusal
 from wrappers.timeline.items import Failure, Notice, User
 
@@ -17,6 +20,13 @@ def worktree_of(record: Record) -> Worktree:
     if record.worktree is None:
         raise Refusal("no_worktree", "This session has no worktree.")
     return record.worktree
+
+
+def project_behind(actor: Actor, machine: Machine, folder: str) -> str | None:
+    """A fork, a handoff or a child may start in another session's worktree, and spends for that one's project."""
+    owner = machine.trees.owner_of(folder)
+    stored = from_journal(actor, LoadSession(owner)) if owner else None
+    return msgspec.json.decode(stored.record, type=Record).project if stored else None
 
 
 def begin_preparation(conversation: Conversation, machine: Machine) -> Preparation | None:

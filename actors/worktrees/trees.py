@@ -36,6 +36,11 @@ class Trees:
         os.makedirs(counterpart(tree, project), exist_ok=True)
         return tree
 
+    def owner_of(self, folder: str) -> str | None:
+        """The session in whose worktree a folder lies."""
+        path, trees = Path(folder).resolve(), self._folder.resolve()
+        return path.relative_to(trees).parts[0] if trees in path.parents else None
+
     def status(self, tree: Worktree) -> WorktreeStatus:
         if tree.removed:
             return WorktreeStatus(tree)

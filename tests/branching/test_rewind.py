@@ -149,6 +149,7 @@ def test_a_fork_has_its_own_images_and_does_not_own_the_worktree(host, model):
     assert model.saw("say uncleared", "say forked") and not model.saw("say cleared", "say forked")
     assert host.api.get(f"/sessions/{fork}/prompts/picture/images/0").is_success
     assert (host.summary("Twig")["cwd"], host.summary("Twig")["worktree"]) == (host.summary(session)["cwd"], None)
+    assert host.summary("Twig")["guest_of"] == str(host.project)
 
 
 def test_a_fork_takes_a_setting_that_is_still_due_and_leaves_an_open_run(host):

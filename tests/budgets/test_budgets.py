@@ -8,6 +8,7 @@ import pytest
 from actors.clock import now
 from actors.journal.messages import Payer
 from tests.support.ledger import charge
+from tests.support.repository import make_repository
 from tests.support.waiting import until
 from wrappers.timeline.charges import Charge
 
@@ -89,6 +90,18 @@ def test_the_day_sums_all_hosts_and_holds_on_one_that_is_cut_off(fleet):
     assert "held" not in far.texts(remote, "user")
     hub.cli("budget", "remove", "day")
     until(lambda: "held" in far.texts(remote, "user"))
+
+
+def test_a_project_covers_whoever_works_in_one_of_its_worktrees(stand_in_host):
+    host = stand_in_host
+    make_repository(host.project)
+    set_budget(host, "project", host.project, tokens=30)
+    owner = host.run("claude", TURN, worktree=True)
+    assert host.wait(owner) == "idle"
+    guest = host.run("claude", TURN, cwd=host.summary(owner)["cwd"])
+    until(lambda: host.get("/budgets")[0]["spent"]["tokens"] == 30, lambda: host.get("/budgets"))
+    heir = host.post(f"/sessions/{guest}/handoff", harness="claude")["id"]
+    assert (host.wait(heir), host.summary(heir)["failure"]["code"]) == ("failed", "budget_spent")
 
 
 def test_a_project_counts_money_below_it_and_says_what_has_no_price(stand_in_host):

@@ -83,7 +83,7 @@ export function BudgetForm({ budget, session, onChange, onClose }: Props) {
           />
         )}
         {!budget && kind === "project" && (
-          <Field name="folder" initial={known?.worktree?.project ?? known?.cwd} required />
+          <Field name="folder" initial={known?.guest_of ?? known?.worktree?.project ?? known?.cwd} required />
         )}
         <div>
           <Field name="tokens" initial={budget?.tokens} min={1} />
