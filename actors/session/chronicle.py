@@ -239,6 +239,7 @@ def _marks(summary: Session) -> tuple[object, ...]:
         summary.board,
         summary.links,
         summary.notifications,
+        summary.steers,
         summary.failure,
         summary.worktree,
         summary.agent.faults,

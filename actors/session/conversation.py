@@ -69,6 +69,7 @@ class Conversation:
             queue=tuple(record.queue),
             notifications=self.batches.pending(),
             links=tuple(record.peering.links.values()),
+            steers=tuple(steer.item.id for steer in record.steers.pending),
             queue_paused=self.is_paused(),
             requests=requests,
             failure=record.budgeting.hold or (None if record.resumption.wait else state.failure),

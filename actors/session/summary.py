@@ -75,6 +75,7 @@ class Session(Struct, frozen=True, kw_only=True):
     quota_wait: QuotaWait | None = None  # the state is ``running`` meanwhile
     notifications: PendingNotifications | None = None
     links: tuple[Peer, ...] = ()  # each holds only while that session's ``links`` name this one too
+    steers: tuple[int, ...] = ()  # ids of the steered prompts' items that the agent has yet to read
     queue_paused: bool = False  # since a turn failed, or a message waits for the person
     asleep: bool = False  # its agent was ended to free memory, and the next prompt resumes it
     stored: bool = False  # it is read from the agent's own store, and ``turns`` is not known

@@ -178,11 +178,16 @@ def resend(api: Api, session: str, item: int, as_json: bool) -> None:
 @json_option
 @with_api
 def stop(api: Api, session: str, as_json: bool) -> None:
-    """Interrupt the turn. Queued prompts are not sent, and their texts are printed."""
+    """Interrupt the turn. Queued prompts and unread steers are not sent, and their texts are printed."""
     path = api.session_path(session)
-    latest = api.latest_item(path)
+    latest, steers = api.latest_item(path), set(api.get(path)["steers"])
     summary = api.post(f"{path}/stop")
-    texts = [item["text"] for item in api.items_after(path, latest) if item.get("delivery") == "not_sent"]
+    while steers.intersection(summary["steers"]) and summary["state"] != "stale":  # the agent may yet read them
+        time.sleep(RETRY_SECONDS)
+        summary = api.get(path)
+    items = api.items_after(path, min([latest, *(steer - 1 for steer in steers)]))
+    new = (item for item in items if item["id"] > latest or item["id"] in steers)
+    texts = [item["text"] for item in new if item.get("delivery") == "not_sent"]
     show({**summary, "not_sent": texts}, as_json, "\n\n".join(texts))
 
 

@@ -20,3 +20,12 @@ def test_a_refused_steer_returns_to_its_place(host, harness, text, reason):
     until(lambda: any(reason in notice for notice in host.texts(session, "notice")))
     assert [entry["id"] for entry in host.summary(session)["queue"]] == ["a", "b", "c"]
     assert len(host.items(session, "user")) == 1
+
+
+def test_stop_prints_a_steer_that_was_dropped_unread(host):
+    session = host.run("claude", "[[run touch file]]")
+    assert host.wait(session) == "requires_action"
+    host.send(session, "steered", steer=True)
+    host.send(session, "queued")
+    assert host.cli_json("stop", session)["not_sent"] == ["steered", "queued"]
+    assert host.cli_json("stop", session)["not_sent"] == []
