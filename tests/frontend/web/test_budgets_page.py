@@ -33,6 +33,8 @@ def test_a_budget_is_set_in_the_usage_view_and_raised_from_the_chat(open_page, d
 
     host.send(session, "held")
     page.goto(f"sessions/{session}")
+    expect(page.locator(".queue")).to_contain_text("held")
+    expect(button(page, "Run now")).to_have_count(0)
     button(page, "Change budget").click()
     button(page, f"Edit {host.project}").click()
     page.get_by_role("spinbutton", name="Tokens").fill("1000")

@@ -22,7 +22,8 @@ export function Queue({ session, inTurn }: { session: Session; inTurn: boolean }
   const queue = queueOf(session.id);
   const action = useAction();
   const whyPaused = entries.some((entry) => entry.paused && !entry.sender) ? "queue.paused" : "queue.messagesPaused";
-  const canSteer = inTurn && session.agent.capabilities?.steer && !session.agent.reviewing && !session.quota_wait;
+  const held = !!session.quota_wait || !!session.failure?.code.startsWith("budget_");
+  const canSteer = inTurn && session.agent.capabilities?.steer && !session.agent.reviewing && !held;
 
   // A row loses the focus when it is moved in the document.
   const focused = useRef<HTMLElement | null>(null);
@@ -84,7 +85,7 @@ export function Queue({ session, inTurn }: { session: Session; inTurn: boolean }
               {entry.preview || t("queue.image")}
             </span>
             {canSteer && !entry.review && verb(t("queue.steer"), () => queue.steer(entry.id))}
-            {!inTurn && verb(t("queue.run"), () => queue.run(entry.id))}
+            {!inTurn && !held && verb(t("queue.run"), () => queue.run(entry.id))}
             {entries.length > 1 &&
               MOVES.map(({ step, key, icon, label }) => (
                 <button
