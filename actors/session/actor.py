@@ -222,10 +222,7 @@ class SessionActor(SessionMessaging, SessionBranching, SessionOversight):
         driver = self._existing()
         if self._is_repeat(driver):
             return driver.chronicle.summary()
-        self._note_done(driver)
-        self._stop_runs(driver)
-        driver.resumer.drop()
-        driver.conversation.hand_back_queue()
+        self._call_off(driver)
         driver.interrupt()
         return driver.settle(save=True)
 
@@ -234,10 +231,7 @@ class SessionActor(SessionMessaging, SessionBranching, SessionOversight):
         driver = self._existing()
         if self._is_repeat(driver):
             return driver.chronicle.summary()
-        self._note_done(driver)
-        self._stop_runs(driver)
-        driver.resumer.drop()
-        driver.conversation.hand_back_queue()
+        self._call_off(driver)
         self.node.publish(self.node.address(JOBS), SessionClosed(self.id))
         return driver.end_agent("closed")
 
@@ -284,6 +278,13 @@ class SessionActor(SessionMessaging, SessionBranching, SessionOversight):
         if not (tree := worktree_of(record)).removed:
             record.worktree = self._machine.trees.remove(tree, force=message.force)
         return driver.settle(save=True)
+
+    def _call_off(self, driver: Driver) -> None:
+        """For Stop and close: end all that would start another turn."""
+        self._note_done(driver)
+        self._stop_runs(driver)
+        driver.resumer.drop()
+        driver.conversation.hand_back_queue()
 
     def _prepare_for(self, driver: Driver, prompt: Prompt) -> Mode:
         """Refuse unless an agent can take the prompt, and return the mode in which it would."""
