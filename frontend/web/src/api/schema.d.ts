@@ -3049,6 +3049,8 @@ export interface components {
             /** @default null */
             worktree: components["schemas"]["Worktree"] | null;
             /** @default null */
+            guest_of: string | null;
+            /** @default null */
             redo: components["schemas"]["Redoable"] | null;
             /** @default null */
             forked_from: components["schemas"]["ForkOrigin"] | null;
@@ -3076,6 +3078,8 @@ export interface components {
             notifications: components["schemas"]["PendingNotifications"] | null;
             /** @default [] */
             links: components["schemas"]["Peer"][];
+            /** @default [] */
+            steers: number[];
             /** @default false */
             queue_paused: boolean;
             /** @default false */
