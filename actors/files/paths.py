@@ -14,8 +14,11 @@ from pathlib import Path
 from actors.files.messages import Place
 from bus.messages import Refusal
 
-WITH_KEYS = ("accounts", "runs", "keeper", "guard")
-"""Folders of a home, which may lie inside a session's folder. The guard stores each helper's environment."""
+WITH_KEYS = (
+    *("accounts", "runs", "keeper", "guard"),
+    *("fleet.json", "membership.json", "logins.json", "push.json", "tls-key.pem"),
+)
+"""Parts of a home, which may lie inside a session's folder. The guard stores each helper's environment."""
 _UNSPEAKABLE = re.compile("[\udc80-\udcff\ufffd]")
 _ESCAPE = re.compile("\ufffd([89a-f][0-9a-f])".encode())
 _CODE_OF: dict[int | None, str] = {
@@ -52,7 +55,7 @@ def resolve(place: Place) -> Path:
     if not real.is_relative_to(root):
         how = "follows a link out of" if Path(os.path.normpath(given)).is_relative_to(root) else "is outside"
         raise Refusal("forbidden", f"{place.path} {how} the session's folder, {place.root}.")
-    if any(folder.name in WITH_KEYS and (folder.parent / "host.lock").exists() for folder in real.parents):
+    if any(part.name in WITH_KEYS and (part.parent / "host.lock").exists() for part in (real, *real.parents)):
         raise Refusal("forbidden", f"{place.path} is among Outrider's keys and logins, which stay on their host.")
     return real
 

@@ -16,7 +16,7 @@ def test_a_key_stays_in_its_files_and_removing_it_falls_back_to_nothing(host, mo
     above = host.run("shell", cwd=str(host.home.parent))
     refused = host.cli("files", above, "get", "outrider/accounts/claude/work/key", status=1)
     assert "stay on their host" in refused.stderr
-    for path in ("keeper/opencode/server.json", "guard/helpers/opencode-server/helper.json"):
+    for path in ("keeper/opencode/server.json", "guard/helpers/opencode-server/helper.json", "logins.json"):
         assert "stay on their host" in host.cli("files", above, "get", f"outrider/{path}", status=1).stderr
 
     (host.project / "notes.txt").write_text(KEY)
