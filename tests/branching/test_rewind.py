@@ -150,6 +150,10 @@ def test_a_fork_has_its_own_images_and_does_not_own_the_worktree(host, model):
     assert host.api.get(f"/sessions/{fork}/prompts/picture/images/0").is_success
     assert (host.summary("Twig")["cwd"], host.summary("Twig")["worktree"]) == (host.summary(session)["cwd"], None)
     assert host.summary("Twig")["guest_of"] == str(host.project)
+    host.post(f"/sessions/{session}/close")
+    host.send(fork, "[[say at work]][[gate never]]")
+    host.until_said(fork, "at work")
+    assert refusal(host, f"{session}/worktree/remove", force=True) == "conflict"
 
 
 def test_a_fork_takes_a_setting_that_is_still_due_and_leaves_an_open_run(host):
