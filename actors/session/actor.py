@@ -276,7 +276,6 @@ class SessionActor(SessionMessaging, SessionBranching, SessionOversight):
         if (driver.agent or record.asleep) and record.worktree:
             raise Refusal("agent_runs", "The agent still runs in this worktree. Close the session first.")
         if not (tree := worktree_of(record)).removed:
-            self._machine.snapshots.require_rest(tree.path)  # a fork or a child may work there
             record.worktree = self._machine.trees.remove(tree, force=message.force)
         return driver.settle(save=True)
 

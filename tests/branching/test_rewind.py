@@ -153,7 +153,7 @@ def test_a_fork_has_its_own_images_and_does_not_own_the_worktree(host, model):
     host.post(f"/sessions/{session}/close")
     host.send(fork, "[[say at work]][[gate never]]")
     host.until_said(fork, "at work")
-    assert refusal(host, f"{session}/worktree/remove", force=True) == "conflict"
+    assert refusal(host, f"{session}/worktree/remove", force=True) == "agent_runs"
 
 
 def test_a_fork_takes_a_setting_that_is_still_due_and_leaves_an_open_run(host):
