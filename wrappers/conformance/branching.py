@@ -45,12 +45,19 @@ def fork_of(trial: Trial, before_turn: int | None = None) -> Iterator[Trial]:
         fork.discard_session()
 
 
+def wait_for_agent(trial: Trial, count: int) -> None:
+    """An agent that is ended while it starts can leave a lock, for which the next one waits a minute."""
+    wait_for_turns(trial, count)
+    trial.wait("the agent to have started", lambda view: view.state != "running")
+
+
 @checks.add("rewind")
 def rewinds_and_redoes(trial: Trial) -> None:
     first, second = say_something(trial), say_something(trial)
     count = turns(trial)
-    trial.session.rewind(count)
-    trial.session.rewind(count - 1)
+    for turn in (count, count - 1):
+        trial.session.rewind(turn)
+        wait_for_agent(trial, turn - 1)
     trial.session.redo()
     with trial.subject.host_killed():
         pass
@@ -62,7 +69,7 @@ def rewinds_and_redoes(trial: Trial) -> None:
     trial.expect_refusal(trial.session.redo, "a redo after a new turn")
 
     trial.session.rewind(1)
-    wait_for_turns(trial, 0)
+    wait_for_agent(trial, 0)
     trial.session.redo()
     wait_for_turns(trial, count)
     expect_context(trial, [first, third], [second])

@@ -151,3 +151,4 @@ def test_every_address_is_relative_to_the_base(page, host):
     loaded = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
     assert loaded
     assert [url for url in loaded if "/under/here/" not in url] == []
+    page.unroute_all(behavior="ignoreErrors")  # a request still under way would fail in the next test
