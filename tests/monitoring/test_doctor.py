@@ -12,6 +12,7 @@ def test_doctor_and_the_real_agents_that_it_runs_open_no_connection(tmp_path, en
     subprocess.run(["codex", "login", "--with-api-key"], input=b"sk-first0123456789last", env=environment, check=True)
     # Without the switches by which other tests keep the agents quiet.
     plain = {name: environment[name] for name in ("HOME", "PATH", "NODE_COMPILE_CACHE")}
+    plain["OUTRIDER_HOME"] = "/nonexistent"  # a path short enough for a socket
     tracing = ["strace", "-f", "--seccomp-bpf", "-e", "trace=execve,connect,sendto,sendmsg,sendmmsg", "-o", "trace"]
     done = subprocess.run(
         [*tracing, OUTRIDER, "doctor", "--status", "--json"], env=plain, cwd=tmp_path, capture_output=True, check=False

@@ -1,5 +1,7 @@
 """Terminals on the page. ``open_page`` also fails these on any breach of the content security policy."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -9,6 +11,9 @@ from tests.frontend.web.driver import PHONE, button
 
 @pytest.fixture
 def environment(environment):
+    # When its size changes, bash draws a prompt that wraps over the lines above it.
+    Path(environment["HOME"], ".bash_profile").write_text(". ~/.bashrc")
+    Path(environment["HOME"], ".bashrc").write_text(r"PS1='\W$ '")
     return {**environment, "SHELL": "/bin/bash"}
 
 
