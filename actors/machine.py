@@ -12,6 +12,7 @@ from actors.changes.stores import Stores
 from actors.channel import ToolChannel
 from actors.disk import Disk
 from actors.guard.settings import GuardSettings
+from actors.plugins.shelf import Shelf
 from actors.quota.settings import AutoResume
 from actors.runs.settings import RunSettings
 from actors.seats import Seats
@@ -52,6 +53,7 @@ class Machine:
     notification_seconds: float
     """The least time between two batches of a session's notifications."""
     run_settings: RunSettings
+    plugins: Shelf
     channel: ToolChannel | None
     """None if it is turned off."""
     _readers: dict[str, StoreReader] = field(default_factory=dict)

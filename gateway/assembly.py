@@ -39,6 +39,7 @@ from actors.keeper.messages import KEEPER
 from actors.ledger.shapes import INTAKE, LEDGER
 from actors.machine import Machine, absolute_folder
 from actors.mentions.actor import MENTIONS, MentionsActor
+from actors.plugins.shelf import Shelf
 from actors.ports import PORTS, PortsActor
 from actors.quota.actor import QuotaActor
 from actors.quota.alarms import AlarmsActor
@@ -77,7 +78,7 @@ FOLLOW_AFTER_SECONDS = 60
 
 
 def start_actors(services: Services, home: Home, config: Config, standing: Standing) -> None:
-    machine = _equip(home, config, services.channel if config.tools else None)
+    machine = _equip(home, config, services.plugins, services.channel if config.tools else None)
     _start_core(services, home, machine, standing)
     _start_workspace(services.node, home, machine)
     _offer_history(services, home, machine)
@@ -182,7 +183,7 @@ def _late(actor: str, *arguments: object) -> Factory:
     return lambda cell: resolve_name(actor).start(cell, *arguments)
 
 
-def _equip(home: Home, config: Config, channel: ToolChannel | None) -> Machine:
+def _equip(home: Home, config: Config, plugins: Shelf, channel: ToolChannel | None) -> Machine:
     environment = {name: value for name, value in os.environ.items() if name != TOKEN_VARIABLE}
     disk = Disk(home.ballast, config.disk_reserve_mb)
     return Machine(
@@ -205,5 +206,6 @@ def _equip(home: Home, config: Config, channel: ToolChannel | None) -> Machine:
         Book(home.budgets),
         config.notification_seconds,
         config.runs,
+        plugins,
         channel,
     )

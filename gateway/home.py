@@ -48,6 +48,7 @@ class Home:
         self.search = path / "search"
         self.tool_port = path / "tools.port"
         self.published = path / "published"
+        self.plugins = path / "plugins"
         self.ballast = path / "ballast"
 
     @classmethod

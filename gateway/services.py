@@ -4,6 +4,7 @@ import asyncio
 
 from actors.guard.shapes import HelperReading
 from actors.jobs.shapes import ParkedJob
+from actors.plugins.shelf import Shelf
 from actors.session.messages import GATEWAY, session_address
 from actors.session.summary import Session
 from bus.messages import Ask, Result
@@ -33,6 +34,7 @@ class Services:
         self.drafts = Drafts(self)
         self.placement = Placement(self)
         self.channel = HostChannel(home, node.loop)
+        self.plugins = Shelf(home.plugins)
         self.parked: dict[str, tuple[HelperReading, ...]] = {}
         """Each host's parked helpers, as it last reported them."""
         self.parked_jobs: dict[str, tuple[ParkedJob, ...]] = {}

@@ -23,6 +23,7 @@ KIND_OF: dict[str, Kind] = {
     "attachments": "data",
     "terminals": "data",
     "published": "data",
+    "plugins": "data",
     "changes": "data",
     "worktrees": "data",
     "logs": "data",
