@@ -9,6 +9,7 @@ from msgspec import Struct, field
 
 from actors import storage
 from bus.messages import Refusal
+from wrappers.ages import ago
 
 HOST_NAME = re.compile(r"\w[\w.-]{0,62}")
 MAX_INVITATIONS = 2_000
@@ -118,15 +119,5 @@ class Roster:
         member = self.members.get(name)
         if member is None:
             return Refusal("no_host", f"There is no host called {name!r}.")
-        seen = f"was last seen {_ago(member.last_seen)}" if member.last_seen else "has never connected"
+        seen = f"was last seen {ago(member.last_seen)}" if member.last_seen else "has never connected"
         return Refusal("unreachable", f"The host {name} is unreachable, and {seen}.")
-
-
-def _ago(moment_ms: int) -> str:
-    seconds = max(0, int(time.time() - moment_ms / 1000))
-    size, unit = next(
-        (size, unit)
-        for size, unit in ((86400, "d"), (3600, "h"), (60, "min"), (1, "s"))
-        if seconds >= 2 * size or size == 1
-    )
-    return f"{seconds // size} {unit} ago"

@@ -1,11 +1,11 @@
 """``outrider quota``."""
 
-import time
 
 import click
 
 from frontend.cli.api import Api, Json, with_api
 from frontend.cli.output import json_option, moment, show, show_table
+from wrappers.ages import ago
 
 COLUMNS = ["harness", "account", "host", "window", "used", "resets", "runs out", "read", "state"]
 TROUBLES = {
@@ -50,7 +50,7 @@ def _row(account: Json, window: Json) -> Json:
         "used": "unknown" if used is None else f"{used:.0%}",
         "resets": "has reset" if window.get("has_reset") else moment(resets_at) if resets_at else "unknown",
         "runs out": f"about {moment(runs_out_at)[:-3]}" if runs_out_at else "-",
-        "read": _ago(window.get("read_at") or account["read_at"]),
+        "read": ago(window.get("read_at") or account["read_at"]),
         "state": _state(account),
     }
 
@@ -59,11 +59,4 @@ def _state(account: Json) -> str:
     if not (trouble := account["trouble"]):
         return "-"
     words = TROUBLES[trouble["cause"]]
-    return f"{words} until {moment(trouble['until'])}" if trouble["until"] else f"{words} {_ago(trouble['at'])}"
-
-
-def _ago(epoch_ms: int) -> str:
-    minutes = int(time.time() - epoch_ms / 1000) // 60
-    if minutes < 1:
-        return "just now"
-    return f"{minutes} min ago" if minutes < 120 else f"{minutes // 60} h ago"
+    return f"{words} until {moment(trouble['until'])}" if trouble["until"] else f"{words} {ago(trouble['at'])}"
