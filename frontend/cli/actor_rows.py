@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from frontend.cli.api import Json
-from frontend.cli.output import one_line
+from frontend.cli.output import no_answer, one_line
 
 COLUMNS = ["address", "kind", "state", "mailbox", "oldest", "rate", "p50", "p99", "in_hand", "handled", "restarts"]
 
@@ -33,7 +33,7 @@ def all_actors(hosts: list[Json]) -> list[Json]:
 
 
 def silences(hosts: list[Json]) -> list[str]:
-    return [one_line(f"{host['host']} did not answer: {host['problem']}") for host in hosts if host["problem"]]
+    return [no_answer(host["host"], host["problem"]) for host in hosts if host["problem"]]
 
 
 def troubles(hosts: list[Json]) -> Iterator[str]:

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 import click
 
 from frontend.cli.api import Api, Failure, Json, with_api
-from frontend.cli.output import json_option, moment, plain, show, show_table
+from frontend.cli.output import json_option, moment, no_answer, plain, show, show_table
 from frontend.cli.run import settings_option
 from frontend.cli.sessions import folder_on_host, post_once, read_text
 from frontend.cli.usage import time_zone
@@ -206,7 +206,7 @@ def _list(api: Api, host: str | None, as_json: bool) -> None:
     rows = listed["jobs"] if as_json else list(map(_row, listed["jobs"]))
     show_table(rows, as_json, ["id", "host", "state", "schedule", "next", "last", "name"])
     for silent in listed["silent"]:
-        click.echo(plain(f"The jobs of {silent['host']} are missing. {silent['reason']}"), err=True)
+        click.echo(no_answer(silent["host"], silent["reason"]), err=True)
 
 
 def _row(found: Json) -> Json:

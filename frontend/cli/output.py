@@ -31,6 +31,10 @@ def moment(epoch_ms: int) -> str:
     return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(epoch_ms / 1000))
 
 
+def no_answer(host: str, reason: str) -> str:
+    return one_line(f"{host} did not answer: {reason}")
+
+
 def show(value: object, as_json: bool, text: str) -> None:
     if line := as_json_text(value) if as_json else plain(text):
         sys.stdout.write(line + "\n")

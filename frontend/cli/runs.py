@@ -8,7 +8,7 @@ import click
 
 from frontend.cli.api import Api, Json, with_api
 from frontend.cli.describe import run_result, run_state
-from frontend.cli.output import json_option, plain, show, show_table
+from frontend.cli.output import json_option, no_answer, plain, show, show_table
 from frontend.cli.sessions import folder_on_host, post_once, read_text
 from frontend.cli.workflows import list_workflows, print_workflow, show_workflows, start, workflow_path
 
@@ -42,7 +42,7 @@ def list_runs(api: Api, parent: str | None, limit: int, as_json: bool) -> None:
     workflows = [] if as_json or parent else api.get("/workflows", limit=limit)
     found = api.get("/runs", parent=parent, limit=limit, loose=bool(workflows))
     for silent in found["silent"]:
-        click.echo(plain(f"Without {silent['host']}: {silent['reason']}"), err=True)
+        click.echo(no_answer(silent["host"], silent["reason"]), err=True)
     if workflows:
         show_workflows(workflows, as_json)
         if not found["runs"]:

@@ -9,7 +9,7 @@ import click
 
 from frontend.cli.api import Api, Json, with_api
 from frontend.cli.logs import time_ago
-from frontend.cli.output import as_json_text, json_option, moment, one_line
+from frontend.cli.output import as_json_text, json_option, moment, no_answer, one_line
 
 PAGE = 200
 POLL_SECONDS = 0.5
@@ -69,7 +69,7 @@ def _wait_for_indexes(api: Api, filters: dict[str, object]) -> None:
 def _remarks(page: Json) -> dict[str, str]:
     return {
         **{each["host"]: _lack(each) for each in page["indexing"]},
-        **{each["host"]: "{host} did not answer: {reason}".format_map(each) for each in page["no_answer"]},
+        **{each["host"]: no_answer(each["host"], each["reason"]) for each in page["no_answer"]},
     }
 
 

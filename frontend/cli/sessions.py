@@ -12,7 +12,7 @@ import click
 
 from frontend.cli.api import Api, Failure, Json, with_api
 from frontend.cli.attachments import file_option, upload_all
-from frontend.cli.output import json_option, moment, plain, show, show_table
+from frontend.cli.output import json_option, moment, no_answer, plain, show, show_table
 
 LONG_POLL = 60.0
 STORED_PAGE = 1_000
@@ -210,6 +210,10 @@ def resume(api: Api, session: str, terminal: bool, as_json: bool) -> None:
     show(api.post(f"{api.session_path(session)}/resume", mode="terminal" if terminal else "chat"), as_json, "")
 
 
+def _describe_gap(gap: Json) -> str:
+    return "Incomplete on {host}: {reason}".format_map(gap) if gap["harness"] else no_answer(gap["host"], gap["reason"])
+
+
 def _stored(api: Api, limit: int | None) -> list[Json]:
     """A page that a first scan has yet to reach is asked for again. Any other gap is told."""
     found: list[Json] = []
@@ -218,7 +222,7 @@ def _stored(api: Api, limit: int | None) -> list[Json]:
         page = api.get("/conversations", cursor=cursor, limit=min(limit or STORED_PAGE, STORED_PAGE))
         if all(gap["code"] != "scanning" for gap in page["incomplete"]):
             found += page["conversations"]
-            gaps |= {"Incomplete on {host}: {reason}".format_map(gap) for gap in page["incomplete"]}
+            gaps |= set(map(_describe_gap, page["incomplete"]))
             gaps |= set(map(describe_flaw, page["flaws"]))
             if not (cursor := page["next"]):
                 break

@@ -14,7 +14,7 @@ import click
 
 from frontend.cli.api import Api, Json, with_api
 from frontend.cli.logs import time_ago
-from frontend.cli.output import as_json_text, json_option, one_line, show_table
+from frontend.cli.output import as_json_text, json_option, no_answer, one_line, show_table
 
 PAGE = 5_000
 POLL_SECONDS = 0.5
@@ -130,7 +130,7 @@ def _remarks(reply: Json) -> dict[str, str]:
 
     return {
         **{each["host"]: lack(each) for each in reply["ingesting"]},
-        **{each["host"]: "{host} did not answer: {reason}".format_map(each) for each in reply["no_answer"]},
+        **{each["host"]: no_answer(each["host"], each["reason"]) for each in reply["no_answer"]},
     }
 
 
