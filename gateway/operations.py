@@ -10,6 +10,7 @@ from bus.address import Address
 from bus.messages import Refusal
 from bus.office import OFFICE, ListActors, ListDeadLetters
 from bus.reports import ActorReport, DeadLetters
+from gateway.gathering import gather_from
 from gateway.services import Services
 
 PATIENCE = 2.0
@@ -48,20 +49,19 @@ async def survey_fleet(services: Services, host: str | None = None) -> list[Host
     problems = await known_hosts(services, services.address)
     if host and host not in problems:
         raise Refusal("no_host", f"There is no host called {host!r}.")
-    return await asyncio.gather(*(_survey(services, name, problems[name]) for name in ([host] if host else problems)))
-
-
-async def _survey(services: Services, host: str, problem: str | None) -> HostActors:
-    office, unknown = f"{host}/{OFFICE}", _unknown_records(services, host)
-    if problem:  # asking would only add to the dead letters that are being looked at
-        return HostActors(host, problem, [], [], unknown)
-    try:
-        actors, dead_letters = await asyncio.gather(
-            services.ask(office, ListActors(), PATIENCE), services.ask(office, ListDeadLetters(), PATIENCE)
+    names = [host] if host else list(problems)
+    reachable = [name for name in names if not problems[name]]  # asking the others would only add dead letters
+    (actors, silent), (dead_letters, also_silent) = await asyncio.gather(
+        gather_from(services, reachable, OFFICE, lambda _: ListActors(), PATIENCE),
+        gather_from(services, reachable, OFFICE, lambda _: ListDeadLetters(), PATIENCE),
+    )
+    problems |= {each.host: each.reason for each in silent + also_silent}
+    return [
+        HostActors(
+            name, problems[name], actors.get(name, []), dead_letters.get(name, []), _unknown_records(services, name)
         )
-    except Refusal as refusal:
-        return HostActors(host, refusal.reason, [], [], unknown)
-    return HostActors(host, None, actors, dead_letters, unknown)
+        for name in names
+    ]
 
 
 def _unknown_records(services: Services, host: str) -> list[UnknownRecords]:

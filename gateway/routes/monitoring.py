@@ -1,6 +1,7 @@
 """Routes for logs, the audit log, metrics, readiness and checks."""
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 from typing import Annotated, get_args
@@ -9,10 +10,11 @@ import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 
-from actors.fleet.messages import FLEET, Host, ListHosts
+from actors.fleet.messages import FLEET, ListHosts
 from actors.guard.messages import GUARD, ReadGuard
 from bus.messages import Ask, Refusal, Result
 from bus.office import OFFICE, ListActors, ListDeadLetters
+from gateway.gathering import gather_from
 from gateway.monitoring.messages import (
     MONITOR,
     AuditFilter,
@@ -74,7 +76,7 @@ async def read_audit(services: Services, query: AuditQuery) -> AuditPage:
 @route("GET", "/ready", access="public")
 async def readiness(services: Services, request: Request) -> Ready:
     """Answer 503 while the journal is stuck or parked, or the disk is nearly full. Only a login is told which."""
-    obstacles = await _probe(services, services.node.name, READINESS, CheckReadiness())
+    obstacles = (await _probe(services, [services.node.name], READINESS, CheckReadiness())).get(services.node.name)
     if obstacles == []:
         return Ready(True)
     reasons = ["This host is not ready."]
@@ -90,16 +92,18 @@ async def read_metrics(services: Services) -> Response:
     await asyncio.to_thread(import_module, "gateway.monitoring.metrics")  # on the loop, this would hold up the relay
     from gateway.monitoring.metrics import CONTENT_TYPE, Survey, render
 
-    async def survey(host: Host) -> Survey:
-        answers = await asyncio.gather(
-            _probe(services, host.name, READINESS, CheckReadiness()),
-            _probe(services, host.name, OFFICE, ListActors()),
-            _probe(services, host.name, OFFICE, ListDeadLetters()),
-            _probe(services, host.name, GUARD, ReadGuard()),
-        )
-        return Survey(host, services.directory.of_host(host.name), *answers)
-
-    surveys = await asyncio.gather(*map(survey, await services.ask_host(None, FLEET, ListHosts())))
+    hosts = {host.name: host for host in await services.ask_host(None, FLEET, ListHosts())}
+    obstacles, actors, dead_letters, readings = await asyncio.gather(
+        _probe(services, hosts, READINESS, CheckReadiness()),
+        _probe(services, hosts, OFFICE, ListActors()),
+        _probe(services, hosts, OFFICE, ListDeadLetters()),
+        _probe(services, hosts, GUARD, ReadGuard()),
+    )
+    of_host = services.directory.of_host
+    surveys = [
+        Survey(host, of_host(name), obstacles.get(name), actors.get(name), dead_letters.get(name), readings.get(name))
+        for name, host in hosts.items()
+    ]
     return Response(await asyncio.to_thread(render, surveys), media_type=CONTENT_TYPE)
 
 
@@ -137,8 +141,6 @@ def _json(content: bytes) -> Response:
     return json_response(msgspec.Raw(content))
 
 
-async def _probe(services: Services, host: str, actor: str, message: Ask[Result]) -> Result | None:
-    try:
-        return await services.ask_host(host, actor, message, PROBE_SECONDS)
-    except Refusal:
-        return None
+async def _probe(services: Services, hosts: Iterable[str], actor: str, message: Ask[Result]) -> dict[str, Result]:
+    answers, _ = await gather_from(services, hosts, actor, lambda _: message, PROBE_SECONDS)
+    return answers
