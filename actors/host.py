@@ -17,6 +17,7 @@ from actors.vitals import Vitals, measure_vitals
 from bus.actor import Actor, handler
 from bus.messages import Ask
 from bus.supervisor import Cell
+from wrappers.addons import AgentAddons
 from wrappers.harness import Harness, Mode
 from wrappers.timeline.facts import Capabilities
 
@@ -42,6 +43,10 @@ class HarnessInfo(Struct, frozen=True):
 
 class ListHarnesses(Ask[list[HarnessInfo]], frozen=True):
     versions: bool = False
+
+
+class ListAddons(Ask[list[AgentAddons]], frozen=True):
+    pass
 
 
 class Offer(Ask[Vitals], frozen=True):
@@ -106,6 +111,11 @@ class HostActor(Actor):
             self.node.reply(ask, found)
 
         threading.Thread(target=answer, name="list harnesses", daemon=True).start()  # asking for versions takes seconds
+
+    @handler
+    def list_addons(self, message: ListAddons) -> list[AgentAddons]:
+        machine = self._machine
+        return [each.find_addons(machine.environment) for each in machine.harnesses.values() if each.addons]
 
     @handler
     def offer(self, message: Offer) -> Vitals:

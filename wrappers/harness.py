@@ -2,13 +2,14 @@
 
 import os
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
+from wrappers.addons import Addon, AgentAddons
 from wrappers.permissions import Ranking
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.facts import Capabilities
@@ -100,6 +101,8 @@ class Harness:
     """``module:Class`` of the agent's own server, which the keeper may run."""
     accounts: str | None = None
     """``module:Class`` of the way in which the agent is given another account's credentials."""
+    addons: str | None = None
+    """``module:function`` that finds the agent's own plugins and skills, given the host's environment."""
     capabilities: Capabilities
     """Before the agent has spoken. A wrapper corrects them with what it advertises."""
     launch_options: tuple[LaunchOption, ...] = ()
@@ -137,6 +140,13 @@ class Harness:
         assert self.wrapper
         found: type[Wrapper[Any]] = resolve_name(self.wrapper)
         return found
+
+    def find_addons(self, environment: Mapping[str, str]) -> AgentAddons:
+        from pkgutil import resolve_name
+
+        assert self.addons
+        found: Iterator[Addon] = resolve_name(self.addons)(environment)
+        return AgentAddons(self.id, self.name, sorted(found, key=lambda addon: (addon.kind, addon.name)))
 
     def store_reader(self, environment: Mapping[str, str]) -> "StoreReader":
         from pkgutil import resolve_name

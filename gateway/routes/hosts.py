@@ -6,12 +6,13 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from actors.fleet.messages import FLEET, ChangeHost, Host, Invitation, Invite, Label, ListHosts, RevokeHost
-from actors.host import HOST, CompleteFolder, HarnessInfo, ListHarnesses
+from actors.host import HOST, CompleteFolder, HarnessInfo, ListAddons, ListHarnesses
 from bus.address import parse_dialled
 from bus.messages import Refusal
 from gateway.routing import route
 from gateway.services import Services
 from gateway.shapes import Body, OnHost
+from wrappers.addons import AgentAddons
 
 
 class HarnessQuery(OnHost, frozen=True):
@@ -79,6 +80,12 @@ async def revoke_host(services: Services, host: str) -> Host:
 async def list_harnesses(services: Services, query: HarnessQuery) -> list[HarnessInfo]:
     """List the kinds of agent that a host knows. With `versions`, each program is run once to ask for its own."""
     return await services.ask_host(query.host, HOST, ListHarnesses(query.versions))
+
+
+@route("GET", "/addons")
+async def list_addons(services: Services, query: OnHost) -> list[AgentAddons]:
+    """List the agents' own plugins and skills on a host, from their files. No agent starts."""
+    return await services.ask_host(query.host, HOST, ListAddons())
 
 
 @route("GET", "/folders")

@@ -747,6 +747,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/addons": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the agents' own plugins and skills on a host, from their files. No agent starts. */
+        get: operations["list_addons"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/folders": {
         parameters: {
             query?: never;
@@ -4100,6 +4117,33 @@ export interface components {
             service: boolean;
         };
         /**
+         * AgentAddons
+         * @description What the person has added to one agent, for all projects.
+         */
+        AgentAddons: {
+            harness: string;
+            name: string;
+            addons: components["schemas"]["Addon"][];
+        };
+        /**
+         * Addon
+         * @description A plugin, extension or skill of an agent's own. ``problem`` says why the file at ``path`` was not understood.
+         */
+        Addon: {
+            /** @enum {unknown} */
+            kind: "extension" | "plugin" | "skill";
+            name: string;
+            path: string;
+            /** @default  */
+            description: string;
+            /** @default  */
+            version: string;
+            /** @default true */
+            enabled: boolean;
+            /** @default null */
+            problem: string | null;
+        };
+        /**
          * NewSession
          * @description A session to start. Sending the same ``id`` again returns the session that it made.
          *
@@ -7043,6 +7087,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["HarnessInfo"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_addons: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentAddons"][];
                 };
             };
             /** @description Refused */
