@@ -2,6 +2,7 @@ import { useId, useState } from "preact/hooks";
 import { api, reply } from "../api/client";
 import type { Budget } from "../api/types";
 import { t } from "../i18n";
+import { projectOf } from "../sidebar/rows";
 import { findSession } from "../state/live";
 import { ErrorText, useAction } from "../ui/action";
 import { Dialog, DialogActions } from "../ui/Dialog";
@@ -82,9 +83,7 @@ export function BudgetForm({ budget, session, onChange, onClose }: Props) {
             ])}
           />
         )}
-        {!budget && kind === "project" && (
-          <Field name="folder" initial={known?.guest_of ?? known?.worktree?.project ?? known?.cwd} required />
-        )}
+        {!budget && kind === "project" && <Field name="folder" initial={known && projectOf(known)} required />}
         <div>
           <Field name="tokens" initial={budget?.tokens} min={1} />
           <Field name="usd" initial={budget?.usd} min={0.0001} step="any" />

@@ -95,8 +95,8 @@ function isNested({ run, starred, archived }: Session, byId: ReadonlyMap<string,
 }
 
 /** The folder that the person chose, which for a session in a worktree is not where it runs. */
-export function projectOf({ worktree, cwd }: Session): string {
-  return worktree?.project ?? cwd;
+export function projectOf({ guest_of, worktree, cwd }: Session): string {
+  return guest_of ?? worktree?.project ?? cwd;
 }
 
 export function heightOf(rows: readonly Row[]): number {
