@@ -19,7 +19,7 @@ def test_a_workflow_is_followed_cancelled_and_retried_in_its_graph(open_page, de
     page.goto("runs")
     details = page.get_by_role("region", name="Details")
     expect(page.get_by_role("region", name="Single runs").get_by_role("listitem")).to_have_count(1)
-    page.locator(".runs-lists li button").click()
+    page.locator(".boxed li button").click()
     expect(details).to_contain_text("All done")
     assert_accessible(page)
 

@@ -30,7 +30,7 @@ export function AccountsView({ host = hosts.value[0]?.name }: { host?: string })
   );
   return (
     <Pane title={t("accounts.title")} subtitle={host} actions={chooser}>
-      <div class="accounts">{host && <OfHost key={host} host={host} />}</div>
+      <div class="sections accounts">{host && <OfHost key={host} host={host} />}</div>
     </Pane>
   );
 }
@@ -88,12 +88,12 @@ function OfHarness({ host, known, kinds, onChange }: HarnessProps) {
 
   return (
     <section aria-label={harnessName(place)}>
-      <header>
+      <header class="button-row">
         <h2>{harnessName(place)}</h2>
         {accounts.length > 1 && <Small label={t("accounts.addPool")} run={() => editPool()} />}
         <Small label={t("accounts.add")} run={() => edit()} />
       </header>
-      <ul>
+      <ul class="boxed">
         {accounts.map((account) => (
           <Row
             key={account.name}
@@ -137,7 +137,7 @@ interface RowProps {
 
 function Row({ name, facts, problem, children }: RowProps) {
   return (
-    <li aria-label={name}>
+    <li class="spread" aria-label={name}>
       <div>
         <strong>{name}</strong>
         <p class="footnote">{facts.filter(Boolean).join(" · ")}</p>

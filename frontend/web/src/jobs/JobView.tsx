@@ -47,7 +47,7 @@ export function JobView(place: Place) {
   );
   return (
     <Pane title={job?.name ?? t("jobs.kind")} subtitle={place.host} actions={all}>
-      <div class="jobs">
+      <div class="sections jobs">
         <div class="column">
           <ErrorText error={error} />
           {job && (
@@ -62,7 +62,7 @@ export function JobView(place: Place) {
               <section>
                 <h2>{t("jobs.history")}</h2>
                 {run ? (
-                  <ul class="job-rows">
+                  <ul class="boxed">
                     {job.runs.map((each) => (
                       <Run key={each.number} run={each} shown={each === run} show={() => show(each)} />
                     ))}
@@ -101,7 +101,7 @@ function Controls({ job, onChange }: { job: Job; onChange(): void }) {
   );
 
   return (
-    <div class="job-controls">
+    <div class="button-row">
       <StateTag state={job.state} />
       <span class="spacer" />
       {offered.map((verb, slot) => (

@@ -35,7 +35,7 @@ function AllJobs() {
   );
   return (
     <Pane title={t("jobs.title")} actions={add}>
-      <div class="jobs">
+      <div class="sections jobs">
         <div class="column">
           <ErrorText error={error} />
           {value?.silent.map(({ host, reason }) => (
@@ -47,7 +47,7 @@ function AllJobs() {
             </Splash>
           ) : (
             value && (
-              <ul class="job-rows">
+              <ul class="boxed">
                 {value.jobs.map((job) => (
                   <Row key={urlOf(job)} job={job} />
                 ))}

@@ -73,7 +73,7 @@ export function Conversation({ session, terminals }: { session: Session; termina
 
   return (
     <>
-      <div class="keeper-actions">
+      <div class="button-row">
         {button(t("keeper.fork"), () => action.run(() => fork(null)))}
         {button(t("keeper.newTerminal"), () => action.run(openTerminal))}
       </div>
@@ -82,7 +82,7 @@ export function Conversation({ session, terminals }: { session: Session; termina
         <Section title={t("keeper.staged")}>
           <p class="muted">{t("keeper.stagedHelp")}</p>
           <Diffs diffs={staged.diffs} />
-          <div class="keeper-actions">{button(t("keeper.unrevert"), unrevert)}</div>
+          <div class="button-row">{button(t("keeper.unrevert"), unrevert)}</div>
         </Section>
       )}
       <Section title={t("keeper.prompts")}>
@@ -97,7 +97,7 @@ export function Conversation({ session, terminals }: { session: Session; termina
             {() => (
               <>
                 <PromptDiffs session={session.id} prompt={id} />
-                <div class="keeper-actions">
+                <div class="button-row">
                   {!staged && button(t("keeper.revertHere"), () => revert(id, index))}
                   {index > 0 && button(t("keeper.forkHere"), () => action.run(() => fork(id)))}
                 </div>

@@ -16,7 +16,7 @@ export function KeeperPane({ session: id }: { session: string }) {
   const session = useListing(id).listed ?? described.value; // A stored conversation may be in no list.
   return (
     <Pane title={t("keeper.pane")} subtitle={session?.title}>
-      <div class="keeper">
+      <div class="sections keeper">
         <div class="column">{session ? <Contents session={session} /> : <ErrorText error={described.error} />}</div>
       </div>
     </Pane>
@@ -49,7 +49,7 @@ function Consent(props: { keeper: Keeper; service: Keeper["services"][number]; a
     <section>
       <h2>{t(position === "off" ? "keeper.isOff" : "keeper.ask", { name, host })}</h2>
       <p class="muted">{t("keeper.cost", { memory })}</p>
-      <div class="keeper-actions">
+      <div class="button-row">
         <button type="button" class="button primary" disabled={action.busy} onClick={() => answer(true)}>
           {t("keeper.allow")}
         </button>

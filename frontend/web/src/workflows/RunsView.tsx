@@ -20,13 +20,13 @@ export function RunsView() {
   const [chosen, setChosen] = useState<string>();
   return (
     <Pane title={t("workflows.runs")}>
-      <div class="workflow-scroller">
-        <div class="column runs-lists">
+      <div class="sections">
+        <div class="column">
           <ErrorText error={workflows.error ?? found.error} />
           <section aria-label={t("workflows.workflows")}>
             <h2>{t("workflows.workflows")}</h2>
             {workflows.value?.length === 0 && <Hint text={t("workflows.none")} />}
-            <ul>
+            <ul class="boxed">
               {workflows.value?.map((workflow) => (
                 <li key={workflow.id}>
                   <Link to={paneUrl("workflow", { workflow: workflow.id })}>
@@ -43,7 +43,7 @@ export function RunsView() {
             {found.value?.silent.map(({ host, reason }) => (
               <Hint key={host} text={reason} />
             ))}
-            <ul>
+            <ul class="boxed">
               {found.value?.runs.map(({ id, title, state, created, spec, attempts }) => (
                 <li key={id}>
                   <button type="button" aria-pressed={id === chosen} onClick={() => setChosen(id)}>
