@@ -2,6 +2,7 @@ import "./trustedTypes";
 import "./styles/tokens.css";
 import "./styles/base.css";
 import "./styles/controls.css";
+import "./styles/forms.css";
 import "./styles/sections.css";
 import "./features";
 import { render } from "preact";

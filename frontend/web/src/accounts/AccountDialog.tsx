@@ -7,8 +7,9 @@ import { open, paths } from "../router";
 import { Choices } from "../settings/Choices";
 import { harnessName } from "../state/harnesses";
 import { Callout } from "../ui/Callout";
+import { FormDialog } from "../ui/FormDialog";
 import { type Place, paramsOf } from "./api";
-import { FormDialog, NameField, TextField } from "./FormDialog";
+import { NameField, TextField } from "./fields";
 
 const KINDS = ["key", "login"] as const;
 
@@ -60,7 +61,7 @@ export function AccountDialog({ place, kinds, names, account, onClose }: Props) 
           )}
         </>
       )}
-      {kind === "key" && <TextField label={t("accounts.kind.key")} secret value={key} set={setKey} />}
+      {kind === "key" && <TextField label={t("accounts.kind.key")} type="password" value={key} set={setKey} />}
       {refusal ? (
         <Callout level="warning" text={refusal} />
       ) : (

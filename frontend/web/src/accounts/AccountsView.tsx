@@ -16,6 +16,7 @@ import { paneUrl } from "../workspace/panes";
 import { AccountDialog } from "./AccountDialog";
 import { ofHarness, paramsOf, useAccounts } from "./api";
 import { PoolDialog } from "./PoolDialog";
+import "./accounts.css";
 
 export function AccountsView({ host = hosts.value[0]?.name }: { host?: string }) {
   const chooser = host && hosts.value.length > 1 && (

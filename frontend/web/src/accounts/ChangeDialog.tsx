@@ -3,9 +3,9 @@ import { api, ofSession, reply } from "../api/client";
 import type { Session } from "../api/types";
 import { t } from "../i18n";
 import { open } from "../router";
+import { FormDialog } from "../ui/FormDialog";
 import { paneUrl } from "../workspace/panes";
 import { AccountField } from "./AccountField";
-import { FormDialog } from "./FormDialog";
 
 export function ChangeDialog({ session, onClose }: { session: Session; onClose(): void }) {
   const { id, host, harness } = session;

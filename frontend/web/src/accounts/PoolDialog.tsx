@@ -4,8 +4,9 @@ import { api, reply } from "../api/client";
 import type { Account, Pool } from "../api/types";
 import { t } from "../i18n";
 import { harnessName } from "../state/harnesses";
+import { FormDialog } from "../ui/FormDialog";
 import { type Place, paramsOf } from "./api";
-import { FormDialog, NameField } from "./FormDialog";
+import { NameField } from "./fields";
 
 interface Props {
   place: Place;

@@ -12,7 +12,6 @@ import { Callout } from "../ui/Callout";
 import { Dialog, DialogActions } from "../ui/Dialog";
 import { FolderField } from "../views/FolderField";
 import { AUTOMATIC, HostField } from "../views/HostField";
-import "../views/new-session.css";
 
 export function HandoffDialog({ session, onClose }: { session: Session; onClose(): void }) {
   const [host, setHost] = useState(session.host);

@@ -1,5 +1,4 @@
 import { useState } from "preact/hooks";
-import { FormDialog } from "../accounts/FormDialog";
 import { StartSettings } from "../agent-settings";
 import { api, reply } from "../api/client";
 import { randomId } from "../api/ids";
@@ -10,9 +9,11 @@ import { hosts } from "../state/hosts";
 import { sessions } from "../state/live";
 import { Callout } from "../ui/Callout";
 import { Fold } from "../ui/Fold";
+import { FormDialog } from "../ui/FormDialog";
+import { Choice, Field } from "../ui/fields";
 import { FolderField } from "../views/FolderField";
 import { urlOf } from "./api";
-import { Choice, Field, NextRuns } from "./fields";
+import { NextRuns } from "./NextRuns";
 
 const KINDS = ["command", "fresh", "session"] as const;
 const TIMES = ["now", "at", "cron"] as const;

@@ -10,7 +10,6 @@ import { Callout } from "../ui/Callout";
 import { Dialog, DialogActions } from "../ui/Dialog";
 import { toast } from "../ui/overlays";
 import { describe } from "./Mark";
-import "../views/new-session.css";
 
 export type Checkout = components["schemas"]["Checkout"];
 
