@@ -1,11 +1,21 @@
+import type { ComponentProps } from "preact";
 import { t } from "../i18n";
+import { Fold } from "../ui/Fold";
 import { late } from "../ui/late";
 import { showOverlay } from "../ui/overlays";
 import { registerCommand } from "../workspace/commands";
 
 const SettingsDialog = late(async () => (await import("./SettingsDialog")).SettingsDialog);
 const RulesDialog = late(async () => (await import("./RulesDialog")).RulesDialog);
-export const StartSettings = late(async () => (await import("./StartSettings")).StartSettings);
+const StartSettings = late(async () => (await import("./StartSettings")).StartSettings);
+
+export function StartSettingsFold(props: ComponentProps<typeof StartSettings>) {
+  return (
+    <Fold icon="settings" label={[t("agentSettings.title"), ...Object.values(props.value)].join(" · ")}>
+      {() => <StartSettings {...props} />}
+    </Fold>
+  );
+}
 
 export function showAgentSettings(session: string) {
   showOverlay((close) => <SettingsDialog session={session} onClose={close} />);

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { StartSettings } from "../agent-settings";
+import { StartSettingsFold } from "../agent-settings";
 import { api, reply } from "../api/client";
 import { randomId } from "../api/ids";
 import { t } from "../i18n";
@@ -8,7 +8,6 @@ import { useHarnesses } from "../state/harnesses";
 import { hosts } from "../state/hosts";
 import { sessions } from "../state/live";
 import { Callout } from "../ui/Callout";
-import { Fold } from "../ui/Fold";
 import { FormDialog } from "../ui/FormDialog";
 import { Choice, Field } from "../ui/fields";
 import { FolderField } from "../views/FolderField";
@@ -101,19 +100,12 @@ export function JobDialog({ onClose }: { onClose(): void }) {
       )}
       {agent?.notice && <Callout level="info" text={agent.notice} />}
       {like && (
-        <Fold
+        <StartSettingsFold
           key={like.harness}
-          icon="settings"
-          label={[t("agentSettings.title"), ...Object.values(settings)].join(" · ")}
-        >
-          {() => (
-            <StartSettings
-              like={like.id}
-              value={settings}
-              onChange={(chosen) => setSettingsOf({ [like.harness]: chosen })}
-            />
-          )}
-        </Fold>
+          like={like.id}
+          value={settings}
+          onChange={(chosen) => setSettingsOf({ [like.harness]: chosen })}
+        />
       )}
       {kind === "session" ? (
         <Choice

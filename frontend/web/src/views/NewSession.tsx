@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { AccountField } from "../accounts/AccountField";
-import { StartSettings } from "../agent-settings";
+import { StartSettingsFold } from "../agent-settings";
 import { api, reply } from "../api/client";
 import { RetryId } from "../api/ids";
 import type { Harness, Host, Mode, PromptBody } from "../api/types";
@@ -156,19 +156,12 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
         />
       </label>
       {like && (
-        <Fold
+        <StartSettingsFold
           key={like.harness}
-          icon="settings"
-          label={[t("agentSettings.title"), ...Object.values(settings)].join(" · ")}
-        >
-          {() => (
-            <StartSettings
-              like={like.id}
-              value={settings}
-              onChange={(chosen) => setSettingsOf({ ...settingsOf, [like.harness]: chosen })}
-            />
-          )}
-        </Fold>
+          like={like.id}
+          value={settings}
+          onChange={(chosen) => setSettingsOf({ ...settingsOf, [like.harness]: chosen })}
+        />
       )}
       <div class="field">
         <span class="field-label">{t("new.prompt")}</span>
