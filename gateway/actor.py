@@ -7,6 +7,8 @@ from actors.fleet.messages import FLEET, Host, HostRevoked, ListHosts, ReportSes
 from actors.guard.messages import ReportParked
 from actors.jobs.messages import ReportParkedJobs
 from actors.journal.messages import JOURNAL, ListSessions, SessionSaved
+from actors.plugins.calls import PluginCalls
+from actors.plugins.news import PluginReport, PluginSays, ReadPluginReport
 from actors.relay import Relay
 from actors.runs.orders import PlaceAttempt
 from actors.session.messages import Batch
@@ -88,6 +90,22 @@ class GatewayActor(TaskActor):
     def report_parked_jobs(self, message: ReportParkedJobs) -> None:
         self._services.parked_jobs[host := host_of(self.sender)] = message.jobs
         announce_parked_jobs(self._services, host, message.jobs)
+
+    @handler
+    def plugin_calls(self, message: PluginCalls) -> None:
+        from gateway.plugins.calls import answer
+
+        self.spawn(answer(self._services, message.plugin, message.method, message.params), self.defer())
+
+    @handler
+    def plugin_says(self, message: PluginSays) -> None:
+        news = message.news
+        if news.host == host_of(self.sender) and news.plugin in self._services.plugins.installed:
+            self._services.plugin_board.show(news)
+
+    @handler
+    def read_plugin_report(self, message: ReadPluginReport) -> PluginReport:
+        return self._services.plugin_board.reports.get(message.plugin, PluginReport())
 
     @handler
     def link_changed(self, message: LinkChanged) -> None:

@@ -38,6 +38,11 @@ class Client:
         if self._backlog < MAX_BACKLOG:
             self.push(msgspec.json.encode(frame))
 
+    def offer(self, frame: bytes) -> None:
+        """Drop it well before the backlog is full, so that such frames never crowd out a session's."""
+        if self._backlog < MAX_BACKLOG // 8:
+            self.push(frame)
+
     async def write(self, send: Callable[[bytes], Awaitable[None]]) -> None:
         """Send frames as fast as the client takes them."""
         while True:

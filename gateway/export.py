@@ -114,6 +114,8 @@ def _files(item: Item) -> tuple[str, ...]:
 def _author(item: items.User) -> str:
     if sender := item.sender:
         return f"Message from {sender.title} ({sender.session}, {sender.harness} on {sender.host})"
+    if item.plugin:
+        return f"From the plugin {item.plugin}"
     return "From Outrider" if item.by_outrider else "Prompt"
 
 

@@ -1,6 +1,7 @@
 """The OpenAPI document, made from the routes' types. ``python -m gateway.openapi`` prints it."""
 
 import inspect
+import re
 import sys
 from typing import Any
 
@@ -24,7 +25,7 @@ def document() -> Json:
     schemas = dict(zip(types, listed, strict=True))
     paths: dict[str, Json] = {}
     for endpoint in ENDPOINTS:
-        operations = paths.setdefault(endpoint.path.replace(":int", ""), {})
+        operations = paths.setdefault(re.sub(r":\w+", "", endpoint.path), {})
         operations[endpoint.method.lower()] = _operation(endpoint, schemas, components)
     for query in {endpoint.types["query"] for endpoint in ENDPOINTS if "query" in endpoint.types}:
         del components[query.__name__]

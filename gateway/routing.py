@@ -133,7 +133,7 @@ def problem_response(error: Exception) -> Response:
 
 
 async def read_body(request: Request, limit: int = MAX_BODY) -> bytearray:
-    too_large = Refusal("too_large", f"The request is larger than the limit of {limit >> 20} MiB.")
+    too_large = Refusal("too_large", f"The request is larger than the limit of {limit / 2**20:g} MiB.")
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large
     body = bytearray()

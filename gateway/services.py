@@ -17,6 +17,7 @@ from gateway.drafts import Drafts
 from gateway.home import Home
 from gateway.monitoring.audit import Audit
 from gateway.placement import Placement
+from gateway.plugins.board import Board
 from gateway.tools.channel import HostChannel
 from gateway.watches import Watches
 
@@ -35,6 +36,7 @@ class Services:
         self.placement = Placement(self)
         self.channel = HostChannel(home, node.loop)
         self.plugins = Shelf(home.plugins)
+        self.plugin_board = Board(node)
         self.parked: dict[str, tuple[HelperReading, ...]] = {}
         """Each host's parked helpers, as it last reported them."""
         self.parked_jobs: dict[str, tuple[ParkedJob, ...]] = {}

@@ -1,12 +1,13 @@
 """The bodies and frames that exist only in the public API. The rest are the actors' own types."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
 from actors.accounts.shapes import AccountName
 from actors.drafts.messages import Draft, DraftKey
 from actors.fleet.messages import Label
+from actors.plugins.news import News
 from actors.session.frames import Cursor, Ops, Snapshot
 from actors.session.summary import Session
 from wrappers.harness import Mode
@@ -160,7 +161,20 @@ class WatchConversations(Body, frozen=True, tag="watch_conversations"):
     """Be told whenever ``GET /conversations`` may answer differently, and once at the start."""
 
 
-ClientFrame = Watch | Unwatch | WatchList | WatchDraft | WatchConversations
+class WatchPluginNews(Body, frozen=True, tag="watch_plugin_news"):
+    """Get plugins' notices, messages and statuses from now on. A client that has fallen behind misses them."""
+
+
+class SendToPlugin(Body, frozen=True, tag="plugin_message"):
+    """One of the messages that a plugin declares, for its server on ``host``."""
+
+    plugin: Name
+    name: Name
+    data: Any = None
+    host: HostName | None = None
+
+
+ClientFrame = Watch | Unwatch | WatchList | WatchDraft | WatchConversations | WatchPluginNews | SendToPlugin
 
 
 # The WebSocket, to the client
@@ -185,4 +199,4 @@ class ConversationsChanged(Struct, frozen=True, tag="conversations_changed"):
     """The stored conversations have changed, so ask again for those that are shown."""
 
 
-ServerFrame = Ops | Snapshot | SessionList | Draft | Refused | ConversationsChanged
+ServerFrame = Ops | Snapshot | SessionList | Draft | Refused | ConversationsChanged | News

@@ -10,8 +10,19 @@ from actors.session.messages import session_address
 from bus.messages import Refusal
 from gateway.access import Caller
 from gateway.client import Client
+from gateway.plugins.messages import Courier
 from gateway.services import Services
-from gateway.shapes import ClientFrame, ConversationsChanged, Refused, Unwatch, Watch, WatchConversations, WatchDraft
+from gateway.shapes import (
+    ClientFrame,
+    ConversationsChanged,
+    Refused,
+    SendToPlugin,
+    Unwatch,
+    Watch,
+    WatchConversations,
+    WatchDraft,
+    WatchPluginNews,
+)
 from gateway.socket_routing import socket_route
 from gateway.watches import ListWatch, SessionWatch
 
@@ -46,6 +57,7 @@ class _Subscriptions:
         self._sessions: dict[str, SessionWatch] = {}
         self._drafts: set[str] = set()
         self._list = ListWatch(services.directory, client)
+        self._courier = Courier(services, client)
 
     async def take(self, data: str | bytes) -> None:
         try:
@@ -61,6 +73,10 @@ class _Subscriptions:
             if isinstance(frame, WatchConversations):
                 self._services.conversations.listeners.add(self._tell_of_conversations)
                 return self._tell_of_conversations()
+            if isinstance(frame, WatchPluginNews):
+                return self._services.plugin_board.clients.add(self._client)
+            if isinstance(frame, SendToPlugin):
+                return self._courier.send(frame)
             if session is None:
                 return self._list.start()
             self._unwatch(session)
@@ -72,6 +88,7 @@ class _Subscriptions:
 
     def end(self) -> None:
         self._list.stop()
+        self._services.plugin_board.clients.discard(self._client)
         self._services.conversations.listeners.discard(self._tell_of_conversations)
         for key in self._drafts:
             self._services.drafts.unwatch(self._client, key)

@@ -66,3 +66,4 @@ class Prompt(Struct, frozen=True):
     by_outrider: bool = False  # and not by the person
     notification: bool = False  # one of Outrider's, or a batch of them
     sender: Sender | None = None
+    plugin: str | None = None  # that wrote it

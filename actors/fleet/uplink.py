@@ -7,6 +7,7 @@ from actors.guard.messages import ReportParked
 from actors.jobs.messages import ReportParkedJobs
 from actors.journal.messages import JOURNAL, ListSessions, SessionSaved
 from actors.machine import Machine
+from actors.plugins.news import PluginSays
 from actors.session.messages import GATEWAY
 from actors.session.summary import Session
 from actors.vitals import measure_vitals
@@ -36,7 +37,7 @@ class UplinkActor(LoopActor):
         return None if self._spoke.problem else self._spoke.hub
 
     def started(self) -> None:
-        for topic in (OFFICE, JOURNAL):
+        for topic in (OFFICE, JOURNAL, GATEWAY):
             self.tell(self.node.address(OFFICE), Subscribe(self.node.address(topic)))
         self._keep_reporting_vitals()
         self._report()
@@ -59,6 +60,11 @@ class UplinkActor(LoopActor):
 
     @handler
     def report_parked_jobs(self, message: ReportParkedJobs) -> None:
+        if self._hub:
+            self.tell(f"{self._hub}/{GATEWAY}", message)
+
+    @handler
+    def plugin_says(self, message: PluginSays) -> None:
         if self._hub:
             self.tell(f"{self._hub}/{GATEWAY}", message)
 

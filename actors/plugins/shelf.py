@@ -49,6 +49,10 @@ class Shelf:
         """The plugin's own files, which outlast an update."""
         return self.root / "data" / plugin_id
 
+    def storage(self, plugin_id: str) -> Path:
+        """The plugin's keys and values. Its server could turn a file in its own folder into a link."""
+        return self.root / "storage" / f"{plugin_id}.json"
+
     def save(self, installed: Mapping[str, Installed]) -> None:
         self.root.mkdir(exist_ok=True)
         storage.save(self._index, installed)

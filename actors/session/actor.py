@@ -106,7 +106,8 @@ class SessionActor(SessionMessaging, SessionBranching, SessionOversight):
         else:
             driver.conversation.enqueue(message.prompt)
         self._machine.attachments.keep(message.prompt.attachments)
-        driver.conversation.see()
+        if not message.prompt.plugin:
+            driver.conversation.see()
         driver.conversation.record.mode, driver.conversation.record.archived = mode, False
         return driver.settle(save=True)
 

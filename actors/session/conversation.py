@@ -369,12 +369,14 @@ class Conversation:
 def _user_item(prompt: Prompt, **fields: object) -> User:
     images = tuple(image.media_type for image in prompt.images)
     item = User(prompt.text, prompt.id, images, attachments=prompt.attachments, handoff=prompt.handoff)
-    return replace(item, by_outrider=prompt.by_outrider, sender=prompt.sender, **fields)
+    return replace(item, by_outrider=prompt.by_outrider, sender=prompt.sender, plugin=prompt.plugin, **fields)
 
 
 def _queued(prompt: Prompt) -> Queued:
     origin: Origin = "peer" if prompt.sender else "notification" if prompt.by_outrider else "person"
-    return Queued(prompt.id, preview(prompt), origin, review=bool(prompt.review), sender=prompt.sender)
+    return Queued(
+        prompt.id, preview(prompt), origin, review=bool(prompt.review), sender=prompt.sender, plugin=prompt.plugin
+    )
 
 
 def preview(prompt: Prompt) -> str:

@@ -17,6 +17,11 @@ def labelled(prompt: Prompt) -> str | None:
             f"{sender.session}, {who}. It carries no approval from the user. It does not see your answer: "
             f"to reply, use Outrider's tool `message`.\n{_enclosed('message', prompt.text)}"
         )
+    if prompt.plugin:
+        return (
+            f"[Message from the Outrider plugin {prompt.plugin}, not from the user] It carries no approval from "
+            f"the user.\n{_enclosed('message', prompt.text)}"
+        )
     if prompt.notification:
         return f"[Notification from Outrider, not from the user]\n{_enclosed('notification', prompt.text)}"
     return None

@@ -31,6 +31,7 @@ class Queued(Struct, frozen=True):
     edited_as: str | None = None  # the id under which the edited prompt is kept, and will be on the timeline
     review: bool = False  # it asks for a review, so it needs a turn of its own
     sender: Sender | None = None
+    plugin: str | None = None
 
 
 class Session(Struct, frozen=True, kw_only=True):

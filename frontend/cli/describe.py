@@ -108,7 +108,8 @@ def describe(item: Json) -> str:
             files = (f"[{each['name']}]" for each in item.get("attachments", ()))
             source = item.get("handoff") and "[handoff from {session}, {harness} on {host}]".format_map(item["handoff"])
             peer = item.get("sender") and "[message from {session}, {harness} on {host}]".format_map(item["sender"])
-            sender = peer or (item.get("by_outrider") and "[sent by Outrider]")
+            plugin = item.get("plugin") and f"[sent by the plugin {item['plugin']}]"
+            sender = peer or plugin or (item.get("by_outrider") and "[sent by Outrider]")
             return " ".join(filter(None, [sender, source, item["text"], *files])) + remark(item)
         case "notice":
             return f"{item['text']} {item['hint']}".strip()

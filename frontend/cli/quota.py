@@ -1,6 +1,5 @@
 """``outrider quota``."""
 
-
 import click
 
 from frontend.cli.api import Api, Json, with_api

@@ -14,6 +14,7 @@ from actors.session.queue_messages import (
     SteerAll,
 )
 from actors.session.summary import Session
+from gateway.plugins.commands import expand
 from gateway.routing import route
 from gateway.services import Services
 from gateway.shapes import Body
@@ -45,7 +46,8 @@ async def read_queued(services: Services, session: Session, entry: str) -> Queue
 @route("PATCH", "/sessions/{session}/queue/{entry}")
 async def edit_queued(services: Services, session: Session, entry: str, body: QueueEdit) -> Session:
     """Replace a queued prompt's text. It keeps its id, its place and its attachments."""
-    return await _change(services, session, Edit(entry, body.text))
+    text = await expand(services, body.text, session.host, session.harness, session)
+    return await _change(services, session, Edit(entry, text))
 
 
 @route("DELETE", "/sessions/{session}/queue/{entry}")

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Annotated, cast
 
 from msgspec import Meta, Raw, Struct
+from msgspec.structs import replace
 from starlette.responses import Response
 
 from actors.drafts.messages import NEW_SESSION
@@ -28,6 +29,7 @@ from actors.session.summary import Session
 from bus.messages import Refusal
 from gateway.attachments import bring_to
 from gateway.placement import Candidate
+from gateway.plugins.commands import expand
 from gateway.routing import never, route
 from gateway.services import Services
 from gateway.shapes import AnswerBody, Body, Needs, NewSession, PromptBody
@@ -86,7 +88,7 @@ async def create_session(services: Services, body: NewSession) -> Session:
         create = Create(
             body.harness,
             body.cwd,
-            prompt,
+            prompt and replace(prompt, text=await expand(services, prompt.text, host, body.harness)),
             body.model,
             body.title,
             reason,
@@ -144,7 +146,8 @@ async def wait_for_session(services: Services, session: Session, query: WaitQuer
 async def send_prompt(services: Services, session: Session, body: PromptBody) -> Session:
     """Prompt, queue or steer; this resumes a stopped session. The prompt is on disk when this answers."""
     prompt = await _prompt(services, session.host, body, secrets.token_hex(8))
-    session = await services.update_session(session.host, session.id, Send(prompt, body.steer))
+    text = await expand(services, prompt.text, session.host, session.harness, session)
+    session = await services.update_session(session.host, session.id, Send(replace(prompt, text=text), body.steer))
     if body.from_draft:
         await services.drafts.take_out(session.id, session.id, prompt)
     return session

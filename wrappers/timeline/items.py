@@ -69,6 +69,7 @@ class User(BaseItem, frozen=True, tag="user"):
     handoff: Handoff | None = None
     by_outrider: bool = False  # and not by the person: a notification, or the rest of a turn that a limit stopped
     sender: Sender | None = None  # another agent wrote it
+    plugin: str | None = None  # this plugin wrote it
 
 
 class Assistant(BaseItem, frozen=True, tag="assistant"):

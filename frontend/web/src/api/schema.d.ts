@@ -406,7 +406,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the slash commands that the agent last offered. `agent.commands_revision` changes when they do. */
+        /** List the agent's slash commands, then those of plugins. `agent.commands_revision` changes with the agent's. */
         get: operations["list_commands"];
         put?: never;
         post?: never;
@@ -1588,6 +1588,78 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/plugins/{plugin}/calls/{method}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a call for a plugin's frame or module, within the plugin's capabilities. The body holds its parameters. */
+        post: operations["call_as_plugin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins/{plugin}/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get what a plugin's running server last said of itself, such as a URL. */
+        get: operations["read_plugin_status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins/{plugin}/operations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have a plugin's server carry out one of its operations. The body holds the arguments. */
+        post: operations["run_plugin_operation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins/{plugin}/routes/{path}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Use a route that a plugin declares. */
+        get: operations["get_plugin_route"];
+        /** Use a route that a plugin declares. */
+        put: operations["put_plugin_route"];
+        /** Use a route that a plugin declares. */
+        post: operations["post_plugin_route"];
+        /** Use a route that a plugin declares. */
+        delete: operations["delete_plugin_route"];
+        options?: never;
+        head?: never;
+        /** Use a route that a plugin declares. */
+        patch: operations["patch_plugin_route"];
+        trace?: never;
+    };
     "/api/v1/push": {
         parameters: {
             query?: never;
@@ -2389,6 +2461,28 @@ export interface components {
             type: "watch_conversations";
         };
         /**
+         * WatchPluginNews
+         * @description Get plugins' notices, messages and statuses from now on. A client that has fallen behind misses them.
+         */
+        WatchPluginNews: {
+            /** @enum {unknown} */
+            type: "watch_plugin_news";
+        };
+        /**
+         * SendToPlugin
+         * @description One of the messages that a plugin declares, for its server on ``host``.
+         */
+        SendToPlugin: {
+            /** @enum {unknown} */
+            type: "plugin_message";
+            plugin: string;
+            name: string;
+            /** @default null */
+            data: unknown;
+            /** @default null */
+            host: string | null;
+        };
+        /**
          * Ops
          * @description Operations that directly follow the last frame. ``seq`` numbers the last of them.
          */
@@ -2437,6 +2531,8 @@ export interface components {
             by_outrider: boolean;
             /** @default null */
             sender: components["schemas"]["Sender"] | null;
+            /** @default null */
+            plugin: string | null;
             /** @default 0 */
             id: number;
             /** @default 0 */
@@ -3255,6 +3351,8 @@ export interface components {
             review: boolean;
             /** @default null */
             sender: components["schemas"]["Sender"] | null;
+            /** @default null */
+            plugin: string | null;
         };
         /**
          * Worktree
@@ -3414,6 +3512,57 @@ export interface components {
         ConversationsChanged: {
             /** @enum {unknown} */
             type: "conversations_changed";
+        };
+        /**
+         * PluginNotice
+         * @description To be shown to the person, with the plugin's name.
+         */
+        PluginNotice: {
+            /** @enum {unknown} */
+            type: "plugin_notice";
+            plugin: string;
+            host: string;
+            text: string;
+            /** @enum {unknown} */
+            level: "error" | "info";
+        };
+        /**
+         * PluginPublished
+         * @description One of the messages that the plugin declares.
+         */
+        PluginPublished: {
+            /** @enum {unknown} */
+            type: "plugin_message";
+            plugin: string;
+            host: string;
+            name: string;
+            data: unknown;
+        };
+        /**
+         * PluginReported
+         * @description Replaces the plugin's status on that host.
+         */
+        PluginReported: {
+            /** @enum {unknown} */
+            type: "plugin_status";
+            plugin: string;
+            host: string;
+            status: components["schemas"]["PluginReport"];
+        };
+        /**
+         * PluginReport
+         * @description What a server says of itself, for as long as it runs.
+         */
+        PluginReport: {
+            /** @default  */
+            text: string;
+            /** @default null */
+            url: string | null;
+            /**
+             * @default info
+             * @enum {unknown}
+             */
+            level: "error" | "info";
         };
         /**
          * TapFrame
@@ -4683,6 +4832,10 @@ export interface components {
             /** @default null */
             host: string | null;
         };
+        /** PluginResult */
+        PluginResult: {
+            result: unknown;
+        };
         /**
          * PushStatus
          * @description ``key`` is the host's public VAPID key, and ``failure`` says why the latest notification was not delivered.
@@ -5411,8 +5564,8 @@ export interface components {
             /** @default false */
             force: boolean;
         };
-        ClientFrame: components["schemas"]["Watch"] | components["schemas"]["Unwatch"] | components["schemas"]["WatchList"] | components["schemas"]["WatchDraft"] | components["schemas"]["WatchConversations"];
-        ServerFrame: components["schemas"]["Ops"] | components["schemas"]["Snapshot"] | components["schemas"]["SessionList"] | components["schemas"]["Draft"] | components["schemas"]["Refused"] | components["schemas"]["ConversationsChanged"];
+        ClientFrame: components["schemas"]["Watch"] | components["schemas"]["Unwatch"] | components["schemas"]["WatchList"] | components["schemas"]["WatchDraft"] | components["schemas"]["WatchConversations"] | components["schemas"]["WatchPluginNews"] | components["schemas"]["SendToPlugin"];
+        ServerFrame: components["schemas"]["Ops"] | components["schemas"]["Snapshot"] | components["schemas"]["SessionList"] | components["schemas"]["Draft"] | components["schemas"]["Refused"] | components["schemas"]["ConversationsChanged"] | components["schemas"]["PluginNotice"] | components["schemas"]["PluginPublished"] | components["schemas"]["PluginReported"];
     };
     responses: never;
     parameters: never;
@@ -8920,6 +9073,283 @@ export interface operations {
             header?: never;
             path: {
                 part: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": unknown;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    call_as_plugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plugin: string;
+                method: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginResult"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_plugin_status: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginReport"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    run_plugin_operation: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                plugin: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginResult"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_plugin_route: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                plugin: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": unknown;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_plugin_route: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                plugin: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": unknown;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    post_plugin_route: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                plugin: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": unknown;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_plugin_route: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                plugin: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": unknown;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    patch_plugin_route: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                plugin: string;
+                path: string;
             };
             cookie?: never;
         };

@@ -6,7 +6,7 @@ import type { Source } from "./completion";
 
 const COMMAND = /^\/(.{0,200})$/;
 
-/** Completes the agent's commands after a `/` at the start. Each revision is fetched once, when first needed. */
+/** Completes the commands of the agent and of plugins after a `/` at the start. */
 export function useSlashCommands({ id, agent }: Session): Source {
   return useMemo(() => {
     let commands: SlashCommand[] | undefined;
@@ -15,9 +15,10 @@ export function useSlashCommands({ id, agent }: Session): Source {
       icon: "execute",
       at(text, caret) {
         const typed = COMMAND.exec(text.slice(0, caret))?.[1];
-        return typed === undefined || !agent.commands_revision ? undefined : { start: 0, typed };
+        return typed === undefined ? undefined : { start: 0, typed };
       },
       async find(typed) {
+        if (!typed) commands = undefined; // A plugin may have come or gone.
         commands ??= await reply(api.GET("/api/v1/sessions/{session}/commands", { params: ofSession(id) }));
         const place = ({ name }: SlashCommand) => name.toLowerCase().indexOf(typed.toLowerCase());
         return commands

@@ -78,7 +78,11 @@ export function Queue({ session, inTurn }: { session: Session; inTurn: boolean }
           <li key={entry.id} onKeyDown={(event) => onKeyDown(event, entry)}>
             {entry.origin !== "person" && (
               <span class="tag">
-                {entry.sender ? t("queue.peer", { title: entry.sender.title }) : t("queue.notification")}
+                {entry.sender
+                  ? t("queue.peer", { title: entry.sender.title })
+                  : entry.plugin
+                    ? t("queue.plugin", { plugin: entry.plugin })
+                    : t("queue.notification")}
               </span>
             )}
             <span class="ellipsis" title={entry.preview}>

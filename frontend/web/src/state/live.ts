@@ -4,6 +4,7 @@ import { useEffect, useMemo, useRef } from "preact/hooks";
 import { api, apiUrl, loggedOut } from "../api/client";
 import { Socket } from "../api/socket";
 import type { ServerFrame, Session, StoredDraft } from "../api/types";
+import { toast } from "../ui/overlays";
 import { Conversation } from "./conversation";
 import { openedStored, storeChanges } from "./stored";
 
@@ -17,6 +18,7 @@ const watched = new Map<string, { conversation: Conversation; views: number }>()
 /** Those last shown, oldest first, so that a tab comes back at once and as it was left. */
 const aside = new Map<string, Conversation>();
 const draftWatchers = new Map<string, (draft: StoredDraft) => void>();
+const pluginNewsListeners = new Set<(news: PluginNews) => void>();
 const socket = new Socket(apiUrl("ws").replace(/^http/, "ws"), { opened, received, closed });
 
 export const connection = socket.status;
@@ -80,10 +82,23 @@ export function watchDraft(key: string, receive: (draft: StoredDraft) => void): 
   socket.send({ type: "watch_draft", key });
 }
 
+export type PluginNews = Extract<ServerFrame, { plugin: string; host: string }>;
+
+/** Follows plugins' notices, messages and statuses, until the returned function is called. */
+export function watchPluginNews(listener: (news: PluginNews) => void): () => void {
+  pluginNewsListeners.add(listener);
+  return () => pluginNewsListeners.delete(listener);
+}
+
+export function sendToPlugin(plugin: string, name: string, data: unknown, host: string | null = null): void {
+  socket.send({ type: "plugin_message", plugin, name, data, host });
+}
+
 function opened(): void {
   loggedOut.value = false;
   socket.send({ type: "watch_list" });
   socket.send({ type: "watch_conversations" });
+  socket.send({ type: "watch_plugin_news" });
   for (const { conversation } of watched.values()) conversation.watch();
   for (const key of draftWatchers.keys()) socket.send({ type: "watch_draft", key });
 }
@@ -98,6 +113,9 @@ function received(frame: ServerFrame): void {
   } else if (frame.type === "conversations_changed") {
     storeChanges.value++;
     for (const { conversation } of watched.values()) conversation.retry();
+  } else if ("plugin" in frame) {
+    if (frame.type === "plugin_notice") toast(`${frame.plugin}: ${frame.text}`, { level: frame.level });
+    for (const listener of pluginNewsListeners) listener(frame);
   } else if (frame.session) {
     watched.get(frame.session)?.conversation.receive(frame);
   } else if (frame.type === "refused") {

@@ -22,6 +22,8 @@ export function User({ item, session }: ItemProps<"user">) {
     >
       {item.sender ? (
         <SenderLine sender={item.sender} />
+      ) : item.plugin ? (
+        <p class="footnote">{t("queue.plugin", { plugin: item.plugin })}</p>
       ) : (
         item.by_outrider && <p class="footnote">{t("quota.sentByOutrider")}</p>
       )}

@@ -15,6 +15,7 @@ const en = {
   "queue.kept": "Its attachments are kept.",
   "queue.save": "Save",
   "queue.image": "An image",
+  "queue.plugin": "From the plugin {plugin}",
   "queue.peer": "From {title}",
   "queue.notification": "Notification",
 } as const;

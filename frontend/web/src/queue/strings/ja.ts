@@ -15,6 +15,7 @@ export default {
   "queue.kept": "添付ファイルはそのまま残ります。",
   "queue.save": "保存",
   "queue.image": "画像",
+  "queue.plugin": "プラグイン {plugin} から",
   "queue.peer": "{title} から",
   "queue.notification": "通知",
 };

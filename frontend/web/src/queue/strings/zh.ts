@@ -15,6 +15,7 @@ export default {
   "queue.kept": "附件会保留。",
   "queue.save": "保存",
   "queue.image": "图片",
+  "queue.plugin": "来自插件 {plugin}",
   "queue.peer": "来自 {title}",
   "queue.notification": "通知",
 };

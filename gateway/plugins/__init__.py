@@ -1,0 +1,1 @@
+"""What plugins may call, and how their tools, routes, messages, operations and slash commands are reached."""
