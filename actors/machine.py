@@ -12,6 +12,7 @@ from actors.changes.stores import Stores
 from actors.channel import ToolChannel
 from actors.disk import Disk
 from actors.guard.settings import GuardSettings
+from actors.harnesses import Harnesses
 from actors.plugins.shelf import Shelf
 from actors.quota.settings import AutoResume
 from actors.runs.settings import RunSettings
@@ -33,7 +34,7 @@ class Machine:
     """Holds the scrollback of each session that has had a terminal."""
     published: Path
     """Holds a folder for each file that an agent has published."""
-    harnesses: Mapping[str, Harness]
+    registry: Harnesses
     environment: Mapping[str, str]
     """What agents inherit."""
     watcher: SpoolWatcher
@@ -58,16 +59,19 @@ class Machine:
     """None if it is turned off."""
     _readers: dict[str, StoreReader] = field(default_factory=dict)
 
+    @property
+    def harnesses(self) -> Mapping[str, Harness]:
+        return self.registry.offered()
+
     def harness(self, harness_id: str) -> Harness:
-        if harness := self.harnesses.get(harness_id):
-            return harness
-        raise Refusal("unknown_harness", f"There is no harness {harness_id!r}. Known: {', '.join(self.harnesses)}.")
+        return self.registry.find(harness_id)
 
     def store_reader(self, harness_id: str) -> StoreReader:
         """One serves all actors, since it may remember its way through long conversations."""
-        if harness_id not in self._readers:
-            self._readers[harness_id] = self.harness(harness_id).store_reader(self.environment)
-        return self._readers[harness_id]
+        reader = self._readers.get(harness_id)
+        if reader is None or self.harnesses.get(harness_id, reader.harness) is not reader.harness:  # or it was updated
+            reader = self._readers[harness_id] = self.harness(harness_id).store_reader(self.environment)
+        return reader
 
     def choose_mode(self, harness_id: str, wanted: Mode | None) -> Mode:
         harness = self.harness(harness_id)

@@ -30,6 +30,7 @@ from actors.guard.actor import GuardActor
 from actors.guard.history import History
 from actors.guard.messages import GUARD
 from actors.handoff.actor import DIGESTS, DigestsActor
+from actors.harnesses import Harnesses
 from actors.host import HOST, HostActor
 from actors.jobs.messages import JOB_ALARM, JOBS, ListJobs
 from actors.journal.actor import Journal
@@ -190,7 +191,7 @@ def _equip(home: Home, config: Config, plugins: Shelf, channel: ToolChannel | No
         home.runs,
         home.terminals,
         home.published,
-        config.known_harnesses(),
+        Harnesses(config.known_harnesses(), plugins),
         environment | {HOME_VARIABLE: str(home.path)},
         SpoolWatcher(),
         Seats(config.max_sessions),

@@ -116,6 +116,8 @@ class Harness:
     """Make the program say whether it is logged in. Only for one that was measured to open no connection for that."""
     notice: str | None = None
     """Shown the first time that the harness is used on a host."""
+    plugin: str | None = None
+    """The id of the plugin that adds it."""
 
     @property
     def modes(self) -> tuple[Mode, ...]:

@@ -122,6 +122,11 @@ class Wrapper(ABC, Generic[State]):
 
     # From the agent
 
+    @property
+    def is_stalled(self) -> bool:
+        """Whether it waits for a plugin's server. Output and prompts are kept from it meanwhile."""
+        return False
+
     def feed(self, lines: Iterable[bytes]) -> None:
         """Take whole lines of the agent's output. No line can raise: one that makes no sense is counted."""
         for line in lines:
@@ -243,6 +248,16 @@ class Wrapper(ABC, Generic[State]):
     def note_malformed(self, name: object) -> None:
         log.debug("%s sent a record of an unexpected shape", self.harness.id, exc_info=True)
         self.timeline.count_unknown(f"malformed {name}")
+
+    def note_not_resumed(self, reason: str) -> None:
+        text = f"{self.harness.name} starts a new conversation, and does not remember what is above. {reason}"
+        self.timeline.add(Notice("not_resumed", text, "Tell it again what it needs to know.", "warning"))
+        self.timeline.lose_context()
+        self.timeline.learn(cost_usd=None)
+
+    def note_too_long(self, limit: int) -> None:
+        text = f"The agent wrote a record of over {limit >> 20} MiB, which was passed over."
+        self.timeline.add(Notice("record_too_long", text, level="warning"))
 
     def _mend(self, line: bytes) -> Json | None:
         text = valid_text(line)

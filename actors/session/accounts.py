@@ -79,13 +79,14 @@ class SessionAccount:
 
     def _members(self) -> tuple[list[Member], list[Member]]:
         """Those of the session's pool, if it has one, and those among them to which it may move."""
-        harness, record = self._harness(), self._record
+        record = self._record
         try:
+            harness = self._harness()
             pool = record.requested_account and self._store.find(harness, record.requested_account)
             if not isinstance(pool, Pool):
                 return [], []
             current, *members = read_members(self._actor, self._store, harness, (record.account, *pool.accounts))
-        except Refusal:  # the pool is gone, and the session keeps its account
+        except Refusal:  # the pool or the harness is gone, and the session keeps its account
             return [], []
         return members, reachable(pool, members, current)
 

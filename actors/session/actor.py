@@ -68,6 +68,7 @@ class SessionActor(SessionMessaging, SessionBranching, SessionOversight):
         if message.model and "chat" not in self._machine.harness(message.harness).modes:
             raise Refusal("unsupported", f"The harness {message.harness} takes no model.")
         record.title_is_chosen, record.assignment = bool(message.title), message.assignment
+        record.plugin = self._machine.harness(message.harness).plugin
         record.guest_of = project_behind(self, self._machine, cwd)
         choose_at_start(record, self._machine.harness(message.harness), message.settings)
         driver = self._new_driver(record, revision=0)
@@ -128,7 +129,7 @@ class SessionActor(SessionMessaging, SessionBranching, SessionOversight):
         driver.notice_end()
         if self._is_repeat(driver) or (driver.agent and record.mode == message.mode):
             return driver.chronicle.summary()
-        mode = self._machine.choose_mode(record.harness, message.mode)
+        mode = self._machine.choose_mode(driver.harness().id, message.mode)
         if driver.agent:
             raise Refusal("wrong_mode", f"The agent still runs in {record.mode} mode. Close the session first.")
         if mode == "terminal" and driver.conversation.timeline.due_branch:
@@ -208,7 +209,7 @@ class SessionActor(SessionMessaging, SessionBranching, SessionOversight):
     def open_approval(self, message: OpenApproval) -> int | None:
         driver = self._existing()
         record, timeline = driver.conversation.record, driver.conversation.timeline
-        item = open_approval(record, timeline, self._machine.harness(record.harness), message)
+        item = open_approval(record, timeline, driver.harness_in_use(), message)
         driver.settle()
         return item
 
@@ -306,4 +307,4 @@ class SessionActor(SessionMessaging, SessionBranching, SessionOversight):
             raise Refusal("wrong_mode", "The agent runs in a terminal. Close the session, and resume it.")
         if driver.conversation.is_busy():
             raise Refusal("busy", "The agent is at work. Wait for it, or stop it first.")
-        self._machine.check_can_start(record.harness, record.cwd)
+        self._machine.check_can_start(driver.harness().id, record.cwd)

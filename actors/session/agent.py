@@ -11,17 +11,19 @@ from msgspec.structs import replace
 
 from actors.machine import Machine
 from actors.session.record import Run
+from bus.actor import Actor
 from wrappers.effects import GiveUp, HttpCall, HttpListen, WriteLine
 from wrappers.harness import Harness, HttpSide, Launch
 from wrappers.process.agent import AgentProcess
 from wrappers.process.courier import TornLine
 from wrappers.process.spool import MAX_LINE
 from wrappers.timeline.images import from_file
-from wrappers.timeline.items import Notice, Tool
+from wrappers.timeline.items import Tool
 from wrappers.timeline.timeline import REDACTED, Timeline
 from wrappers.wrapper import WRONG_SHAPE, Wrapper
 
 if TYPE_CHECKING:
+    from actors.session.plugin_link import PluginLink
     from wrappers.process.http_side import HttpClient
 
 LAUNCH_FILE = "launch.json"
@@ -52,7 +54,14 @@ def _rebuild_wrapper(harness: Harness, run: Run, timeline: Timeline) -> Wrapper[
 
 class Agent:
     def __init__(
-        self, owner: Owner, machine: Machine, harness: Harness, run: Run, process: AgentProcess, timeline: Timeline
+        self,
+        owner: Owner,
+        actor: Actor,
+        machine: Machine,
+        harness: Harness,
+        run: Run,
+        process: AgentProcess,
+        timeline: Timeline,
     ) -> None:
         self.run = run
         self.process = process
@@ -66,6 +75,7 @@ class Agent:
         timeline.requested_model = timeline.state.settings.chosen.get("model", run.start.model)
         self.wrapper = _rebuild_wrapper(harness, run, timeline)
         self.wrapper.channel = self._launch.channel
+        self._link = self._link_plugin(actor) if harness.plugin else None
         self._watch: int | None = None
         self._courier_out = False
         self._lines_delivered = 0
@@ -77,6 +87,26 @@ class Agent:
     @property
     def is_ending(self) -> bool:
         return self.gone or self.run.ending is not None
+
+    @property
+    def is_over(self) -> bool:
+        """The last words of an agent that ended by itself wait for a stalled wrapper."""
+        return self.run.ending is not None or (self.gone and not self.wrapper.is_stalled)
+
+    @property
+    def takes_prompts(self) -> bool:
+        return not (self.is_ending or self.wrapper.is_stalled)
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether there is more output to be read at once."""
+        return self.process.spool.behind and not self.wrapper.is_stalled
+
+    def _link_plugin(self, actor: Actor) -> "PluginLink | None":
+        from actors.session.plugin_link import PluginLink
+        from wrappers.plugin.wrapper import PluginWrapper
+
+        return PluginLink(actor, self._owner, self.wrapper) if isinstance(self.wrapper, PluginWrapper) else None
 
     def _plan_launch(self, harness: Harness) -> Launch:
         """The plan holds secrets, so it stays in the run's private folder and out of the journal."""
@@ -111,6 +141,8 @@ class Agent:
 
     def read(self) -> None:
         """Reduce the next part of the spool."""
+        if self.wrapper.is_stalled:
+            return
         spool = self.process.spool
         if lines := spool.read():
             self.wrapper.feed(self.redact(lines).split(b"\n"))
@@ -121,8 +153,7 @@ class Agent:
             self.wrapper.timeline.changed = True
         if spool.dropped:
             spool.dropped = 0
-            text = f"The agent wrote a record of over {MAX_LINE >> 20} MiB, which was passed over."
-            self.wrapper.timeline.add(Notice("record_too_long", text, level="warning"))
+            self.wrapper.note_too_long(MAX_LINE)
 
     def _read_image_files(self) -> None:
         timeline = self.wrapper.timeline
@@ -154,6 +185,8 @@ class Agent:
                     run.listen = effect
                 case GiveUp():
                     run.ending = run.ending or "gave_up"
+        if run.held and (effects or not self.wrapper.is_stalled):
+            run.handed[run.lines], run.held = run.held, None
         return bool(effects)
 
     def freeze(self) -> None:
@@ -165,6 +198,8 @@ class Agent:
         """Do whatever the saved run says is still to do. This is also all that recovery needs."""
         if self._watch is None:
             self._attach()
+        if self._link:
+            self._link.keep_trying()
         if self.is_ending or hold_input:
             return
         if self._lines_delivered < self.run.lines and not self._courier_out:
@@ -182,6 +217,8 @@ class Agent:
             self._machine.watcher.unwatch(self._watch)
         if self._http:
             self._http.close()
+        if self._link:
+            self._link.close()
         self.process.detach()
 
     def _attach(self) -> None:

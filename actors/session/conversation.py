@@ -299,6 +299,8 @@ class Conversation:
         handed = replace(item, text="")
         if agent.stage_effects():  # a wrapper may turn a steer down on the spot
             agent.run.handed[agent.run.lines] = handed
+        elif agent.wrapper.is_stalled and not steered:
+            agent.run.held = handed
         return handed
 
     # Requests

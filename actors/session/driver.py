@@ -41,6 +41,7 @@ STOP_PATIENCE = 10.0
 COPY_SECONDS = 0.5
 """A prompt waits in the queue while its stored conversation is copied, in steps of this length."""
 WENT_ON = "This conversation went on elsewhere. The agent was put to sleep, and will wake up knowing of that."
+UNREAD = "The plugin was not there to read the last of the agent's output, so that may be missing here."
 
 
 class Driver:
@@ -76,6 +77,14 @@ class Driver:
         """Whether something will yet come back to this actor, which must therefore stay."""
         return bool(self.agent or self.snapshots.is_taking or self.notifier.timer_is_set or self.outbox.under_way)
 
+    def harness(self) -> Harness:
+        """Refuse, with the reason, if it takes no new work."""
+        return self._machine.registry.find(self._record.harness, self._record.plugin)
+
+    def harness_in_use(self) -> Harness:
+        """A living agent finishes its turn, whatever becomes of its plugin."""
+        return self.agent.wrapper.harness if self.agent else self.harness()
+
     def settle(self, *, save: bool = False) -> Session:
         """Do all that the last input has made due. Every input ends with this."""
         while True:
@@ -94,7 +103,7 @@ class Driver:
                 agent.run.ending = agent.run.ending or "moved"
             self._idle.note_own_processes()
             configuring = agent and apply_next(self._record, agent)
-            while agent and not configuring and not agent.is_ending and self.conversation.next_is_due():
+            while agent and not configuring and agent.takes_prompts and self.conversation.next_is_due():
                 save = True
                 self.conversation.run_next(agent)
             self.conversation.pause_after_failure()
@@ -112,7 +121,7 @@ class Driver:
             self.questions.advance()
             if agent:
                 agent.perform(hold_input=self.snapshots.holds_input)
-            if agent is None or not agent.is_ending:
+            if agent is None or not agent.is_over:
                 return self.chronicle.commit(save=False)  # a process that has just been started has a pid
             self._finish(agent, watched=True)
 
@@ -158,7 +167,7 @@ class Driver:
             self.settle()
         if agent is chronicle.agent and chronicle.checkpoint_is_due(agent):
             chronicle.checkpoint_in_background(agent, then=self.output_waits)
-        if agent.process.spool.behind:
+        if agent.is_behind:
             self.output_waits()
 
     # Starting
@@ -166,7 +175,7 @@ class Driver:
     def make_room(self, copy_seconds: float = math.inf) -> None:
         """Refuse unless an agent can start."""
         check_not_parked(self._record)
-        self._machine.check_can_start(self._record.harness, self._record.cwd)
+        self._machine.check_can_start(self.harness().id, self._record.cwd)
         self.account.check()
         self.history.take_over(copy_seconds)
         self._machine.seats.take(self._session)
@@ -192,35 +201,34 @@ class Driver:
         run.own_processes = None
         run.options = dict(record.timeline.settings.at_launch) if record.mode == "chat" else {}
         self._timeline.learn(capabilities=harness.capabilities, faults=())
-        self.chronicle.agent = Agent(self, self._machine, harness, run, self._process(run), self._timeline)
+        self.chronicle.agent = self._agent(harness, run, self._process(run))
         self.chronicle.agent.wrapper.greet()
 
     def reattach(self, run: Run) -> None:
         process = self._process(run)
         if run.ending == "restored":  # its agent belongs to another home
             process.detach()
-            self._conclude(process, "", watched=False)
+            self._conclude(process, "", watched=None)
             return
         self._machine.seats.take(self._session, regardless=True)
         withdraw_approvals(self._timeline)
         try:
             planned = process.was_started() or run.offset
-            harness = self._in_mode(
-                self._machine.harness(self._record.harness) if planned else self.account.begin_run()
-            )
-            agent = self.chronicle.agent = Agent(self, self._machine, harness, run, process, self._timeline)
+            installed = self._machine.registry.installed(self._record.harness)
+            harness = self._in_mode(installed if planned and installed else self.account.begin_run())
+            agent = self.chronicle.agent = self._agent(harness, run, process)
         except (Refusal, UnreadableState):
             run.ending = "unreadable"
             process.end()
             process.detach()
-            self._conclude(process, "", watched=False)
+            self._conclude(process, "", watched=None)
             return
         if not process.is_alive() and (process.was_started() or run.offset):
             self._finish(agent, watched=False)
             return
         for _ in range(READS_AT_START):  # so that a client which reconnects sees no less than it had
             agent.read()
-            if not process.spool.behind:
+            if not agent.is_behind:
                 break
 
     def discard_last_run(self) -> None:
@@ -244,6 +252,9 @@ class Driver:
         if self._record.stored and self.conversation.next_up():
             self._resume()
         self.settle(save=True)
+
+    def _agent(self, harness: Harness, run: Run, process: AgentProcess) -> Agent:
+        return Agent(self, self._actor, self._machine, harness, run, process, self._timeline)
 
     def _process(self, run: Run) -> AgentProcess:
         return AgentProcess(self._folder(run.number), run.offset)
@@ -315,18 +326,22 @@ class Driver:
         agent.gone = True
         agent.process.end()
         agent.read()
-        while agent.process.spool.behind:
+        while agent.is_behind:
             if self.chronicle.checkpoint_is_due(agent):
                 self.chronicle.commit(save=True)
             agent.read()
+        if not agent.is_over:
+            return
+        if agent.wrapper.is_stalled:
+            self._timeline.add(Notice("output_unread", UNREAD, level="warning"))
         agent.stage_effects()
         agent.detach()
         self.chronicle.agent = None
         self._heed_quota()
         stderr = agent.redact(agent.process.stderr_tail()).decode(errors="replace")
-        self._conclude(agent.process, stderr, watched=watched)
+        self._conclude(agent.process, stderr, watched=agent.wrapper.harness if watched else None)
 
-    def _conclude(self, process: AgentProcess, stderr: str, *, watched: bool) -> None:
+    def _conclude(self, process: AgentProcess, stderr: str, *, watched: Harness | None) -> None:
         from actors.session.ending import end_run
 
         record = self._record
@@ -337,7 +352,7 @@ class Driver:
             if record.mode == "terminal" and (harness := self._machine.harnesses.get(record.harness)):
                 learn_conversation(self._timeline, harness, process.folder, self._machine.environment)
             self.history.end_run()
-            end_run(self.conversation, process, stderr, self._machine.harness(record.harness) if watched else None)
+            end_run(self.conversation, process, stderr, watched)
         if not self.conversation.next_up():
             self._machine.seats.leave(self._session)
         self.chronicle.commit(save=True)

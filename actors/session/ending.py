@@ -45,6 +45,8 @@ def end_run(conversation: Conversation, process: AgentProcess, stderr: str, watc
 
     conversation.settle_steers()
     record.steers.abandon(timeline, conversation.hand_back)
+    if run.held:
+        conversation.account_for(run.held, "waiting", may_retry=False)
     for line, item in sorted(run.handed.items(), reverse=True):
         rebooted = psutil.boot_time() * 1000 > item.time  # receipts are not flushed to disk
         no_receipt = rebooted or run.ending == "restored"

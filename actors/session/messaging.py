@@ -44,14 +44,14 @@ class SessionMessaging(ManagedSession):
     def deliver_message(self, message: DeliverMessage) -> Receipt:
         driver = self._existing()
         driver.notice_end()
-        receipt = receive(driver, self._machine.harness(driver.conversation.record.harness), message.message)
+        receipt = receive(driver, driver.harness(), message.message)
         driver.settle(save=True)
         return receipt
 
     @handler
     def ask_person(self, message: AskPerson) -> str:
         driver = self._existing()
-        answer = driver.questions.ask(message, self._machine.harness(driver.conversation.record.harness).name)
+        answer = driver.questions.ask(message, driver.harness_in_use().name)
         if answer is None:
             driver.questions.keep_waiting(message)
         driver.settle(save=True)

@@ -17,7 +17,7 @@ MAX_TERMINAL_PROMPT = 100_000
 
 def mode_for_prompt(record: Record, machine: Machine, prompt: Prompt) -> Mode:
     """A prompt resumes a stopped session as a chat, where there is one, since only that shows the answer."""
-    harness = machine.harness(record.harness)
+    harness = machine.registry.find(record.harness, record.plugin)
     if prompt.review and not harness.capabilities.review:
         raise Refusal("unsupported", f"{harness.name} has no review mode. Ask it for a review in a prompt.")
     mode = record.mode if record.run else harness.modes[0]

@@ -51,6 +51,7 @@ class Run(Struct):
     handed: dict[int, User] = {}  # the prompt, less its text, in each line that has no receipt yet
     last_call: int = 0
     calls: dict[int, HttpCall] = {}  # those without a result
+    held: User | None = None  # a prompt, less its text, for which a stalled wrapper has yet to write a line
     listen: HttpListen | None = None
     ending: Ending | None = None  # why we end the agent, saved before we do
     preparation: Preparation | None = None
@@ -114,6 +115,7 @@ class Record(Struct):
     board: Board = field(default_factory=Board)
     published_bytes: int = 0
     logging_in: bool = False  # its terminal is the account's login command
+    plugin: str | None = None  # that which supplied its harness
     journaled_until: int | None = None  # items of the store that are later than this were made without us
 
     @property

@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import monotonic, thread_time
 
@@ -16,6 +16,7 @@ from actors.store.messages import CONVERSATIONS, Locate, Located, StoreReport, S
 from actors.store.watching import FolderWatch
 from actors.store.writers import WriterWatch
 from bus.actor import Actor, handler
+from bus.messages import Refusal
 from bus.supervisor import Cell
 from wrappers.store import Description, Entry, StoreReader
 
@@ -38,7 +39,6 @@ class StoreActor(Actor):
         self._harness = self.address.rpartition("/")[2]
         self._machine = machine
         self._catalogue = catalogue
-        self._reader: StoreReader
         self._watch: FolderWatch | None = None
         self._writer_watch = WriterWatch(machine.runs, lambda: self.soon(self._note_writers))
         self._writers: Writers = {}
@@ -48,9 +48,13 @@ class StoreActor(Actor):
         self._described = 0
         self._is_describing = self._is_polling = False
 
+    @property
+    def _reader(self) -> StoreReader:
+        return self._machine.store_reader(self._harness)
+
     def started(self) -> None:
-        self._reader = self._machine.store_reader(self._harness)
-        self._start_over()
+        with suppress(Refusal):  # its plugin has just gone
+            self._start_over()
 
     def stopped(self) -> None:
         self._unwatch()

@@ -134,10 +134,7 @@ class AcpWrapper(RequestHandler[State]):
         self.give_up("error", f"It could not copy the earlier conversation. {detail}")
 
     def _start_afresh(self, reason: str) -> None:
-        text = f"{self.harness.name} starts a new conversation, and does not remember what is above. {reason}"
-        self.timeline.add(Notice("not_resumed", text, "Tell it again what it needs to know.", "warning"))
-        self.timeline.lose_context()
-        self.timeline.learn(cost_usd=None)
+        self.note_not_resumed(reason)
         self._request_session("session/new")
 
     def _request_session(self, method: str, **params: str) -> None:

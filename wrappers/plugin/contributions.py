@@ -4,8 +4,6 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from wrappers.timeline.facts import Capabilities
-
 Name = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_-]{0,39}$(?!\n)")]
 Title = Annotated[str, Meta(min_length=1, max_length=200)]
 """Plain text, or a key of the plugin's translations."""
@@ -19,15 +17,28 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     pass
 
 
+Ability = Literal[
+    "reasoning", "approvals", "questions", "images", "usage", "resume", "plans", "fork", "tools", "steer", "deny_reason"
+]
+BEYOND_PROTOCOL = {"acp": {"steer", "deny_reason"}, "plugin": {"plans", "fork", "tools"}}
+
+
 class PluginHarness(Part, frozen=True):
-    """An agent that `command` starts. It speaks ACP, or else the plugin's server is its wrapper."""
+    """An agent that `command` starts. It speaks ACP, or else the plugin's server is its wrapper.
+
+    `${plugin}` in the command is the plugin's folder, and so is the `.` of a program such as `./agent.py`.
+    """
 
     id: Name
     name: Title
     command: CommandLine
     protocol: Literal["acp", "plugin"] = "acp"
-    capabilities: Capabilities | None = None
+    capabilities: tuple[Ability, ...] = ()
     install_hint: str = ""
+
+    def __post_init__(self) -> None:
+        if beyond := BEYOND_PROTOCOL[self.protocol].intersection(self.capabilities):
+            raise ValueError(f"`capabilities` cannot have {min(beyond)} with the protocol {self.protocol}")
 
 
 class PluginFrame(Part, frozen=True):
