@@ -4,11 +4,13 @@ from typing import Literal
 
 from msgspec import Struct
 
+AddonKind = Literal["plugin", "extension", "skill"]
+
 
 class Addon(Struct, frozen=True):
     """A plugin, extension or skill of an agent's own. ``problem`` says why the file at ``path`` was not understood."""
 
-    kind: Literal["plugin", "extension", "skill"]
+    kind: AddonKind
     name: str
     path: str
     description: str = ""

@@ -2,14 +2,14 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
-from wrappers.addons import Addon, AgentAddons
+from wrappers.addons import AgentAddons
 from wrappers.permissions import Ranking
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.facts import Capabilities
@@ -102,7 +102,7 @@ class Harness:
     accounts: str | None = None
     """``module:Class`` of the way in which the agent is given another account's credentials."""
     addons: str | None = None
-    """``module:function`` that finds the agent's own plugins and skills, given the host's environment."""
+    """``module:function`` that adds the agent's own plugins and skills to a ``Survey``, given an environment."""
     capabilities: Capabilities
     """Before the agent has spoken. A wrapper corrects them with what it advertises."""
     launch_options: tuple[LaunchOption, ...] = ()
@@ -146,9 +146,11 @@ class Harness:
     def find_addons(self, environment: Mapping[str, str]) -> AgentAddons:
         from pkgutil import resolve_name
 
+        from wrappers.addon_survey import Survey
+
         assert self.addons
-        found: Iterator[Addon] = resolve_name(self.addons)(environment)
-        return AgentAddons(self.id, self.name, sorted(found, key=lambda addon: (addon.kind, addon.name)))
+        resolve_name(self.addons)(survey := Survey(), environment)
+        return AgentAddons(self.id, self.name, sorted(survey.found, key=lambda addon: (addon.kind, addon.name)))
 
     def store_reader(self, environment: Mapping[str, str]) -> "StoreReader":
         from pkgutil import resolve_name

@@ -36,6 +36,7 @@ CLAUDE = Harness(
     teach=teach,
     terminal=TERMINAL,
     store="wrappers.claude.store:ClaudeStore",
+    addons="wrappers.claude.addons:find",
     accounts="wrappers.claude.accounts:ClaudeIsolation",
     ranking=Ranking(
         {"read": {"mode": "plan"}, "ask": {"mode": "default"}, "edit": {"mode": "acceptEdits"}},

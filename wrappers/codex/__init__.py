@@ -18,6 +18,7 @@ CODEX = Harness(
     teach=teach_chat,
     terminal=TERMINAL,
     store="wrappers.codex.store:CodexStore",
+    addons="wrappers.codex.addons:find",
     accounts="wrappers.codex.accounts:CodexIsolation",
     ranking=Ranking(  # what its looser modes allow depends on a sandbox that its configuration chooses
         {"read": {"mode": "untrusted", "plan": "plan"}, "ask": {"mode": "untrusted"}, "full": {"mode": "on-request"}}

@@ -23,6 +23,7 @@ GEMINI = Harness(
     teach=unchanged,
     terminal=TERMINAL,
     store="wrappers.gemini.store:GeminiStore",
+    addons="wrappers.gemini.addons:find",
     accounts="wrappers.gemini.accounts:GeminiIsolation",
     ranking=Ranking(
         {"read": {"mode": "plan"}, "ask": {"mode": "default"}, "edit": {"mode": "autoEdit"}, "full": {"mode": "yolo"}},

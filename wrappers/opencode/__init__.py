@@ -25,6 +25,7 @@ OPENCODE = Harness(
     terminal=TERMINAL,
     store="wrappers.opencode.store:OpenCodeStore",
     service="wrappers.opencode.service:OpenCodeService",
+    addons="wrappers.opencode.addons:find",
     accounts="wrappers.opencode.accounts:OpenCodeIsolation",
     ranking=Ranking({"read": {"mode": "plan"}, "ask": {"mode": "build"}, "full": {"mode": "build"}}),
     capabilities=Capabilities(

@@ -1,7 +1,6 @@
 """How OpenCode is started."""
 
 import json
-import re
 import secrets
 from base64 import b64encode
 from collections.abc import Mapping
@@ -9,14 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from wrappers.harness import HttpSide, Launch, Start
+from wrappers.jsonc import parse_jsonc
 from wrappers.process.http_side import LOOPBACK, free_port
 
 PLUGIN = Path(__file__).with_name("plugin.js")
 # Before it loads any plugin, OpenCode waits for an npm install of its own, which offline retries for over a minute.
 IMPATIENT_NPM = {"npm_config_fetch_retries": "0", "npm_config_fetch_timeout": "15000"}
-_STRING = r'("(?:[^"\\]|\\.)*")'
-_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?\*/", re.DOTALL)
-_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])")
 
 
 def launch(start: Start, environment: Mapping[str, str]) -> Launch:
@@ -52,7 +49,7 @@ def guarded_environment(environment: Mapping[str, str], **options: str) -> dict[
 def with_plugin(jsonc: str, hidden: list[str], **options: str) -> str:
     """Add our plugin to inline configuration. It keeps the ``hidden`` variables from the agent's commands."""
     try:
-        config = json.loads(_TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", jsonc)))
+        config = parse_jsonc(jsonc)
         ours = [PLUGIN.as_uri(), {"hidden": hidden, **options}]
         return json.dumps({**config, "plugin": [*config.get("plugin", ()), ours]})
     except (ValueError, TypeError):
