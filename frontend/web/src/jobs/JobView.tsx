@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { api, reply } from "../api/client";
 import type { Job, JobRun } from "../api/types";
 import { t } from "../i18n";
@@ -9,6 +9,7 @@ import { usePolled } from "../state/polling";
 import { ErrorText, useAction } from "../ui/action";
 import { Confirm } from "../ui/Confirm";
 import { Link } from "../ui/Link";
+import { LogText } from "../ui/LogText";
 import { Output } from "../ui/Output";
 import { showOverlay } from "../ui/overlays";
 import { Pane } from "../views/Pane";
@@ -16,7 +17,6 @@ import { changeJob, type JobAction, type Place, paramsOf, REFRESH_MS } from "./a
 import { StateTag, timing } from "./parts";
 
 const [LIVE_MS, SETTLED_MS] = [1_000, 60_000];
-const NEAR_END_PX = 8;
 
 export function JobView(place: Place) {
   const [revision, setRevision] = useState(0);
@@ -141,36 +141,12 @@ function Log({ place, run: { number, outcome, session } }: { place: Place; run: 
   const params = { path: { job: place.id }, query: { host: place.host, run: number } };
   const read = () => reply(api.GET("/api/v1/jobs/{job}/log", { params }));
   const { value, error } = usePolled(read, outcome ? SETTLED_MS : LIVE_MS, [number]);
-  const text = useRef<HTMLPreElement>(null);
-  const follows = useRef(true);
-  useLayoutEffect(() => {
-    if (follows.current) text.current?.scrollTo(0, text.current.scrollHeight);
-  }, [value?.text]);
-
   const title = t("jobs.log", { number });
   return (
     <section>
       <h2>{title}</h2>
       <ErrorText error={error} />
-      {value?.text ? (
-        <div class="output">
-          <pre
-            ref={text}
-            role="log"
-            aria-live="off"
-            aria-label={title}
-            // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-            tabIndex={0}
-            onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-              follows.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
-            }}
-          >
-            {value.text}
-          </pre>
-        </div>
-      ) : (
-        value && <p class="muted">{t("jobs.noOutput")}</p>
-      )}
+      {value?.text ? <LogText label={title} text={value.text} /> : value && <p class="muted">{t("jobs.noOutput")}</p>}
       {!!value?.start && <p class="footnote">{t("jobs.cut")}</p>}
       {session && <Link to={paths.session(session)}>{t("jobs.openSession")}</Link>}
     </section>
