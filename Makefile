@@ -34,7 +34,7 @@ page: $(WEB)/dist/index.html
 
 # What the tests need from the system, as PROGRAM:DEBIAN_PACKAGE. Only root can have it installed. Anyone else is told
 # what is missing, and gets Playwright's own Chromium if there is none on PATH.
-NEEDS := gh:gh chromium:chromium chromium-headless-shell:chromium-headless-shell sshd:openssh-server ssh:openssh-client ip:iproute2 nft:nftables nginx:nginx strace:strace systemd-analyze:systemd
+NEEDS := bwrap:bubblewrap gh:gh chromium:chromium chromium-headless-shell:chromium-headless-shell sshd:openssh-server ssh:openssh-client ip:iproute2 nft:nftables nginx:nginx strace:strace systemd-analyze:systemd
 MISSING = $(strip $(foreach need,$(NEEDS),$(shell n=$(need); PATH="$$PATH:/usr/sbin:/sbin"; command -v $${n%:*} >/dev/null || echo $$n | cut -d: -f2)))
 
 system-packages: .venv/installed-dev

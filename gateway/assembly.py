@@ -40,6 +40,8 @@ from actors.keeper.messages import KEEPER
 from actors.ledger.shapes import INTAKE, LEDGER
 from actors.machine import Machine, absolute_folder
 from actors.mentions.actor import MENTIONS, MentionsActor
+from actors.plugins.calls import PLUGIN, WAKER
+from actors.plugins.messages import PLUGINS, PluginChanged
 from actors.plugins.shelf import Shelf
 from actors.ports import PORTS, PortsActor
 from actors.quota.actor import QuotaActor
@@ -60,6 +62,7 @@ from actors.workflows.messages import WORKFLOWS
 from actors.worktrees.trees import Trees
 from bus.codec import Envelope
 from bus.node import Node
+from bus.office import OFFICE, Subscribe
 from bus.supervisor import Factory, Policy
 from gateway.actor import GatewayActor
 from gateway.backup.actor import BACKUP, BackupActor
@@ -85,6 +88,7 @@ def start_actors(services: Services, home: Home, config: Config, standing: Stand
     _offer_history(services, home, machine)
     _start_spending(services, home, machine, standing)
     _start_operations(services.node, home, machine, standing)
+    _offer_plugin_servers(services.node, machine)
     for name, actor in (RUNS, "actors.runs.actor:RunsActor"), (CHILDREN, "actors.runs.children:ChildrenActor"):
         services.node.supervisor.start_on_demand(name, _late(actor, machine), SHARED)
     services.node.supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
@@ -163,6 +167,16 @@ def _start_operations(node: Node, home: Home, machine: Machine, standing: Standi
     offer(MONITOR, _late("gateway.monitoring.actor:MonitorActor", home, machine))
     shutil.rmtree(home.backups, ignore_errors=True)  # those that a crash cut short
     offer(BACKUP, lambda cell: BackupActor.start(cell, home, machine.disk))
+
+
+def _offer_plugin_servers(node: Node, machine: Machine) -> None:
+    waker = node.address(WAKER)
+    node.supervisor.start_on_demand(PLUGIN, _late("actors.plugins.server:ServerActor", machine))
+    node.supervisor.start_on_demand(WAKER, _late("actors.plugins.waker:WakerActor", machine.plugins))
+    node.send(Envelope(node.address(OFFICE), waker, Subscribe(node.address(PLUGINS))))
+    for plugin in machine.plugins.enabled():
+        if plugin.manifest.contributes.background:
+            node.send(Envelope(waker, waker, PluginChanged(plugin.manifest.id)))
 
 
 def _offer_jobs(services: Services, home: Home, machine: Machine, standing: Standing) -> None:

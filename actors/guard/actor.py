@@ -1,6 +1,7 @@
 """The guard actor: takes a sample every few seconds, and has the policy carried out on it."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ from actors.guard.helpers import Helper, Kept
 from actors.guard.history import History
 from actors.guard.messages import (
     DropHelper,
+    FailHelper,
     KeepHelper,
     OverrideLimits,
     ReadGuard,
@@ -67,7 +69,10 @@ class GuardActor(Actor):
         for folder in self._helpers_folder.glob("*/"):
             if helper := Helper.recall(self, folder, self._settings):
                 self._helpers[folder.name] = helper
-                helper.advance()
+        if not self.cell.restarts:  # the host was killed, and their pipes went with it
+            self._drop_owned()
+        for helper in self._helpers.values():
+            helper.advance()
         self.later(self._settings.sample_seconds, self._keep_sampling)
 
     def handled(self) -> None:
@@ -81,6 +86,8 @@ class GuardActor(Actor):
     def stopped(self) -> None:
         if "_sessions" in vars(self):
             self._sessions.release()
+        if self.cell.state == "stopped":
+            self._drop_owned()
 
     # Readings
 
@@ -144,6 +151,17 @@ class GuardActor(Actor):
     def drop_helper(self, message: DropHelper) -> None:
         if helper := self._helpers.pop(message.name, None):
             helper.drop()
+
+    def _drop_owned(self) -> None:
+        """All at once, since each may take its time to end."""
+        owned = [name for name, helper in self._helpers.items() if helper.daemon.owner]
+        with ThreadPoolExecutor(len(owned) or 1) as pool:
+            list(pool.map(Helper.drop, map(self._helpers.pop, owned)))
+
+    @handler
+    def fail_helper(self, message: FailHelper) -> None:
+        if helper := self._helpers.get(message.name):
+            helper.fail(message.reason)
 
     @handler
     def unpark_helper(self, message: UnparkHelper) -> HelperReading:

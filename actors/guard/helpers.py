@@ -12,12 +12,13 @@ from msgspec.structs import replace
 from actors import storage
 from actors.clock import now
 from actors.guard import policy
-from actors.guard.messages import Daemon, HelperChanged
+from actors.guard.messages import Daemon, HelperChanged, HelperStarted
 from actors.guard.policy import Watch
 from actors.guard.settings import GuardSettings
 from actors.guard.shapes import HelperReading, TreeUsage
 from bus.actor import Actor
 from wrappers.process.agent import AgentProcess
+from wrappers.process.pipes import lay_pipes
 from wrappers.process.spool import free_all_but_tail
 
 if TYPE_CHECKING:
@@ -88,6 +89,10 @@ class Helper:
         if self.status.state == "parked":
             self._note(replace(self.status, state="restarting", crashes=0, restarts_at=now()))
 
+    def fail(self, reason: str) -> None:
+        if self.status.state == "running":
+            self._crashed(f". {reason}")
+
     def drop(self) -> None:
         self.status = replace(self.status, restarts_at=None)  # which calls off a restart that is due
         self._end()
@@ -116,18 +121,27 @@ class Helper:
             process = self._open_run()
         if not process.was_started():
             try:
-                process.start(self.daemon.command, self.daemon.cwd, self.daemon.environment)
+                self._start(process)
             except OSError as error:
                 process.record_failure_to_start(str(error).encode())
         self._process, self._watch = process, Watch()
         process.when_ended(lambda: self._actor.soon(lambda: self._ended(process)))
 
+    def _start(self, process: AgentProcess) -> None:
+        daemon = self.daemon
+        command = lay_pipes(self.run, daemon.command) if daemon.owner else daemon.command
+        process.start(command, daemon.cwd, daemon.environment)
+        if daemon.owner:
+            self._actor.tell(daemon.owner, HelperStarted(str(self.run)))
+
     def _ended(self, process: AgentProcess) -> None:
-        if process is not self._process:
-            return
+        if process is self._process:
+            last_words = process.stderr_tail().decode(errors="replace").strip().rpartition("\n")[2]
+            self._crashed(f", with exit status {process.exit_status()}. {last_words}")
+
+    def _crashed(self, how: str) -> None:
         crashes = 1 + (self.status.crashes if now() - self.status.since < STABLE_MS else 0)
-        last_words = process.stderr_tail().decode(errors="replace").strip().rpartition("\n")[2]
-        reason = f"Crash {crashes} of {MOST_CRASHES}, with exit status {process.exit_status()}. {last_words}".strip()
+        reason = f"Crash {crashes} of {MOST_CRASHES}{how}".strip()
         status = replace(self.status, state="parked", crashes=crashes, reason=reason, since=now())
         if crashes < MOST_CRASHES:
             status = replace(status, state="restarting", restarts_at=now() + FIRST_BACKOFF_MS * 2 ** (crashes - 1))
@@ -155,4 +169,6 @@ class Helper:
         if status.state == "parked":
             log.warning("The helper %s is parked. %s", status.name, status.reason)
         self._actor.node.publish(self._actor.address, HelperChanged(status))
+        if self.daemon.owner:
+            self._actor.tell(self.daemon.owner, HelperChanged(status))
         self.advance()

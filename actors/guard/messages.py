@@ -48,11 +48,15 @@ class UnparkSession(Ask[Session], frozen=True):
 
 
 class Daemon(Struct, frozen=True):
-    """A program that stays in the foreground. ``environment`` is all that it gets."""
+    """A program that stays in the foreground. ``environment`` is all that it gets.
+
+    One with an ``owner`` talks to that actor through pipes, and so ends with the host.
+    """
 
     command: tuple[str, ...]
     cwd: str
     environment: dict[str, str]
+    owner: str | None = None
 
 
 class KeepHelper(Ask[HelperReading], frozen=True):
@@ -66,6 +70,13 @@ class DropHelper(Ask[None], frozen=True):
     name: str
 
 
+class FailHelper(Message, frozen=True):
+    """Ends a helper that its owner has found broken, which counts as a crash."""
+
+    name: str
+    reason: str
+
+
 class UnparkHelper(Ask[HelperReading], frozen=True):
     name: str
 
@@ -74,6 +85,12 @@ class HelperChanged(Message, frozen=True):
     """Published by the guard, for the actor that owns the helper."""
 
     helper: HelperReading
+
+
+class HelperStarted(Message, frozen=True):
+    """Tells a helper's owner where its pipes are."""
+
+    run: str
 
 
 class ReportParked(Message, frozen=True):

@@ -1,10 +1,15 @@
 """Calls in both directions between a host and a plugin's server, whose actor is ``plugin/ID``."""
 
-from typing import Any
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
 
 from bus.messages import Ask, Secret
 
-PLUGIN = "plugin"
+PLUGIN, WAKER = "plugin", "plugin-waker"
+
+ServerState = Literal["inactive", "starting", "running", "restarting", "parked"]
+LogSource = Literal["host", "stderr", "stdout"]
 
 
 class CallPlugin(Ask[Any], frozen=True):
@@ -20,3 +25,45 @@ class PluginCalls(Ask[Any], frozen=True):
     plugin: str
     method: str
     params: Secret[Any] = None
+
+
+class Reported(Struct, frozen=True):
+    """What a server last said of itself, with ``status``."""
+
+    text: Annotated[str, Meta(max_length=500)] | None = None
+    url: Annotated[str, Meta(pattern=r"^https?://\S+$(?!\n)", max_length=2000)] | None = None
+
+
+class PluginServer(Struct, frozen=True):
+    """A plugin's process on one host. ``reason`` says why it does not run. ``text`` and ``url`` are its own words."""
+
+    plugin: str
+    host: str
+    state: ServerState
+    reason: str | None
+    confined: bool
+    unconfined_because: str | None
+    text: str | None
+    url: str | None
+
+
+class PluginLogLine(Struct, frozen=True):
+    """``host`` marks the host's own notes, and ``stdout`` a line there that was no JSON-RPC."""
+
+    number: int
+    time: int
+    source: LogSource
+    text: str
+
+
+class ReadPluginServer(Ask[PluginServer], frozen=True):
+    pass
+
+
+class RestartPluginServer(Ask[PluginServer], frozen=True):
+    pass
+
+
+class ReadPluginLog(Ask[list[PluginLogLine]], frozen=True):
+    after: int
+    limit: int

@@ -19,6 +19,7 @@ Permit = Literal[
     "network",
     "files.read",
     "files.write",
+    "sockets",
     "address",
 ]
 """What a manifest calls a capability. That word is taken here by what an agent can do."""
