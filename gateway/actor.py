@@ -8,7 +8,7 @@ from actors.guard.messages import ReportParked
 from actors.jobs.messages import ReportParkedJobs
 from actors.journal.messages import JOURNAL, ListSessions, SessionSaved
 from actors.plugins.calls import PluginCalls
-from actors.plugins.news import PluginReport, PluginSays, ReadPluginReport
+from actors.plugins.news import ForgetPluginReport, PluginReport, PluginSays, ReadPluginReport
 from actors.relay import Relay
 from actors.runs.orders import PlaceAttempt
 from actors.session.messages import Batch
@@ -102,6 +102,11 @@ class GatewayActor(TaskActor):
         news = message.news
         if news.host == host_of(self.sender) and news.plugin in self._services.plugins.installed:
             self._services.plugin_board.show(news)
+
+    @handler
+    def forget_plugin_report(self, message: ForgetPluginReport) -> None:
+        """In turn with the server's last calls, whose tasks may not have begun."""
+        self.node.loop.call_soon(self._services.plugin_board.report, message.plugin, PluginReport())
 
     @handler
     def read_plugin_report(self, message: ReadPluginReport) -> PluginReport:

@@ -1,9 +1,10 @@
 """Calls in both directions between a host and a plugin's server, whose actor is ``plugin/ID``."""
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
+from actors.plugins.news import PluginReport
 from bus.messages import Ask, Secret
 
 PLUGIN, WAKER = "plugin", "plugin-waker"
@@ -27,15 +28,8 @@ class PluginCalls(Ask[Any], frozen=True):
     params: Secret[Any] = None
 
 
-class Reported(Struct, frozen=True):
-    """What a server last said of itself, with ``status``."""
-
-    text: Annotated[str, Meta(max_length=500)] | None = None
-    url: Annotated[str, Meta(pattern=r"^https?://\S+$(?!\n)", max_length=2000)] | None = None
-
-
 class PluginServer(Struct, frozen=True):
-    """A plugin's process on one host. ``reason`` says why it does not run. ``text`` and ``url`` are its own words."""
+    """A plugin's process on one host. ``reason`` says why it does not run. ``status`` is its own word."""
 
     plugin: str
     host: str
@@ -43,8 +37,7 @@ class PluginServer(Struct, frozen=True):
     reason: str | None
     confined: bool
     unconfined_because: str | None
-    text: str | None
-    url: str | None
+    status: PluginReport
 
 
 class PluginLogLine(Struct, frozen=True):

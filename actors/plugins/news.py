@@ -55,3 +55,9 @@ class PluginSays(Message, frozen=True):
 
 class ReadPluginReport(Ask[PluginReport], frozen=True):
     plugin: str
+
+
+class ForgetPluginReport(Message, frozen=True):
+    """Its server has stopped."""
+
+    plugin: str

@@ -7,30 +7,27 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from actors.guard.messages import GUARD, DropHelper, FailHelper, HelperChanged, HelperStarted, KeepHelper
 from actors.machine import Machine
 from actors.plugins.calls import (
     CallPlugin,
     PluginCalls,
-    PluginLogLine,
     PluginServer,
     ReadPluginLog,
     ReadPluginServer,
-    Reported,
     RestartPluginServer,
     ServerState,
 )
 from actors.plugins.confinement import Confinement, Launch, confinement
 from actors.plugins.log import Log
 from actors.plugins.messages import PluginChanged
+from actors.plugins.news import ForgetPluginReport, ReadPluginReport
 from actors.plugins.shelf import Installed
 from actors.plugins.wire import Incoming, Wire
 from actors.session.messages import GATEWAY
 from bus.actor import handler
 from bus.address import host_of
-from bus.messages import Refusal
+from bus.messages import Ask, Refusal, Result
 from bus.supervisor import Cell
 from bus.tasks import TaskActor
 
@@ -48,11 +45,11 @@ class ServerActor(TaskActor):
         self._machine, self._shelf = machine, machine.plugins
         self._id = self.address.rpartition("/")[2]
         self._guard, self._helper = self.node.address(GUARD), f"plugin-{self._id}"
+        self._gateway = self.node.address(GATEWAY)
         self._log = Log()
         self._plugin: Installed | None = None
         self._state: ServerState = "inactive"
         self._reason: str | None = None
-        self._reported = Reported()
         self._confinement: Confinement | None = None
         self._launch: object = None
         """Stands for the launch under way, so that one which was called off can tell."""
@@ -114,7 +111,8 @@ class ServerActor(TaskActor):
     @handler
     def read_log(self, message: ReadPluginLog) -> None:
         self._require_installed()
-        self.spawn(asyncio.to_thread(list[PluginLogLine], self._log.lines(message.after, message.limit)), self.defer())
+        lines = self._log.lines(message.after, message.limit)
+        self.spawn(asyncio.to_thread(lambda: list(lines)), self.defer())
 
     def _require_installed(self) -> None:
         if self._id not in self._shelf.installed:
@@ -122,16 +120,11 @@ class ServerActor(TaskActor):
 
     async def _describe(self) -> PluginServer:
         walls = self._confinement or await asyncio.to_thread(confinement, self._machine.environment)
-        return PluginServer(
-            plugin=self._id,
-            host=self.node.name,
-            state=self._state,
-            reason=self._reason,
-            confined=walls.confined,
-            unconfined_because=walls.reason,
-            text=self._reported.text and self._log.redacted(self._reported.text),
-            url=self._reported.url,
-        )
+        status = await self._ask(self._gateway, ReadPluginReport(self._id))
+        return PluginServer(self._id, self.node.name, self._state, self._reason, walls.confined, walls.reason, status)
+
+    async def _ask(self, to: str, message: Ask[Result]) -> Result:
+        return await asyncio.wrap_future(self.node.ask(self.address, to, message))
 
     # Calls
 
@@ -165,17 +158,11 @@ class ServerActor(TaskActor):
             self._pinging = False
 
     def _serve(self, wire: Wire, request: Incoming) -> None:
-        if request.method == "status":
-            try:
-                self._reported = msgspec.convert(request.params, Reported)
-            except msgspec.ValidationError as error:
-                return wire.refuse(request, Refusal("bad_request", str(error)))
-            return wire.answer(request, None)
         if self._requests >= MAX_REQUESTS:
             return wire.refuse(request, Refusal("busy", f"{MAX_REQUESTS} of its requests are under way already."))
         self._requests += 1
         passed = PluginCalls(self._id, str(request.method), request.params)
-        return self.ask(self.node.address(GATEWAY), passed, partial(self._served, wire, request))
+        return self.ask(self._gateway, passed, partial(self._served, wire, request))
 
     def _served(self, wire: Wire, request: Incoming, done: Future[Any]) -> None:
         self._requests -= 1
@@ -227,10 +214,10 @@ class ServerActor(TaskActor):
         try:
             walls = await asyncio.to_thread(confinement, environment)
             daemon = await asyncio.to_thread(launch.daemon, self.address, confined=walls.confined)
-            await asyncio.wrap_future(self.node.ask(self.address, self._guard, DropHelper(self._helper)))
+            await self._ask(self._guard, DropHelper(self._helper))
             if self._launch is this:
                 self._kept, self._confinement = True, walls
-                await asyncio.wrap_future(self.node.ask(self.address, self._guard, KeepHelper(self._helper, daemon)))
+                await self._ask(self._guard, KeepHelper(self._helper, daemon))
         except (Refusal, OSError) as error:
             if self._launch is this:
                 self._stop_server(reason := f"It could not start. {error}")
@@ -303,7 +290,8 @@ class ServerActor(TaskActor):
         refusal = Refusal("plugin_stopped", f"The server of the plugin {self._id} stopped before it answered. {reason}")
         if self._wire:
             self._wire.close(refusal)
+            self.tell(self._gateway, ForgetPluginReport(self._id))
         if not self._ready.done():
             self._ready.set_result(refusal)
         self._wire, self._ready = None, self.node.loop.create_future()
-        self._state, self._reason, self._reported = state, reason, Reported()
+        self._state, self._reason = state, reason
