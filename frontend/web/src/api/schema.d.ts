@@ -1588,6 +1588,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/plugins/{plugin}/server": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Give the state of a plugin's server on a host, and what it reports. This does not start it. */
+        get: operations["read_plugin_server"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins/{plugin}/server/restart": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start a plugin's server afresh, also a parked one, and forget its crashes. */
+        post: operations["restart_plugin_server"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins/{plugin}/logs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the last lines of a plugin's log on a host whose numbers are above `after`, the oldest first. */
+        get: operations["read_plugin_log"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/plugins/{plugin}/calls/{method}": {
         parameters: {
             query?: never;
@@ -4831,6 +4882,31 @@ export interface components {
         StatusWanted: {
             /** @default null */
             host: string | null;
+        };
+        /**
+         * PluginServer
+         * @description A plugin's process on one host. ``reason`` says why it does not run. ``status`` is its own word.
+         */
+        PluginServer: {
+            plugin: string;
+            host: string;
+            /** @enum {unknown} */
+            state: "inactive" | "parked" | "restarting" | "running" | "starting";
+            reason: string | null;
+            confined: boolean;
+            unconfined_because: string | null;
+            status: components["schemas"]["PluginReport"];
+        };
+        /**
+         * PluginLogLine
+         * @description ``host`` marks the host's own notes, and ``stdout`` a line there that was no JSON-RPC.
+         */
+        PluginLogLine: {
+            number: number;
+            time: number;
+            /** @enum {unknown} */
+            source: "host" | "stderr" | "stdout";
+            text: string;
         };
         /** PluginResult */
         PluginResult: {
@@ -9085,6 +9161,107 @@ export interface operations {
                 };
                 content: {
                     "*/*": unknown;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_plugin_server: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginServer"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restart_plugin_server: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path: {
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginServer"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_plugin_log: {
+        parameters: {
+            query?: {
+                host?: string | null;
+                after?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginLogLine"][];
                 };
             };
             /** @description Refused */
