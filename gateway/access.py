@@ -39,21 +39,32 @@ class Caller:
 
 
 class Gatekeeper:
-    def __init__(self, logins: Logins, site: Site, names: set[str], everywhere: bool) -> None:
+    def __init__(
+        self, logins: Logins, site: Site, names: set[str], everywhere: bool, direct: Site | None = None
+    ) -> None:
         """``site`` is where people reach this host, and ``names`` are other names that it goes by.
 
         ``everywhere`` says that it listens on all addresses, and that ``site`` is only the nearest of them.
+        ``direct`` is where a program on this machine reaches it, if that is not ``site``.
         """
         self.logins = logins
         self.site = site
+        self.direct = direct or site
         self._everywhere = everywhere
         self.names = {"localhost", site.name, *(name.lower() for name in names)}
+        self.announced: dict[str, Site] = {}
+        """Where people also reach it, by the plugin that has opened the way."""
+
+    def is_secure_for(self, connection: HTTPConnection) -> bool:
+        return any(site.is_secure_for(connection) for site in (self.site, *self.announced.values()))
 
     def login_link(self, site: Site | None = None) -> str:
         return f"{site or self.site}/login?code={self.logins.new_code()}"
 
     def site_for_others(self, connection: HTTPConnection) -> Site:
         """Where another device is most likely to reach this host."""
+        if self.announced:
+            return next(iter(self.announced.values()))
         if not self._everywhere:
             return self.site
         if PEER_PID not in connection.scope["state"] and not is_loopback(connection.url.hostname or ""):
@@ -76,7 +87,12 @@ class Gatekeeper:
                 "forbidden", f"This host is not known as {host!r}. To use that name, set `url` in config.toml."
             )
         origin = connection.headers.get("origin")
-        if origin not in (None, self.site.origin, _origin(connection)):
+        if origin not in (
+            None,
+            self.site.origin,
+            _origin(connection),
+            *(site.origin for site in self.announced.values()),
+        ):
             raise Refusal("forbidden", f"Pages of {origin!r} may not use this host.")
 
     def identify(self, connection: HTTPConnection) -> Caller:
@@ -94,7 +110,8 @@ class Gatekeeper:
         try:
             parts = urlsplit(f"//{host}")
             name, _ = parts.hostname, parts.port
-            return name in self.names or ip_address(name or "") is not None  # an address cannot be rebound
+            names = self.names | {site.name for site in self.announced.values()}
+            return name in names or ip_address(name or "") is not None  # an address cannot be rebound
         except ValueError:
             return False
 

@@ -9,6 +9,7 @@ from actors.jobs.messages import ReportParkedJobs
 from actors.journal.messages import JOURNAL, ListSessions, SessionSaved
 from actors.plugins.calls import PluginCalls
 from actors.plugins.news import ForgetPluginReport, PluginReport, PluginSays, ReadPluginReport
+from actors.plugins.tools import CallHubTool, ListHubTools, OfferedTool
 from actors.relay import Relay
 from actors.runs.orders import PlaceAttempt
 from actors.session.messages import Batch
@@ -20,6 +21,7 @@ from bus.messages import LinkChanged
 from bus.office import OFFICE, Subscribe
 from bus.supervisor import Cell
 from bus.tasks import TaskActor
+from gateway.plugins.offers import lend_tool, offered
 from gateway.push.announcer import announce_parked, announce_parked_jobs
 from gateway.relay import pass_on
 from gateway.remembered import Remembered
@@ -111,6 +113,14 @@ class GatewayActor(TaskActor):
     @handler
     def read_plugin_report(self, message: ReadPluginReport) -> PluginReport:
         return self._services.plugin_board.reports.get(message.plugin, PluginReport())
+
+    @handler
+    def list_hub_tools(self, message: ListHubTools) -> list[OfferedTool]:
+        return offered(self._services, lent=True)
+
+    @handler
+    def call_hub_tool(self, message: CallHubTool) -> None:
+        self.spawn(lend_tool(self._services, message), self.defer())
 
     @handler
     def link_changed(self, message: LinkChanged) -> None:

@@ -96,8 +96,9 @@ def _gatekeeper(home: Home, config: Config, bound: Listen) -> Gatekeeper:
     if config.listen:
         names.add(parse_listen(config.listen).host)
     reachable = Listen("localhost", bound.port) if address.is_unspecified else bound
-    site = Site.parse(config.url or f"{'https' if config.serves_tls else 'http'}://{reachable}")
-    return Gatekeeper(Logins(home.logins), site, names, everywhere=address.is_unspecified and not config.url)
+    direct = Site.parse(f"{'https' if config.serves_tls else 'http'}://{reachable}")
+    site = Site.parse(config.url) if config.url else direct
+    return Gatekeeper(Logins(home.logins), site, names, address.is_unspecified and not config.url, direct)
 
 
 def _tls(home: Home, config: Config, gatekeeper: Gatekeeper) -> SSLContext:

@@ -39,7 +39,7 @@ def log_in(services: Services, request: Request) -> Response:
         path=gatekeeper.site.root_for(request),  # with none, a browser takes the link's folder
         httponly=True,
         samesite="strict",
-        secure=gatekeeper.site.is_secure_for(request),
+        secure=gatekeeper.is_secure_for(request),
     )
     return response
 

@@ -3,6 +3,7 @@
 import secrets
 from hashlib import sha256
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Meta
@@ -22,6 +23,7 @@ from gateway.plugins.values import portable
 from gateway.routes.sessions import PageQuery
 from gateway.services import Services
 from gateway.shapes import Body, Name
+from gateway.site import DEFAULT_PORTS, Site
 from wrappers.plugin.contributions import Value
 from wrappers.prompt import Identifier, Prompt
 
@@ -67,6 +69,10 @@ class Noticing(Body, frozen=True):
 class Publishing(Body, frozen=True):
     name: Name
     data: Any = None
+
+
+class Announcing(Body, frozen=True):
+    url: Name | None
 
 
 async def answer(services: Services, plugin: str, name: str, params: object, page: Caller | None = None) -> Any:
@@ -140,6 +146,30 @@ async def publish_message(call: PluginCall, params: Publishing) -> None:
 @method("status.set", None, server_only=True, rate=REPORTS)
 async def set_status(call: PluginCall, params: PluginReport) -> None:
     call.services.plugin_board.report(call.id, params)
+
+
+@method("address.get", "address", server_only=True)
+async def get_address(call: PluginCall, params: Nothing) -> dict[str, object]:
+    direct = call.services.gatekeeper.direct
+    parts = urlsplit(direct.origin)
+    return {"url": direct.origin, "host": direct.name, "port": parts.port or DEFAULT_PORTS[parts.scheme]}
+
+
+@method("address.announce", "address", server_only=True, rate=REPORTS)
+async def announce_address(call: PluginCall, params: Announcing) -> str | None:
+    """Return where the page then is. None withdraws the address."""
+    gatekeeper = call.services.gatekeeper
+    if params.url is None:
+        gatekeeper.announced.pop(call.id, None)
+        return None
+    try:
+        site = Site.parse(params.url)
+    except ValueError as error:
+        raise Refusal("bad_request", f"The address is unusable: {error}.") from None
+    if site.prefix:
+        raise Refusal("bad_request", "An announced address has no path.")
+    gatekeeper.announced[call.id] = Site(site.origin, gatekeeper.site.prefix)
+    return str(gatekeeper.announced[call.id])
 
 
 async def _session(call: PluginCall, session_id: str) -> Session:

@@ -9,8 +9,9 @@ import msgspec
 import gateway.tools.catalogue  # noqa: F401
 from bus.messages import Refusal
 from gateway.tools.channel import Flight
+from gateway.tools.contributed import find_any_tool
 from gateway.tools.help import usage
-from gateway.tools.registry import Call, find_tool
+from gateway.tools.registry import Call
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ def begin(call: Call, tool: str, arguments: object, name: object = None) -> Flig
 
 
 async def _perform(call: Call, name: str, arguments: object) -> Any:
-    tool = find_tool(name)
+    tool = await find_any_tool(call.services, name)
     try:
         checked = msgspec.convert(arguments, tool.arguments, strict=False)
     except msgspec.ValidationError as error:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any, TypeVar
 
+import msgspec
+
 from actors.session.summary import Session
 from bus.messages import Refusal
 from gateway.services import Services
@@ -48,6 +50,10 @@ class Tool:
     @property
     def arguments(self) -> Any:
         return self.function.__annotations__["arguments"]
+
+    @property
+    def schema(self) -> dict[str, Any]:
+        return msgspec.json.schema(self.arguments)
 
     @property
     def manual(self) -> str:
