@@ -109,6 +109,7 @@ class GatewayActor(TaskActor):
     def forget_plugin_report(self, message: ForgetPluginReport) -> None:
         """In turn with the server's last calls, whose tasks may not have begun."""
         self.node.loop.call_soon(self._services.plugin_board.report, message.plugin, PluginReport())
+        self.node.loop.call_soon(self._services.gatekeeper.announced.pop, message.plugin, None)
 
     @handler
     def read_plugin_report(self, message: ReadPluginReport) -> PluginReport:

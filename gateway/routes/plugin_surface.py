@@ -6,8 +6,6 @@ from msgspec import Struct
 from starlette.requests import Request
 from starlette.responses import Response
 
-from actors.plugins.news import PluginReport, ReadPluginReport
-from actors.session.messages import GATEWAY
 from gateway.access import Caller
 from gateway.plugins.serving import ask_server, check_declared
 from gateway.routing import never, route
@@ -33,12 +31,6 @@ async def call_as_plugin(services: Services, caller: Caller, plugin: str, method
     from gateway.plugins.calls import answer
 
     return PluginResult(await answer(services, plugin, method, body, caller))
-
-
-@route("GET", "/plugins/{plugin}/status")
-async def read_plugin_status(services: Services, plugin: str, query: OnHost) -> PluginReport:
-    """Get what a plugin's running server last said of itself, such as a URL."""
-    return await services.ask_host(query.host, GATEWAY, ReadPluginReport(plugin))
 
 
 @route("POST", "/plugins/{plugin}/operations/{id}")

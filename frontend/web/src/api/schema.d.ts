@@ -1656,23 +1656,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/plugins/{plugin}/status": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get what a plugin's running server last said of itself, such as a URL. */
-        get: operations["read_plugin_status"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/plugins/{plugin}/operations/{id}": {
         parameters: {
             query?: never;
@@ -9298,39 +9281,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PluginResult"];
-                };
-            };
-            /** @description Refused */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    read_plugin_status: {
-        parameters: {
-            query?: {
-                host?: string | null;
-            };
-            header?: never;
-            path: {
-                plugin: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PluginReport"];
                 };
             };
             /** @description Refused */
