@@ -46,7 +46,8 @@ def _answering() -> Iterator[None]:
 
 
 class Api:
-    def __init__(self, url: str | None) -> None:
+    def __init__(self, url: str | None, home: Home | None = None) -> None:
+        self._home = home
         self.timeout = TIMEOUT
         self.url = url and url.rstrip("/")
         self._parts = urlsplit(self.url or "http://localhost")
@@ -157,7 +158,7 @@ class Api:
         return connection
 
     def local_socket(self) -> socket.socket:
-        home, local = Home.find(), socket.socket(socket.AF_UNIX)
+        home, local = self._home or Home.find(), socket.socket(socket.AF_UNIX)
         local.settimeout(self.timeout)
         try:
             local.connect(str(home.socket.resolve()))

@@ -1,0 +1,1 @@
+"""Lets the conformance suite drive a host through its public API."""
