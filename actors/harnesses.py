@@ -17,7 +17,7 @@ class Harnesses:
 
     def offered(self) -> dict[str, Harness]:
         """Those that may start now. Each stays the same object until its plugin is updated."""
-        return {**self._own, **self._added_by(self._shelf.enabled())}
+        return {**self._own, **self._added_by(self._shelf.enabled_here())}
 
     def installed(self, harness_id: str) -> Harness | None:
         """Also that of a disabled plugin, whose agent may still run."""
@@ -27,8 +27,10 @@ class Harnesses:
         """Refuse unless it may start. ``plugin`` is the one from which a session had it."""
         if harness := self.installed(harness_id):
             if harness.plugin and harness_id not in self.offered():
-                reason = f"The harness {harness_id} is from the plugin {harness.plugin}, which is disabled."
-                raise Refusal("plugin_disabled", f"{reason} Enable it to go on.")
+                origin = f"The harness {harness_id} is from the plugin {harness.plugin}"
+                if self._shelf.find(harness.plugin).enabled:
+                    raise Refusal("plugin_disabled", f"{origin}, for which this host is not chosen.")
+                raise Refusal("plugin_disabled", f"{origin}, which is disabled. Enable it to go on.")
             return harness
         if plugin:
             fate = "no longer supplies it" if plugin in self._shelf.installed else "was removed from this host"

@@ -20,11 +20,12 @@ class TaskActor(LoopActor):
         super().__init__(cell)
         self._tasks: set[asyncio.Task[Any]] = set()
 
-    def spawn(self, work: Coroutine[Any, Any, Any], ask: Envelope | None = None) -> None:
+    def spawn(self, work: Coroutine[Any, Any, Any], ask: Envelope | None = None) -> asyncio.Task[Any]:
         """Run ``work``, and answer the deferred ``ask`` with its result or its refusal."""
         task = self.node.loop.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(partial(self._ended, ask))
+        return task
 
     def stopped(self) -> None:
         for task in self._tasks:

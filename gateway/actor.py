@@ -8,6 +8,7 @@ from actors.guard.messages import ReportParked
 from actors.jobs.messages import ReportParkedJobs
 from actors.journal.messages import JOURNAL, ListSessions, SessionSaved
 from actors.plugins.calls import PluginCalls
+from actors.plugins.messages import PLUGINS, PluginListChanged, SupplyHost
 from actors.plugins.news import ForgetPluginReport, PluginReport, PluginSays, ReadPluginReport
 from actors.plugins.tools import CallHubTool, ListHubTools, OfferedTool
 from actors.relay import Relay
@@ -124,7 +125,18 @@ class GatewayActor(TaskActor):
         self.spawn(lend_tool(self._services, message), self.defer())
 
     @handler
+    def plugin_list_changed(self, message: PluginListChanged) -> None:
+        for listener in self._services.plugin_listeners:
+            listener()
+
+    def _tell_plugins(self, message: SupplyHost) -> None:
+        """Where none was ever installed, their actor need not start."""
+        if self._services.plugins.index.exists():
+            self.tell(self.node.address(PLUGINS), message)
+
+    @handler
     def link_changed(self, message: LinkChanged) -> None:
+        self._tell_plugins(SupplyHost(message.host))
         self._services.parked.pop(message.host, None)
         if message.up:
             self._directory.mark_present(message.host)
@@ -139,6 +151,7 @@ class GatewayActor(TaskActor):
 
     @handler
     def host_revoked(self, message: HostRevoked) -> None:
+        self._tell_plugins(SupplyHost(message.name, revoked=True))
         self._directory.update(message.name, [], whole=True)
         self._remembered.note_change(message.name)
 

@@ -41,7 +41,7 @@ from actors.ledger.shapes import INTAKE, LEDGER
 from actors.machine import Machine, absolute_folder
 from actors.mentions.actor import MENTIONS, MentionsActor
 from actors.plugins.calls import PLUGIN, WAKER
-from actors.plugins.messages import PLUGINS, PluginChanged
+from actors.plugins.messages import PLUGINS, PluginAltered, PluginChanged
 from actors.plugins.shelf import Shelf
 from actors.ports import PORTS, PortsActor
 from actors.quota.actor import QuotaActor
@@ -85,6 +85,7 @@ def start_actors(services: Services, home: Home, config: Config, standing: Stand
     machine = _equip(home, config, services.plugins, services.channel if config.tools else None)
     _start_core(services, home, machine, standing)
     _start_workspace(services.node, home, machine)
+    _offer_shelf(services, machine, standing)
     _offer_history(services, home, machine)
     _start_spending(services, home, machine, standing)
     _start_operations(services.node, home, machine, standing)
@@ -123,6 +124,14 @@ def _start_workspace(node: Node, home: Home, machine: Machine) -> None:
     sweep_uploads(node, home.uploads)
     offer(ATTACHMENTS, lambda cell: AttachmentsActor.start(cell, machine.attachments, machine.disk))
     sweep_daily(node, home.attachments)
+
+
+def _offer_shelf(services: Services, machine: Machine, standing: Standing) -> None:
+    node = services.node
+    node.supervisor.start_on_demand(PLUGINS, _late("actors.plugins.actor:PluginsActor", machine, standing), SHARED)
+    machine.plugins.on_altered = lambda plugin: node.send(
+        Envelope(node.address(PLUGINS), services.address, PluginAltered(plugin.digest))
+    )
 
 
 def _offer_history(services: Services, home: Home, machine: Machine) -> None:
@@ -174,7 +183,7 @@ def _offer_plugin_servers(node: Node, machine: Machine) -> None:
     node.supervisor.start_on_demand(PLUGIN, _late("actors.plugins.server:ServerActor", machine))
     node.supervisor.start_on_demand(WAKER, _late("actors.plugins.waker:WakerActor", machine.plugins))
     node.send(Envelope(node.address(OFFICE), waker, Subscribe(node.address(PLUGINS))))
-    for plugin in machine.plugins.enabled():
+    for plugin in machine.plugins.enabled_here():
         if plugin.manifest.contributes.background:
             node.send(Envelope(waker, waker, PluginChanged(plugin.manifest.id)))
 

@@ -49,6 +49,7 @@ class Home:
         self.tool_port = path / "tools.port"
         self.published = path / "published"
         self.plugins = path / "plugins"
+        self.plugin_secrets = path / "plugin-secrets.json"
         self.ballast = path / "ballast"
 
     @classmethod

@@ -1,6 +1,7 @@
 """What routes and sockets work with."""
 
 import asyncio
+from collections.abc import Callable
 
 from actors.guard.shapes import HelperReading
 from actors.jobs.shapes import ParkedJob
@@ -19,6 +20,7 @@ from gateway.monitoring.audit import Audit
 from gateway.placement import Placement
 from gateway.plugins.board import Board
 from gateway.tools.channel import HostChannel
+from gateway.version import VERSION
 from gateway.watches import Watches
 
 
@@ -35,7 +37,9 @@ class Services:
         self.drafts = Drafts(self)
         self.placement = Placement(self)
         self.channel = HostChannel(home, node.loop)
-        self.plugins = Shelf(home.plugins)
+        self.plugins = Shelf(home.plugins, home.plugin_secrets, VERSION)
+        self.plugin_listeners: set[Callable[[], None]] = set()
+        """Called when the list of plugins may have changed."""
         self.plugin_board = Board(node)
         self.parked: dict[str, tuple[HelperReading, ...]] = {}
         """Each host's parked helpers, as it last reported them."""

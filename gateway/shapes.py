@@ -161,6 +161,10 @@ class WatchConversations(Body, frozen=True, tag="watch_conversations"):
     """Be told whenever ``GET /conversations`` may answer differently, and once at the start."""
 
 
+class WatchPlugins(Body, frozen=True, tag="watch_plugins"):
+    """Be told whenever ``GET /plugins`` may answer differently, and once at the start."""
+
+
 class WatchPluginNews(Body, frozen=True, tag="watch_plugin_news"):
     """Get plugins' notices, messages and statuses from now on. A client that has fallen behind misses them."""
 
@@ -174,7 +178,9 @@ class SendToPlugin(Body, frozen=True, tag="plugin_message"):
     host: HostName | None = None
 
 
-ClientFrame = Watch | Unwatch | WatchList | WatchDraft | WatchConversations | WatchPluginNews | SendToPlugin
+ClientFrame = (
+    Watch | Unwatch | WatchList | WatchDraft | WatchConversations | WatchPlugins | WatchPluginNews | SendToPlugin
+)
 
 
 # The WebSocket, to the client
@@ -199,4 +205,8 @@ class ConversationsChanged(Struct, frozen=True, tag="conversations_changed"):
     """The stored conversations have changed, so ask again for those that are shown."""
 
 
-ServerFrame = Ops | Snapshot | SessionList | Draft | Refused | ConversationsChanged | News
+class PluginsChanged(Struct, frozen=True, tag="plugins_changed"):
+    """The list of plugins has changed, so ask for it again."""
+
+
+ServerFrame = Ops | Snapshot | SessionList | Draft | Refused | ConversationsChanged | PluginsChanged | News

@@ -15,6 +15,7 @@ from gateway.services import Services
 from gateway.shapes import (
     ClientFrame,
     ConversationsChanged,
+    PluginsChanged,
     Refused,
     SendToPlugin,
     Unwatch,
@@ -22,6 +23,7 @@ from gateway.shapes import (
     WatchConversations,
     WatchDraft,
     WatchPluginNews,
+    WatchPlugins,
 )
 from gateway.socket_routing import socket_route
 from gateway.watches import ListWatch, SessionWatch
@@ -73,6 +75,9 @@ class _Subscriptions:
             if isinstance(frame, WatchConversations):
                 self._services.conversations.listeners.add(self._tell_of_conversations)
                 return self._tell_of_conversations()
+            if isinstance(frame, WatchPlugins):
+                self._services.plugin_listeners.add(self._tell_of_plugins)
+                return self._tell_of_plugins()
             if isinstance(frame, WatchPluginNews):
                 return self._services.plugin_board.clients.add(self._client)
             if isinstance(frame, SendToPlugin):
@@ -88,6 +93,7 @@ class _Subscriptions:
 
     def end(self) -> None:
         self._list.stop()
+        self._services.plugin_listeners.discard(self._tell_of_plugins)
         self._services.plugin_board.clients.discard(self._client)
         self._services.conversations.listeners.discard(self._tell_of_conversations)
         for key in self._drafts:
@@ -98,6 +104,10 @@ class _Subscriptions:
     def _tell_of_conversations(self) -> None:
         if self._client.has_room(otherwise=self._tell_of_conversations):
             self._client.say(ConversationsChanged())
+
+    def _tell_of_plugins(self) -> None:
+        if self._client.has_room(otherwise=self._tell_of_plugins):
+            self._client.say(PluginsChanged())
 
     async def _watch(self, frame: Watch) -> None:
         session, watches = await self._services.conversations.resolve(frame.session), self._services.watches

@@ -98,25 +98,21 @@ class ServerActor(TaskActor):
 
     @handler
     def read_server(self, message: ReadPluginServer) -> None:
-        self._require_installed()
+        self._shelf.find(self._id)
         self.spawn(self._describe(), self.defer())
 
     @handler
     def restart_server(self, message: RestartPluginServer) -> None:
-        self._shelf.find_enabled(self._id)
+        self._shelf.find_here(self._id)
         self._stop_server("A restart was asked for.")
         self._need_server()
         self.spawn(self._describe(), self.defer())
 
     @handler
     def read_log(self, message: ReadPluginLog) -> None:
-        self._require_installed()
+        self._shelf.find(self._id)
         lines = self._log.lines(message.after, message.limit)
         self.spawn(asyncio.to_thread(lambda: list(lines)), self.defer())
-
-    def _require_installed(self) -> None:
-        if self._id not in self._shelf.installed:
-            raise Refusal("not_found", f"There is no plugin {self._id[:100]!r} on {self.node.name}.")
 
     async def _describe(self) -> PluginServer:
         walls = self._confinement or await asyncio.to_thread(confinement, self._machine.environment)
@@ -175,7 +171,7 @@ class ServerActor(TaskActor):
 
     def _follow_shelf(self) -> None:
         before, plugin = self._plugin, self._shelf.installed.get(self._id)
-        self._plugin = plugin = plugin if plugin and plugin.enabled and plugin.manifest.server else None
+        self._plugin = plugin = plugin if plugin and plugin.enabled and plugin.here and plugin.manifest.server else None
         if plugin is before:
             return
         if not plugin:
@@ -195,7 +191,7 @@ class ServerActor(TaskActor):
 
     def _need_server(self) -> None:
         self._follow_shelf()  # a call may overtake the news of a change
-        plugin = self._shelf.find_enabled(self._id)
+        plugin = self._shelf.find_here(self._id)
         if not plugin.manifest.server:
             raise Refusal("unsupported", f"The plugin {self._id} has no server.")
         if self._state == "parked":
@@ -209,9 +205,9 @@ class ServerActor(TaskActor):
 
     async def _keep(self, plugin: Installed, this: object) -> None:
         manifest, shelf, environment = plugin.manifest, self._shelf, self._machine.environment
-        folders = shelf.folder(plugin), shelf.data(self._id), shelf.root.parent
-        launch = Launch(manifest.server or (), manifest.capabilities, *folders, environment)
         try:
+            folders = await asyncio.to_thread(shelf.checked_folder, plugin), shelf.data(self._id), shelf.root.parent
+            launch = Launch(manifest.server or (), manifest.capabilities, *folders, environment)
             walls = await asyncio.to_thread(confinement, environment)
             daemon = await asyncio.to_thread(launch.daemon, self.address, confined=walls.confined)
             await self._ask(self._guard, DropHelper(self._helper))

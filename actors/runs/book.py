@@ -19,7 +19,7 @@ from bus.requests import DEFAULT_TIMEOUT
 class Book:
     """``opened`` is called for a run that has just been stored, retried or found unfinished."""
 
-    def __init__(self, actor: Actor, opened: Callable[[ManagedRun], None]) -> None:
+    def __init__(self, actor: Actor, opened: Callable[[ManagedRun], object]) -> None:
         self.host = actor.node.name
         self.unfinished: dict[str, ManagedRun] = {}
         self._actor, self._opened = actor, opened

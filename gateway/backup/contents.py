@@ -32,6 +32,7 @@ KIND_OF: dict[str, Kind] = {
     "keeper.json": "data",
     "accounts.json": "data",
     "logins.json": "credential",
+    "plugin-secrets.json": "credential",
     "push.json": "credential",
     "tls-cert.pem": "credential",
     "tls-key.pem": "credential",

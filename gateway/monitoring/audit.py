@@ -28,6 +28,7 @@ SAFE_FIELDS = frozenset(
     {
         *("harness", "cwd", "model", "mode", "settings", "id", "value", "decision", "files", "path", "into"),
         *("name", "title", "labels", "add_labels", "remove_labels", "address", "account", "accounts", "provider"),
+        *("digest", "hosts"),
     }
 )
 """Of a body or a query, only these are recorded, and numbers and flags. So a new field with a secret stays out."""

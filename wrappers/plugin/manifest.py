@@ -7,6 +7,8 @@ from msgspec import Meta
 from wrappers.plugin.contributions import CommandLine, Contributions, File, Part, Title
 
 MANIFEST = "outrider-plugin.json"
+MAX_BYTES = 32 * 1024 * 1024
+"""Of a plugin's zip, and of all its files together."""
 
 PluginId = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9-]{0,23}\.[a-z0-9][a-z0-9-]{0,29}$(?!\n)")]
 Permit = Literal[
@@ -24,6 +26,10 @@ Permit = Literal[
 ]
 """What a manifest calls a capability. That word is taken here by what an agent can do."""
 Trust = Literal["declarative", "sandboxed", "trusted", "server", "harness"]
+
+
+class BadPlugin(Exception):
+    """Its text says where, and what to mend."""
 
 
 class Engines(Part, frozen=True):

@@ -1694,6 +1694,110 @@ export interface paths {
         patch: operations["patch_plugin_route"];
         trace?: never;
     };
+    "/api/v1/plugins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the installed and the built-in plugins. */
+        get: operations["list_plugins"];
+        put?: never;
+        /** Consent to an offer, which installs the plugin or updates it. */
+        post: operations["install_plugin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugin-offers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Fetch a plugin for consent: a folder or zip on this host, a git URL with an optional `#REF`, or a zip's URL. */
+        post: operations["offer_plugin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugin-offers/upload": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take the body, a zip of up to 32 MiB, for consent. `source` says where it came from. */
+        post: operations["upload_plugin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins/{plugin}/update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Fetch a plugin's source again, for consent. */
+        post: operations["offer_plugin_update"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins/{plugin}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove a plugin from all its hosts, with its settings and its data. */
+        delete: operations["remove_plugin"];
+        options?: never;
+        head?: never;
+        /** Enable or disable a plugin, choose its hosts, or trust its page module. */
+        patch: operations["change_plugin"];
+        trace?: never;
+    };
+    "/api/v1/plugins/{plugin}/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change some of a plugin's settings, on all its hosts. */
+        patch: operations["change_plugin_settings"];
+        trace?: never;
+    };
     "/api/v1/push": {
         parameters: {
             query?: never;
@@ -2493,6 +2597,14 @@ export interface components {
         WatchConversations: {
             /** @enum {unknown} */
             type: "watch_conversations";
+        };
+        /**
+         * WatchPlugins
+         * @description Be told whenever ``GET /plugins`` may answer differently, and once at the start.
+         */
+        WatchPlugins: {
+            /** @enum {unknown} */
+            type: "watch_plugins";
         };
         /**
          * WatchPluginNews
@@ -3546,6 +3658,14 @@ export interface components {
         ConversationsChanged: {
             /** @enum {unknown} */
             type: "conversations_changed";
+        };
+        /**
+         * PluginsChanged
+         * @description The list of plugins has changed, so ask for it again.
+         */
+        PluginsChanged: {
+            /** @enum {unknown} */
+            type: "plugins_changed";
         };
         /**
          * PluginNotice
@@ -4896,6 +5016,345 @@ export interface components {
             result: unknown;
         };
         /**
+         * Plugin
+         * @description An installed plugin. `problem` says why it was disabled, unless the person did that.
+         *
+         *     `settings` has every value but the secrets, and `secrets_set` names those of them that have one. The `source` of an
+         *     `uploaded` plugin is only a label, so it is updated by another upload. One that is `from_hub` is changed there.
+         */
+        Plugin: {
+            id: string;
+            manifest: components["schemas"]["Manifest"];
+            source: string;
+            digest: string;
+            trust: ("declarative" | "harness" | "sandboxed" | "server" | "trusted")[];
+            enabled: boolean;
+            problem: string | null;
+            module_trusted: boolean;
+            built_in: boolean;
+            uploaded: boolean;
+            from_hub: boolean;
+            every_host: boolean;
+            hosts: components["schemas"]["PluginHost"][];
+            settings: {
+                [key: string]: boolean | number | string;
+            };
+            secrets_set: string[];
+        };
+        /**
+         * Manifest
+         * @description An Outrider plugin.
+         */
+        Manifest: {
+            id: string;
+            version: string;
+            engines: components["schemas"]["Engines"];
+            /** @default null */
+            name: string | null;
+            /** @default  */
+            description: string;
+            /**
+             * @default hub
+             * @enum {unknown}
+             */
+            runs_on: "hosts" | "hub";
+            /** @default [] */
+            capabilities: ("address" | "files.read" | "files.write" | "network" | "notices" | "sessions.prompt" | "sessions.read" | "settings" | "sockets" | "storage" | "theme")[];
+            /** @default {} */
+            contributes: components["schemas"]["Contributions"];
+            /** @default null */
+            server: string[] | null;
+            /** @default null */
+            module: string | null;
+        };
+        /** Engines */
+        Engines: {
+            /** @description The versions that it works with, such as `>=0.2,<1`. */
+            outrider: string;
+        };
+        /** Contributions */
+        Contributions: {
+            /** @default [] */
+            harnesses: components["schemas"]["PluginHarness"][];
+            /** @default [] */
+            panes: components["schemas"]["PluginFrame"][];
+            /** @default [] */
+            sidebar_panels: components["schemas"]["PluginFrame"][];
+            /** @default [] */
+            viewers: components["schemas"]["PluginFrame"][];
+            /** @default [] */
+            item_renderers: components["schemas"]["PluginFrame"][];
+            /** @default [] */
+            commands: components["schemas"]["PluginCommand"][];
+            /** @default [] */
+            menus: components["schemas"]["PluginMenuEntry"][];
+            /** @default [] */
+            key_bindings: components["schemas"]["PluginKeys"][];
+            /** @default [] */
+            status_chips: components["schemas"]["PluginChip"][];
+            /** @default [] */
+            settings: components["schemas"]["PluginSetting"][];
+            /** @default [] */
+            themes: components["schemas"]["PluginTheme"][];
+            /** @default [] */
+            slash_commands: components["schemas"]["PluginSlashCommand"][];
+            /** @default {} */
+            translations: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            };
+            /** @default [] */
+            tools: components["schemas"]["PluginTool"][];
+            /** @default [] */
+            routes: components["schemas"]["PluginRoute"][];
+            /** @default [] */
+            messages: string[];
+            /** @default [] */
+            operations: components["schemas"]["PluginOperation"][];
+            /**
+             * @description Keeps the server running. Otherwise it starts at first use.
+             * @default false
+             */
+            background: boolean;
+        };
+        /**
+         * PluginHarness
+         * @description An agent that `command` starts. It speaks ACP, or else the plugin's server is its wrapper.
+         *
+         *     `${plugin}` in the command is the plugin's folder, and so is the `.` of a program such as `./agent.py`.
+         */
+        PluginHarness: {
+            id: string;
+            name: string;
+            command: string[];
+            /**
+             * @default acp
+             * @enum {unknown}
+             */
+            protocol: "acp" | "plugin";
+            /** @default [] */
+            capabilities: ("approvals" | "deny_reason" | "fork" | "images" | "plans" | "questions" | "reasoning" | "resume" | "steer" | "tools" | "usage")[];
+            /** @default  */
+            install_hint: string;
+        };
+        /**
+         * PluginFrame
+         * @description An HTML file, shown in a sandboxed frame `when` its condition holds.
+         */
+        PluginFrame: {
+            id: string;
+            title: string;
+            page: string;
+            /** @default null */
+            icon: string | null;
+            /** @default null */
+            when: string | null;
+        };
+        /**
+         * PluginCommand
+         * @description A command of the palette. It opens a `pane`, runs an `operation`, or puts a `prompt` in the composer.
+         */
+        PluginCommand: {
+            id: string;
+            title: string;
+            /** @default null */
+            icon: string | null;
+            /** @default null */
+            when: string | null;
+            /** @default null */
+            pane: string | null;
+            /** @default null */
+            operation: string | null;
+            /** @default null */
+            prompt: string | null;
+        };
+        /** PluginMenuEntry */
+        PluginMenuEntry: {
+            /** @enum {unknown} */
+            location: "session" | "sidebar" | "tab";
+            command: string;
+            /** @default null */
+            when: string | null;
+        };
+        /** PluginKeys */
+        PluginKeys: {
+            keys: string;
+            command: string;
+            /** @default null */
+            when: string | null;
+        };
+        /**
+         * PluginChip
+         * @description Text in a session's status bar, which may run a command.
+         */
+        PluginChip: {
+            id: string;
+            title: string;
+            /** @default null */
+            icon: string | null;
+            /** @default null */
+            when: string | null;
+            /** @default null */
+            command: string | null;
+        };
+        /**
+         * PluginSetting
+         * @description It is called `plugin.PLUGIN.ID`, and has the type of its default. A `secret` goes only to the server.
+         */
+        PluginSetting: {
+            id: string;
+            title: string;
+            default: boolean | number | string;
+            /** @default  */
+            description: string;
+            /** @default [] */
+            choices: string[];
+            /** @default false */
+            secret: boolean;
+        };
+        /**
+         * PluginTheme
+         * @description Colours for the page's design tokens, named without their dashes.
+         */
+        PluginTheme: {
+            id: string;
+            title: string;
+            /** @enum {unknown} */
+            scheme: "dark" | "light";
+            colors: {
+                [key: string]: string;
+            };
+        };
+        /**
+         * PluginSlashCommand
+         * @description `/NAME REST` sends `prompt`, with REST in the place of `$ARGUMENTS`.
+         */
+        PluginSlashCommand: {
+            name: string;
+            description: string;
+            prompt: string;
+        };
+        /**
+         * PluginTool
+         * @description A tool for agents, which the server carries out. `arguments` is a JSON Schema.
+         */
+        PluginTool: {
+            name: string;
+            summary: string;
+            /** @default  */
+            manual: string;
+            /** @default {} */
+            arguments: Record<string, never>;
+        };
+        /**
+         * PluginRoute
+         * @description An HTTP route of the server, under the plugin's namespace and behind the login.
+         */
+        PluginRoute: {
+            /** @enum {unknown} */
+            method: "DELETE" | "GET" | "PATCH" | "POST" | "PUT";
+            path: string;
+        };
+        /**
+         * PluginOperation
+         * @description Something that the server does on a host that the person names.
+         */
+        PluginOperation: {
+            id: string;
+            title: string;
+        };
+        /**
+         * PluginHost
+         * @description A chosen host. One that is `away` or `pending` is brought up to date as soon as it can be.
+         *
+         *     `confined` says whether it confines the plugin's server, and is null if that is unknown or there is none.
+         */
+        PluginHost: {
+            name: string;
+            /** @enum {unknown} */
+            state: "away" | "failed" | "installed" | "pending";
+            /** @default null */
+            problem: string | null;
+            /** @default null */
+            confined: boolean | null;
+        };
+        /** PluginSource */
+        PluginSource: {
+            source: string;
+        };
+        /**
+         * PluginOffer
+         * @description What the person is asked to consent to. Nothing of it has run or been installed.
+         *
+         *     `commands` are those that it would run. `confined` says whether the host that answers would confine its server, and
+         *     is null if it has none. `changes` is null unless the plugin is installed already.
+         */
+        PluginOffer: {
+            id: string;
+            manifest: components["schemas"]["Manifest"];
+            source: string;
+            digest: string;
+            trust: ("declarative" | "harness" | "sandboxed" | "server" | "trusted")[];
+            capabilities: ("address" | "files.read" | "files.write" | "network" | "notices" | "sessions.prompt" | "sessions.read" | "settings" | "sockets" | "storage" | "theme")[];
+            commands: string[][];
+            confined: boolean | null;
+            changes: components["schemas"]["PluginChanges"] | null;
+        };
+        /**
+         * PluginChanges
+         * @description How an offer differs from the installed plugin, which has this `version` and `source`.
+         *
+         *     The lists hold what is new, and `files` the first paths that were added, changed or removed.
+         */
+        PluginChanges: {
+            version: string;
+            source: string;
+            unchanged: boolean;
+            capabilities: ("address" | "files.read" | "files.write" | "network" | "notices" | "sessions.prompt" | "sessions.read" | "settings" | "sockets" | "storage" | "theme")[];
+            trust: ("declarative" | "harness" | "sandboxed" | "server" | "trusted")[];
+            commands: string[][];
+            files: string[];
+        };
+        /**
+         * PluginConsent
+         * @description The `source` and `digest` of an offer. A page module stays off without `trust_module`.
+         *
+         *     `hosts` is for a plugin that runs on hosts: their names, or `*` for all, also those that join later. By default
+         *     they are the host that answers, or those that were chosen before.
+         */
+        PluginConsent: {
+            source: string;
+            digest: string;
+            /** @default null */
+            hosts: string[] | null;
+            /** @default false */
+            trust_module: boolean;
+        };
+        /**
+         * PluginChange
+         * @description What is left out stays as it is. Turning `trust_module` on takes the plugin's `digest`.
+         */
+        PluginChange: {
+            /** @default null */
+            enabled: boolean | null;
+            /** @default null */
+            hosts: string[] | null;
+            /** @default null */
+            trust_module: boolean | null;
+            /** @default null */
+            digest: string | null;
+        };
+        /**
+         * PluginSettings
+         * @description By each setting's id, or its whole name `plugin.PLUGIN.ID`. Null goes back to the default.
+         */
+        PluginSettings: {
+            values: {
+                [key: string]: boolean | number | string | null;
+            };
+        };
+        /**
          * PushStatus
          * @description ``key`` is the host's public VAPID key, and ``failure`` says why the latest notification was not delivered.
          */
@@ -5623,8 +6082,8 @@ export interface components {
             /** @default false */
             force: boolean;
         };
-        ClientFrame: components["schemas"]["Watch"] | components["schemas"]["Unwatch"] | components["schemas"]["WatchList"] | components["schemas"]["WatchDraft"] | components["schemas"]["WatchConversations"] | components["schemas"]["WatchPluginNews"] | components["schemas"]["SendToPlugin"];
-        ServerFrame: components["schemas"]["Ops"] | components["schemas"]["Snapshot"] | components["schemas"]["SessionList"] | components["schemas"]["Draft"] | components["schemas"]["Refused"] | components["schemas"]["ConversationsChanged"] | components["schemas"]["PluginNotice"] | components["schemas"]["PluginPublished"] | components["schemas"]["PluginReported"];
+        ClientFrame: components["schemas"]["Watch"] | components["schemas"]["Unwatch"] | components["schemas"]["WatchList"] | components["schemas"]["WatchDraft"] | components["schemas"]["WatchConversations"] | components["schemas"]["WatchPlugins"] | components["schemas"]["WatchPluginNews"] | components["schemas"]["SendToPlugin"];
+        ServerFrame: components["schemas"]["Ops"] | components["schemas"]["Snapshot"] | components["schemas"]["SessionList"] | components["schemas"]["Draft"] | components["schemas"]["Refused"] | components["schemas"]["ConversationsChanged"] | components["schemas"]["PluginsChanged"] | components["schemas"]["PluginNotice"] | components["schemas"]["PluginPublished"] | components["schemas"]["PluginReported"];
     };
     responses: never;
     parameters: never;
@@ -9489,6 +9948,264 @@ export interface operations {
                 };
                 content: {
                     "*/*": unknown;
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_plugins: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"][];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    install_plugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PluginConsent"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    offer_plugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PluginSource"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginOffer"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    upload_plugin: {
+        parameters: {
+            query: {
+                source: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginOffer"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    offer_plugin_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginOffer"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_plugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_plugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PluginChange"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_plugin_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PluginSettings"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
                 };
             };
             /** @description Refused */

@@ -13,6 +13,8 @@ const KEPT_ASIDE = 30;
 /** Newest first; undefined until the server has sent the list. */
 export const sessions = signal<readonly Session[] | undefined>(undefined);
 export const sessionsKnown = computed(() => sessions.value !== undefined);
+/** Counts up whenever `GET /plugins` may answer differently, and at each connection. */
+export const pluginChanges = signal(0);
 
 const watched = new Map<string, { conversation: Conversation; views: number }>();
 /** Those last shown, oldest first, so that a tab comes back at once and as it was left. */
@@ -98,6 +100,7 @@ function opened(): void {
   loggedOut.value = false;
   socket.send({ type: "watch_list" });
   socket.send({ type: "watch_conversations" });
+  socket.send({ type: "watch_plugins" });
   socket.send({ type: "watch_plugin_news" });
   for (const { conversation } of watched.values()) conversation.watch();
   for (const key of draftWatchers.keys()) socket.send({ type: "watch_draft", key });
@@ -113,6 +116,8 @@ function received(frame: ServerFrame): void {
   } else if (frame.type === "conversations_changed") {
     storeChanges.value++;
     for (const { conversation } of watched.values()) conversation.retry();
+  } else if (frame.type === "plugins_changed") {
+    pluginChanges.value++;
   } else if ("plugin" in frame) {
     if (frame.type === "plugin_notice") toast(`${frame.plugin}: ${frame.text}`, { level: frame.level });
     for (const listener of pluginNewsListeners) listener(frame);
