@@ -55,20 +55,27 @@ class Gatekeeper:
         self.announced: dict[str, Site] = {}
         """Where people also reach it, by the plugin that has opened the way."""
 
+    @property
+    def _sites(self) -> tuple[Site, ...]:
+        return self.site, *self.announced.values()
+
     def is_secure_for(self, connection: HTTPConnection) -> bool:
-        return any(site.is_secure_for(connection) for site in (self.site, *self.announced.values()))
+        return any(site.is_secure_for(connection) for site in self._sites)
 
     def login_link(self, site: Site | None = None) -> str:
-        return f"{site or self.site}/login?code={self.logins.new_code()}"
+        return f"{site or self._announced_with_tls() or self.site}/login?code={self.logins.new_code()}"
+
+    def _announced_with_tls(self) -> Site | None:
+        return next((site for site in self.announced.values() if site.origin.startswith("https:")), None)
 
     def site_for_others(self, connection: HTTPConnection) -> Site:
         """Where another device is most likely to reach this host."""
         if self.announced:
-            return next(iter(self.announced.values()))
+            return self._announced_with_tls() or next(iter(self.announced.values()))
         if not self._everywhere:
             return self.site
         if PEER_PID not in connection.scope["state"] and not is_loopback(connection.url.hostname or ""):
-            return Site(_origin(connection))
+            return Site(self._origin(connection))
         addresses = network_addresses()
         return Site(self.site.origin.replace(self.site.name, addresses[0])) if addresses else self.site
 
@@ -87,12 +94,7 @@ class Gatekeeper:
                 "forbidden", f"This host is not known as {host!r}. To use that name, set `url` in config.toml."
             )
         origin = connection.headers.get("origin")
-        if origin not in (
-            None,
-            self.site.origin,
-            _origin(connection),
-            *(site.origin for site in self.announced.values()),
-        ):
+        if origin not in (None, self._origin(connection), *(site.origin for site in self._sites)):
             raise Refusal("forbidden", f"Pages of {origin!r} may not use this host.")
 
     def identify(self, connection: HTTPConnection) -> Caller:
@@ -115,9 +117,9 @@ class Gatekeeper:
         except ValueError:
             return False
 
-
-def _origin(connection: HTTPConnection) -> str:
-    return f"{'https' if connection.url.is_secure else 'http'}://{connection.headers.get('host', '')}"
+    def _origin(self, connection: HTTPConnection) -> str:
+        """Behind a proxy with TLS, the same name over plain HTTP is another site: anyone on the path can forge it."""
+        return f"{'https' if self.is_secure_for(connection) else 'http'}://{connection.headers.get('host', '')}"
 
 
 def _local_caller(pid: int) -> Caller:

@@ -11,14 +11,14 @@ from msgspec.structs import replace
 from actors import storage
 from bus.messages import Refusal, Secret
 from wrappers.plugin.contributions import Value
-from wrappers.plugin.manifest import MANIFEST, BadPlugin, Manifest
+from wrappers.plugin.manifest import BadPlugin, Manifest
 
 log = logging.getLogger(__name__)
 
 BUILT_IN = "built-in"
 """The source and the digest of a plugin that comes with Outrider."""
 BUILT_INS = Path(__file__).with_name("built_in")
-"""Holds a folder for each of those, named by its id."""
+"""The folder that those share, with a manifest for each."""
 EVERY_HOST = "*"
 ALTERED = "Its files have changed since you consented to them. Update it, or install it again."
 
@@ -106,7 +106,7 @@ class Shelf:
         return plugin
 
     def folder(self, plugin: Installed) -> Path:
-        return BUILT_INS / plugin.manifest.id if plugin.built_in else self.root / "packages" / plugin.digest
+        return BUILT_INS if plugin.built_in else self.root / "packages" / plugin.digest
 
     def checked_folder(self, plugin: Installed) -> Path:
         """Call this before any of a plugin's files is run or served, off the loop, since it reads them all.
@@ -151,7 +151,7 @@ class Shelf:
         stored = storage.load(self.index, dict[str, Installed]) or {}
         secrets = storage.load(self._secrets, dict[str, dict[str, Value]]) or {}
         plugins = {id: self._fitted(plugin) for id, plugin in stored.items() if not plugin.built_in}
-        for path in sorted(BUILT_INS.glob(f"*/{MANIFEST}")):
+        for path in sorted(BUILT_INS.glob("*.json")):
             manifest = replace(msgspec.json.decode(path.read_bytes(), type=Manifest), version=self.version)
             plugin = stored.get(manifest.id) or Installed(manifest, BUILT_IN, BUILT_IN, enabled=False)
             plugins[manifest.id] = replace(plugin, manifest=manifest)
