@@ -19,7 +19,7 @@ from bus.messages import Refusal
 
 PROJECT = "outrider"
 ROOT = Path(__file__).parents[2]
-PACKAGES = ("bus", "wrappers", "actors", "gateway", "frontend")
+FOLDERS = ("bus", "wrappers", "actors", "gateway", "frontend", "examples")
 PAGE = ROOT / "frontend" / "web" / "dist"
 MANUAL, SHIPPED_MANUAL = ROOT / "docs", Path("gateway", "tools", "manual")
 TAG = "py3-none-any"
@@ -28,7 +28,7 @@ TAG = "py3-none-any"
 def pack_installation(version: str) -> Wheel:
     if not (PAGE / "index.html").is_file():
         raise Refusal("unavailable", f"The page in {ROOT} is not built. Run `make page` there.")
-    paths = [path for folder in (*(ROOT / name for name in PACKAGES), PAGE) for path in _files_in(folder)]
+    paths = [path for folder in (*(ROOT / name for name in FOLDERS), PAGE) for path in _files_in(folder)]
     sources = {path.relative_to(ROOT): path for path in paths}
     if not (ROOT / SHIPPED_MANUAL).is_dir():  # this is a checkout
         sources |= {SHIPPED_MANUAL / path.relative_to(MANUAL): path for path in _files_in(MANUAL)}

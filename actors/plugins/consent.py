@@ -11,13 +11,12 @@ from actors.plugins.keeping import check_fits
 from actors.plugins.shapes import PluginChanges, PluginOffer
 from actors.plugins.shelf import EVERY_HOST, Installed, Shelf
 from bus.messages import Refusal
-from wrappers.plugin.checks import setting_problem
+from wrappers.plugin.checks import check_publisher, setting_problem
 from wrappers.plugin.contributions import Value
 from wrappers.plugin.manifest import BadPlugin, Manifest
 from wrappers.plugin.package import File, Package, read_package
 
 MAX_FILES_SHOWN = 100
-OWN_PUBLISHER = "outrider"
 
 
 @dataclass(frozen=True)
@@ -28,8 +27,7 @@ class Staged:
 
     def offer(self, machine: Machine) -> PluginOffer:
         manifest, shelf = self.package.manifest, machine.plugins
-        if manifest.id.startswith(f"{OWN_PUBLISHER}."):
-            raise BadPlugin(f"id: the publisher {OWN_PUBLISHER} is kept for the plugins that come with Outrider.")
+        check_publisher(manifest)
         check_fits(machine, manifest)
         present = shelf.installed.get(manifest.id)
         return PluginOffer(

@@ -45,6 +45,18 @@ def _getter(api: Api, host: object) -> Callable[..., Any]:
     return api.get
 
 
+def poll(read: Callable[..., Any], *path: str, **query: object) -> Any:
+    """Read after a pause. While the host is away, the answer is None."""
+    click.echo(nl=False)  # flushes
+    time.sleep(FOLLOW_SECONDS)
+    try:
+        return read(*path, **query)
+    except Failure as failure:
+        if not isinstance(failure, Unreachable) and failure.code not in PASSING:
+            raise
+        return None
+
+
 def last_entries(read: Callable[..., Json], count: int) -> list[Json]:
     entries: list[Json] = []
     more = True
@@ -73,14 +85,8 @@ def logs(api: Api, follow: bool, limit: int, as_json: bool, **filters: object) -
             last = entry["id"]
         if not follow:
             return
-        click.echo(nl=False)  # flushes
-        time.sleep(FOLLOW_SECONDS)
-        try:
-            entries = read(after=last, limit=PAGE)["entries"]
-        except Failure as failure:
-            if not isinstance(failure, Unreachable) and failure.code not in PASSING:
-                raise
-            entries = []
+        page = poll(read, after=last, limit=PAGE)
+        entries = page["entries"] if page else []
 
 
 @click.command()

@@ -49,6 +49,7 @@ MODULE_OF = {
     "quota": "quota",
     "keeper": "keeper",
     "account": "account",
+    "plugin": "plugin",
     **dict.fromkeys(["doctor", "ready"], "doctor"),
     "incident": "incident",
     **dict.fromkeys(["logs", "audit"], "logs"),

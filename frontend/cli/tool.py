@@ -12,10 +12,12 @@ from frontend.cli.output import json_option, show
 RUN_VARIABLE = "OUTRIDER_RUN"
 LONGEST_CALL = 7 * 24 * 3600.0
 
+arguments_argument = click.argument("words", metavar="[JSON | KEY=VALUE...]", nargs=-1)
+
 
 @click.command()
 @click.argument("name", default="help")
-@click.argument("words", metavar="[JSON | KEY=VALUE...]", nargs=-1)
+@arguments_argument
 @click.option("--session", metavar="SESSION", help="Call as this session. Inside a session, it is that one.")
 @json_option
 @with_api
@@ -27,12 +29,16 @@ def tool(api: Api, name: str, words: tuple[str, ...], session: str | None, as_js
     session = session or Path(os.environ.get(RUN_VARIABLE, "")).stem
     if not session:
         raise click.UsageError("This is not inside a session. Name one with --session.")
-    arguments, api.timeout = _arguments(words), LONGEST_CALL
+    arguments, api.timeout = parse_arguments(words), LONGEST_CALL
     result = api.post(f"{api.session_path(session)}/tools", tool=name, arguments=arguments)["result"]
-    show(result, as_json, result if isinstance(result, str) else json.dumps(result, indent=2, ensure_ascii=False))
+    show(result, as_json, readable(result))
 
 
-def _arguments(words: tuple[str, ...]) -> Json:
+def readable(result: object) -> str:
+    return result if isinstance(result, str) else json.dumps(result, indent=2, ensure_ascii=False)
+
+
+def parse_arguments(words: tuple[str, ...]) -> Json:
     try:
         if len(words) == 1 and words[0].lstrip().startswith("{"):
             return dict(json.loads(words[0]))

@@ -5,8 +5,9 @@ from typing import Any
 
 from wrappers.documents import BadEntry, Keys
 from wrappers.plugin.contributions import PluginSetting, Value
-from wrappers.plugin.manifest import Manifest
+from wrappers.plugin.manifest import BadPlugin, Manifest
 
+OWN_PUBLISHER = "outrider"
 MAX_SETTING = 10_000
 FRAMES = ("panes", "sidebar_panels", "viewers", "item_renderers")
 SERVED = ("tools", "routes", "messages", "operations", "background")
@@ -36,6 +37,11 @@ def check_manifest(manifest: Manifest, files: Container[str]) -> None:
             raise BadEntry([*keys, "default"], 'the default of a secret must be "", since anyone can read it')
         if problem := setting_problem(setting, setting.default):
             raise BadEntry([*keys, "default"], problem)
+
+
+def check_publisher(manifest: Manifest) -> None:
+    if manifest.id.startswith(f"{OWN_PUBLISHER}."):
+        raise BadPlugin(f"id: the publisher {OWN_PUBLISHER} is kept for the plugins that come with Outrider.")
 
 
 def misfit(manifest: Manifest, version: str) -> str | None:

@@ -20,7 +20,9 @@ from wrappers.plugin.reading import read_manifest
 
 MAX_FILES = 5_000
 MAX_PATH = 500
-IGNORED = frozenset({".git", "__pycache__", ".DS_Store", "__MACOSX"})
+IGNORED = frozenset({".git", ".hg", ".svn", ".jj", ".env", ".venv", ".DS_Store", "__MACOSX"}).union(
+    {"__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
+)
 TOO_LARGE = f"The plugin is larger than the limit of {MAX_BYTES >> 20} MiB."
 TOO_MANY = f"The plugin has more than the limit of {MAX_FILES:,} files."
 

@@ -8,4 +8,6 @@ from wrappers.plugin.manifest import Manifest
 
 
 def manifest_schema() -> dict[str, Any]:
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(Manifest)}
+    schema = msgspec.json.schema(Manifest)
+    schema["$defs"]["Manifest"]["properties"]["$schema"] = {"type": "string", "description": "For your editor."}
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

@@ -1,39 +1,20 @@
 import json
 import os
 import pty
-import select
 import signal
 import subprocess
-from contextlib import contextmanager
 
 import pytest
 
 from tests.support import stand_in
-from tests.support.host import OUTRIDER, Host
+from tests.support.commands import read_until, started
+from tests.support.host import Host
 from tests.support.waiting import PATIENCE
 
 
 @pytest.fixture
 def host(stand_in_host):
     return stand_in_host
-
-
-@contextmanager
-def started(host, *arguments, **options):
-    options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "text": True, **options}
-    with subprocess.Popen([OUTRIDER, *arguments], env=host.environment, cwd=host.project, **options) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
-def read_until(descriptor, wanted):
-    seen = b""
-    while wanted not in seen:
-        assert select.select([descriptor], [], [], PATIENCE)[0], seen
-        seen += os.read(descriptor, 4096)
-    return seen
 
 
 def test_a_detached_session_is_driven_by_id_prefix_and_title(host):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, NamedTuple, cast
 
-from frontend.cli.scratch_host import ScratchHost, scratch_host
+from frontend.cli.plugin.scratch_host import ScratchHost, scratch_host
 from gateway.conformance.session import ApiSession
 from wrappers.conformance import CHECKS, Nonconformity, Refused, Subject, Trial, plugins
 from wrappers.harness import Harness
