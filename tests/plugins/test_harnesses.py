@@ -1,0 +1,155 @@
+"""Harnesses that only a plugin adds."""
+
+import json
+import shutil
+
+import psutil
+import pytest
+
+from tests.plugins.support import EXAMPLES, change, install, remove, write_plugin
+from tests.support.host import Host
+from tests.support.waiting import until
+
+PARROT = "example.harness"
+
+
+def offered(hub, host):
+    return {harness["id"] for harness in hub.get("/harnesses", host=host.name)}
+
+
+def refusal(response):
+    assert response.is_client_error, response.text
+    return response.json()["reason"]
+
+
+def notices(host, session):
+    return {notice["code"]: notice["text"] for notice in host.items(session, "notice")}
+
+
+def server_of(host):
+    """The innermost process that runs the wrapper."""
+    started = psutil.Process(host.process.pid).children(recursive=True)
+    return [process for process in started if process.cmdline()[1:] == ["wrapper.py"]][-1]
+
+
+def copy_of_parrot(tmp_path, **edits):
+    """``edits`` has a pair of old and new text for each module to change."""
+    folder = shutil.copytree(EXAMPLES / "harness", tmp_path / "parrot", dirs_exist_ok=True)
+    for name, (old, new) in edits.items():
+        path = folder / f"{name}.py"
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+    return folder
+
+
+def gated(gate):
+    """An edit that makes Parrot's sleep last until the file ``gate`` exists."""
+    return "wait(float(argument))", f"while not __import__('os').path.exists({str(gate)!r}): wait(0.01)"
+
+
+def test_a_protocol_of_its_own_on_a_remote_host_outlives_host_and_plugin(fleet, tmp_path):
+    hub, far, gate = fleet.hub, fleet.add("far"), tmp_path / "gate"
+    assert "parrot" not in offered(hub, far)
+    install(hub, copy_of_parrot(tmp_path, agent=gated(gate)), hosts=["far"])
+    assert "parrot" in offered(hub, far) - offered(hub, hub)
+
+    script = "[[think hm]][[say one ]][[run ls]][[say two ]][[sleep 0]][[say three]]"
+    session = hub.run("parrot", script, host="auto", cwd=str(far.project))
+    assert hub.wait(session) == "requires_action"
+    before = hub.summary(session)
+    assert before["host"] == "far"
+    server_of(far).kill()
+    until(lambda: hub.api.post(f"/sessions/{session}/answer", json={}).is_success)
+    hub.until_said(session, "two")
+
+    server = server_of(far)
+    server.suspend()
+    far.kill()
+    server.kill()
+    gate.touch()
+    far.start()
+    until(lambda: hub.summary(session)["state"] == "idle")
+    assert hub.texts(session) == ["one ", "I would run ls.two three"]
+    kinds = [item["kind"] for item in hub.items(session) if item["kind"] != "notice"]
+    assert kinds == ["user", "reasoning", "assistant", "tool", "request", "assistant", "turn"]
+    assert hub.summary(session)["pid"] == before["pid"]
+    assert hub.items(session, "turn")[0]["usage"]["input"] == len(script.split())
+
+
+def test_sessions_weather_a_plugin_that_is_broken_updated_disabled_and_removed(stand_in_host, tmp_path):
+    host, gate = stand_in_host, tmp_path / "gate"
+    rubbish = ('{"op": "unknown", "name": word}', '{"op": "text", "text": 7}')
+    agent = ('send("DONE"', 'send("PUZZLE")\n            send("DONE"')
+    install(host, copy_of_parrot(tmp_path, agent=agent, wrapper=rubbish))
+    kept, ended, closed = (host.run("parrot", f"marmalade {number}") for number in range(3))
+    for session in kept, ended, closed:
+        until(lambda session=session: "plugin_silent" in notices(host, session))
+    assert "Expected `str`, got `int` - at `$.ops[" in notices(host, kept)["plugin_silent"]
+    host.send(kept, "queued")
+    host.kill_agent(ended)
+    host.post(f"/sessions/{closed}/stop")
+    assert host.post(f"/sessions/{closed}/close")["state"] == "stopped"
+    assert "output_unread" in notices(host, closed)
+
+    pid, [old_files] = host.summary(kept)["pid"], host.home.glob("plugins/packages/*")
+    install(host, copy_of_parrot(tmp_path, agent=gated(gate)))
+    assert (host.wait(kept), host.wait(ended)) == ("idle", "stopped")
+    assert (host.texts(kept), host.texts(ended)) == (["marmalade 0", "queued"], ["marmalade 1"])
+    assert host.summary(kept)["pid"] == pid
+    assert (old_files / "agent.py").exists()
+
+    host.send(ended, "[[say before ]][[sleep 0]][[say after]]")
+    host.until_said(ended, "before")
+    change(host, PARROT, enabled=False)
+    gate.touch()
+    assert "parrot" not in offered(host, host)
+    assert "which is disabled" in refusal(host.api.post(f"/sessions/{closed}/prompts", json={"text": "hello"}))
+    host.restart()
+    change(host, PARROT, enabled=True)
+    assert host.wait(ended) == "idle"
+    assert host.texts(ended)[-1] == "before after"
+
+    remove(host, PARROT)
+    assert host.post(f"/sessions/{kept}/close")["state"] == "stopped"
+    host.restart()
+    assert host.wait(ended) == "stopped"
+    reason = refusal(host.api.post(f"/sessions/{ended}/prompts", json={"text": "hello"}))
+    assert f"{PARROT}, which was removed" in reason
+    assert host.texts(kept) == ["marmalade 0", "queued"]
+    assert "crashed" not in host.log.read_text()
+
+
+def test_a_real_acp_agent_from_data_alone_on_a_remote_host(fleet, tmp_path, environment):
+    hub = fleet.hub
+    with hub.enrol(Host(tmp_path / "far", environment, "far")) as far:
+        hub.until_host("far")
+        assert install(hub, EXAMPLES / "declarative", hosts=["far"])["trust"] == ["declarative"]
+        session = fleet.run(far, "/explain [[say From data alone.]]", "opencode-acp")
+        assert hub.wait(session) == "idle"
+        assert hub.texts(session, "user") == ["Explain this briefly: [[say From data alone.]]"]
+        assert hub.texts(session) == ["From data alone."]
+
+
+def test_ids_are_not_shared_and_a_command_runs_only_the_files_consented_to(stand_in_host, tmp_path):
+    host = stand_in_host
+
+    def plugin(id, harness, **fields):
+        declared = {"id": harness, "name": "Mine", "command": ["./agent"], **fields}
+        files = {"agent": f"#!/bin/sh\nexec {json.dumps(host.command[0])} -I -m wrappers.demo.agent\n"}
+        return write_plugin(tmp_path, id, files, contributes={"harnesses": [declared]})
+
+    install(host, plugin("acme.first", "mine"))
+    for source, reason in (
+        (plugin("acme.second", "mine"), "harnesses[0].id: the harness mine belongs to the plugin acme.first"),
+        (plugin("acme.third", "claude"), "the harness claude is built in"),
+        (plugin("acme.fourth", "other", capabilities=["steer"]), "cannot have steer with the protocol acp"),
+    ):
+        with pytest.raises(AssertionError) as refused:
+            install(host, source)
+        assert reason in str(refused.value)
+
+    session = host.run("mine", "[[say hello]]")
+    assert (host.wait(session), host.texts(session)) == ("idle", ["hello"])
+    [agent] = host.home.glob("plugins/packages/*/agent")
+    agent.write_text("#!/bin/sh\n")
+    assert "files have changed" in refusal(host.api.post("/sessions", json={"harness": "mine", "cwd": "/"}))
