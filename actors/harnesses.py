@@ -1,10 +1,12 @@
 """A host's one registry of harnesses. Those of plugins come and go with the shelf, and any thread may read it."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from actors.plugins.shelf import Installed, Shelf
 from bus.messages import Refusal
-from wrappers.harness import Harness
+from wrappers.harness import Harness, Launch, Start
+from wrappers.plugin.contributions import PluginHarness
 from wrappers.plugin.harness import plugin_harness
 from wrappers.plugin.manifest import Manifest
 
@@ -49,6 +51,15 @@ class Harnesses:
         for plugin in plugins:
             for declared in plugin.manifest.contributes.harnesses:
                 if (key := (plugin.digest, declared.id)) not in self._described:
-                    self._described[key] = plugin_harness(plugin.manifest, declared, self._shelf.folder(plugin))
+                    self._described[key] = self._describe(plugin, declared)
                 added[declared.id] = self._described[key]
         return {id: harness for id, harness in added.items() if id not in self._own}  # config.toml may have changed
+
+    def _describe(self, plugin: Installed, declared: PluginHarness) -> Harness:
+        harness = plugin_harness(plugin.manifest, declared, self._shelf.folder(plugin))
+
+        def launch(start: Start, environment: Mapping[str, str]) -> Launch:
+            self._shelf.checked_folder(plugin)  # a store starts the agent too
+            return harness.launch(start, environment)
+
+        return replace(harness, launch=launch)

@@ -90,6 +90,8 @@ class Machine:
             raise Refusal("no_folder", f"The folder {cwd} {problem}.")
         if not os.access(cwd, os.X_OK):
             raise Refusal("no_folder", f"The folder {cwd} may not be entered.")
+        if harness.plugin:
+            self.plugins.checked_folder(self.plugins.find(harness.plugin))
         if not harness.locate(self.environment):
             failure = explain(harness, "not_installed")
             raise Refusal(failure.code, f"{failure.text} {failure.hint}")

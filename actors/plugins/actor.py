@@ -216,7 +216,7 @@ class PluginsActor(TaskActor):
         before = self._shelf.installed
         changed = [id for id in {*before, *installed} if before.get(id) != installed.get(id)]
         if changed:
-            await _work(keeping.commit, self._shelf, installed)
+            await _work(keeping.commit, self._machine, installed)
             self._tell_gateway()
         for id in changed:
             self.node.publish(self.address, PluginChanged(id))

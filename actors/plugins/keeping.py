@@ -2,15 +2,18 @@
 
 import shutil
 from collections.abc import Mapping
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from actors.machine import Machine
 from actors.plugins.confinement import confinement
 from actors.plugins.messages import Stock, SupplyPlugins
-from actors.plugins.shelf import Installed, Shelf
+from actors.plugins.shelf import Installed
+from actors.session.agent import read_launch
 from bus.messages import Refusal
 from wrappers.plugin.checks import misfit
+from wrappers.plugin.harness import FOLDER_VARIABLE
 from wrappers.plugin.manifest import Manifest
 from wrappers.plugin.package import Package, read_zip
 
@@ -36,15 +39,21 @@ def unpack(machine: Machine, plugin: Installed, package: Package) -> None:
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def commit(shelf: Shelf, installed: Mapping[str, Installed]) -> None:
-    """Save, and delete what no plugin has any longer, also what a crash left."""
+def commit(machine: Machine, installed: Mapping[str, Installed]) -> None:
+    """Save, and delete what no plugin or running agent has any longer, also what a crash left."""
+    shelf = machine.plugins
     removed = shelf.installed.keys() - installed.keys()
     shelf.save(installed)
     for id in removed:
         shelf.storage(id).unlink(missing_ok=True)
     unused = set(shelf.root.glob("packages/*")) - {shelf.folder(plugin) for plugin in installed.values()}
-    for folder in (*unused, *map(shelf.data, removed)):
+    for folder in (*unused - _in_use_by_agents(machine.runs), *map(shelf.data, removed)):
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _in_use_by_agents(runs: Path) -> set[Path]:
+    launches = filter(None, map(read_launch, runs.iterdir()))
+    return {Path(folder) for launch in launches if (folder := launch.environment.get(FOLDER_VARIABLE))}
 
 
 def take_supply(machine: Machine, supply: SupplyPlugins) -> tuple[dict[str, Installed], Stock]:

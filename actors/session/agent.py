@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 import msgspec
@@ -42,6 +43,12 @@ class Owner(Protocol):
 
 class UnreadableState(Exception):
     """The wrapper's saved state is of another version."""
+
+
+def read_launch(run: Path) -> Launch | None:
+    with suppress(FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
+        return msgspec.json.decode((run / LAUNCH_FILE).read_bytes(), type=Launch)
+    return None
 
 
 def _rebuild_wrapper(harness: Harness, run: Run, timeline: Timeline) -> Wrapper[Any]:
@@ -112,9 +119,7 @@ class Agent:
         """The plan holds secrets, so it stays in the run's private folder and out of the journal."""
         path = self.process.folder / LAUNCH_FILE
         if self.process.was_started():
-            with suppress(FileNotFoundError, msgspec.DecodeError):  # lost to a power cut, as was the agent
-                return msgspec.json.decode(path.read_bytes(), type=Launch)
-            return Launch()
+            return read_launch(self.process.folder) or Launch()  # lost to a power cut, as was the agent
         launch = harness.launch(self.run.start, self._machine.environment)
         chosen = (word for each in harness.launch_options for word in each.arguments(self.run.options.get(each.id)))
         launch = msgspec.structs.replace(launch, arguments=(*chosen, *launch.arguments))

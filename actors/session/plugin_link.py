@@ -51,11 +51,12 @@ class PluginLink:
         try:
             self._wrapper.carry_on(_result(done))
             self._failures, self._pause = 0, FIRST_PAUSE
-            self._owner.output_waits()
         except NoAnswer as error:
             self._failures, self._pause = self._failures + 1, min(2 * self._pause, LONGEST_PAUSE)
-            if self._failures >= QUIET_TRIES:
-                self._wrapper.complain(error)
+            if self._failures != QUIET_TRIES:
+                return
+            self._wrapper.complain(error)
+        self._owner.input_came(lambda: None, save=True)  # which also reads on
 
 
 def _result(asked: Future[Any]) -> object:

@@ -3,7 +3,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { api, reply } from "../api/client";
 import type { Harness, Mode, Session } from "../api/types";
-import { connection } from "./live";
+import { connection, pluginChanges } from "./live";
 
 const known = signal<ReadonlyMap<string, Harness>>(new Map());
 const online = computed(() => connection.value === "online");
@@ -29,6 +29,7 @@ export function harnessHasService(session?: Session): boolean {
 export function useHarnesses(host?: string, versions = false): { harnesses?: readonly Harness[]; error?: string } {
   const [found, setFound] = useState<{ host?: string; harnesses?: Harness[]; error?: string }>();
   const connected = online.value;
+  const plugins = pluginChanges.value;
   useEffect(() => {
     if (!connected) return;
     let wanted = true;
@@ -39,7 +40,7 @@ export function useHarnesses(host?: string, versions = false): { harnesses?: rea
     return () => {
       wanted = false;
     };
-  }, [host, versions, connected]);
+  }, [host, versions, connected, plugins]);
   return found && found.host === host ? found : {};
 }
 
@@ -50,5 +51,6 @@ async function listHarnesses(query: { host?: string; versions?: boolean }): Prom
 }
 
 effect(() => {
-  if (online.value) listHarnesses({}).catch(console.error); // Until the next connection, ids stand in for names.
+  // The count grows at each connection too. After a failure, ids stand in for names until then.
+  if (pluginChanges.value) listHarnesses({}).catch(console.error);
 });
