@@ -119,6 +119,18 @@ def test_sessions_weather_a_plugin_that_is_broken_updated_disabled_and_removed(s
     assert "crashed" not in host.log.read_text()
 
 
+def test_a_prompt_that_the_plugin_cannot_take_is_sent_once_it_can_or_else_handed_back(stand_in_host, tmp_path):
+    host = stand_in_host
+    install(host, copy_of_parrot(tmp_path, wrapper=('"harness.prompt"', '"harness.mistyped"')))
+    kept, closed = host.run("parrot", "hello"), host.run("parrot", "hello")
+    until(lambda: host.items(kept, "user") and host.items(closed, "user"))
+    host.restart()
+    host.post(f"/sessions/{closed}/close")
+    assert [item["delivery"] for item in host.items(closed, "user")] == ["not_sent"]
+    install(host, EXAMPLES / "harness")
+    assert (host.wait(kept), host.texts(kept)) == ("idle", ["hello"])
+
+
 def test_a_real_acp_agent_from_data_alone_on_a_remote_host(fleet, tmp_path, environment):
     hub = fleet.hub
     with hub.enrol(Host(tmp_path / "far", environment, "far")) as far:
