@@ -18,6 +18,7 @@ Shape = TypeVar("Shape")
 MAX_FILE = 1024 * 1024
 MAX_HEAD = 16 * 1024
 MAX_FOLDERS = 2_000
+MAX_DECLARED = 100
 MAX_ADDONS = 1_000
 MAX_TEXT = 500
 SKILL = "SKILL.md"
@@ -36,6 +37,7 @@ class Package(Struct):
 class Survey:
     def __init__(self) -> None:
         self.found: list[Addon] = []
+        self._seen: set[Path] = set()
         self.skill_is_off: Callable[[str, Path], bool] = lambda name, path: False
         self.skill_needs: tuple[str, ...] = ()
         """The fields without which the agent ignores a skill."""
@@ -64,7 +66,7 @@ class Survey:
     def skills(self, root: Path, depth: int = 1, prefix: str = "", enabled: bool = True) -> None:
         """Add the skills that lie at most ``depth`` folders below ``root``."""
         for folder in islice(_folders(root, depth), MAX_FOLDERS):
-            if skill := self.read("skill", path := folder / SKILL, Package, self._parse_skill):
+            if self._is_new(path := folder / SKILL) and (skill := self.read("skill", path, Package, self._parse_skill)):
                 name = prefix + (skill.name or folder.name)
                 self.add("skill", name, path, skill, enabled and not self.skill_is_off(name, path))
 
@@ -72,8 +74,15 @@ class Survey:
         """Add one in the layout that Claude Code and Codex share, with its skills."""
         self.add("plugin", plugin_id, folder, about, enabled)
         declared = [about.skills] if isinstance(about.skills, str) else about.skills
-        for root in {folder / each for each in ("skills", *declared[:10])}:
-            self.skills(root, prefix=f"{plugin_id.partition('@')[0]}:", enabled=enabled)
+        for root in ("skills", *declared[:MAX_DECLARED]):
+            self.skills(folder / root, prefix=f"{plugin_id.partition('@')[0]}:", enabled=enabled)
+
+    def _is_new(self, skill: Path) -> bool:
+        """People link one skill into the folders of several agents, and some agents read each other's."""
+        if len(self.found) >= MAX_ADDONS or not os.path.isfile(skill) or (real := skill.resolve()) in self._seen:
+            return False
+        self._seen.add(real)
+        return True
 
     def _parse_skill(self, text: str) -> dict[str, str]:
         fields = front_matter(text)
@@ -82,7 +91,7 @@ class Survey:
         return fields
 
     def _keep(self, addon: Addon) -> None:
-        if len(self.found) < MAX_ADDONS and addon not in self.found:
+        if len(self.found) < MAX_ADDONS:
             self.found.append(addon)
 
 

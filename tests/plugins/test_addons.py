@@ -127,7 +127,9 @@ def test_opencode_lists_the_same_skills(tmp_path, environment, run):
     assert len(theirs) == 5
     write(config / "opencode/opencode.json", {"plugin": ["one@1.0", ["two", {"option": 1}]]})
     write(config / "opencode/plugins/three.ts", "")
-    assert list(ours(OPENCODE, environment, "plugin")) == ["one@1.0", "three.ts", "two"]
+    (home / ".agents/skills/linked").symlink_to(home / "more/folder")
+    names = [each.name for each in OPENCODE.find_addons(environment).addons if not each.problem]
+    assert names == ["one@1.0", "three.ts", "two", *sorted(theirs)]
 
 
 def test_a_remote_host_lists_its_own_and_broken_files_hide_nothing(fleet):
