@@ -36,5 +36,9 @@ def test_the_wheel_carries_the_page_and_works_in_any_folder(tmp_path):
         assert httpx.get(host.url).content == (packages / "frontend/web/dist/index.html").read_bytes()
         session = host.run("demo", "[[say hello]]")
         assert (host.wait(session), host.texts(session)) == ("idle", ["hello"])
-        for command in (["new", "me.hello"], ["check", "me.hello"], ["install", "me.hello", "--yes"]):
+        for command in (
+            ["new", "me.hello", "--level", "server"],
+            ["check", "me.hello"],
+            ["install", "me.hello", "--yes"],
+        ):
             subprocess.run([host.command[0], "plugin", *command], cwd=host.project, env=host.environment, check=True)

@@ -68,7 +68,8 @@ def test_an_author_on_another_machine_runs_a_new_plugin_on_a_host(fleet):
     manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "runs_on": "hosts"}))
     echo = 'lambda params: print("\\x1b[2Jran", file=sys.stderr) or params["arguments"],'
     server.write_text(server.read_text().replace('"operations.run": clear,', f'"operations.run": {echo}'))
-    plugin("update", "me.notes", "--yes")
+    plugin("update", "me.notes/", "--yes")
+    plugin("hosts", "me.notes", "fra", status=1)
     assert plugin("hosts", "me.notes", "far") == "me.notes 1.0.0 is enabled on far.\n"
     assert json.loads(plugin("run", "me.notes", "clear", "what=all", "--json")) == {"what": "all"}
     [running] = json.loads(plugin("show", "me.notes", "--json"))["servers"]

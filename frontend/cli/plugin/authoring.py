@@ -108,4 +108,8 @@ def _checked(path: Path) -> "Package":
     for index, harness in enumerate(package.manifest.contributes.harnesses):
         if any(harness.id == each.id for each in RESERVED):
             raise Failure(f"contributes.harnesses[{index}].id: Outrider has a harness {harness.id!r} of its own.")
+    program = (package.manifest.server or [""])[0]
+    file = package.files.get(os.path.normpath(program))
+    if "/" in program and not os.path.isabs(program) and not (file and file.executable):
+        raise Failure(f"server[0]: the plugin has no executable file {program!r}.")
     return package

@@ -13,7 +13,15 @@ from frontend.cli.plugin.wording import host_state, state
 PATIENCE = 200.0
 """A little more than a host allows for fetching a plugin, or for a call to its server."""
 
-id_argument = click.argument("plugin_id", metavar="ID")
+
+def _plugin_id(context: click.Context, argument: click.Parameter, typed: str) -> str:
+    """A shell completes the name of a plugin's folder with a slash."""
+    if not (plugin_id := typed.rstrip("/")) or "/" in plugin_id:
+        raise click.BadParameter(f"{typed!r} is not a plugin's publisher.name")
+    return plugin_id
+
+
+id_argument = click.argument("plugin_id", metavar="ID", callback=_plugin_id)
 every_host_option = click.option("--every-host", is_flag=True, help="Run it on all hosts, also those that join later.")
 trust_option = click.option("--trust-module", is_flag=True, help="Let its page module run in the page, as you.")
 
@@ -30,9 +38,13 @@ def find(api: Api, plugin_id: str) -> Json:
     raise Failure(f"There is no plugin {plugin_id!r}. `outrider plugin ls` lists them.", "not_found")
 
 
-def chosen_hosts(names: tuple[str, ...], every_host: bool) -> list[str] | None:
+def chosen_hosts(api: Api, names: tuple[str, ...], every_host: bool) -> list[str] | None:
+    """A mistyped name is refused, since the host that was meant would lose the plugin's data."""
     if names and every_host:
         raise click.UsageError("Name hosts or give --every-host, not both.")
+    known = [host["name"] for host in api.get("/hosts")] if names else []
+    if unknown := [name for name in names if name not in (*known, "*")]:
+        raise Failure(f"There is no host called {unknown[0]!r}. Known: {', '.join(known)}.", "no_host")
     return ["*"] if every_host else list(names) or None
 
 

@@ -33,7 +33,7 @@ def install(
 
     SOURCE is a folder or a zip on this machine, a git URL with an optional #REF, or the URL of a release's zip.
     """
-    chosen = common.chosen_hosts(hosts, every_host)
+    chosen = common.chosen_hosts(api, hosts, every_host)
     offer = _pinned(_fetch(api, source), digest)
     if chosen and offer["manifest"].get("runs_on") != "hosts":
         raise Failure(f"{offer['id']} runs on the hub, so it has no hosts to choose. Nothing was installed.")

@@ -70,9 +70,11 @@ def disable(api: Api, plugin_id: str, module_only: bool, as_json: bool) -> None:
 @with_api
 def hosts(api: Api, plugin_id: str, names: tuple[str, ...], every_host: bool, as_json: bool) -> None:
     """List a plugin's hosts, or choose them. It is removed from those that are left out."""
-    if chosen := common.chosen_hosts(names, every_host):
+    if chosen := common.chosen_hosts(api, names, every_host):
         return common.report(api.patch(common.path_of(plugin_id), hosts=chosen), as_json)
-    return show_table(common.find(api, plugin_id)["hosts"], as_json, ("name", "state", "confined", "problem"))
+    rows = common.find(api, plugin_id)["hosts"]
+    rows = rows if as_json else [{**row, "confined": {True: "yes", False: "NO"}.get(row["confined"])} for row in rows]
+    return show_table(rows, as_json, ("name", "state", "confined", "problem"))
 
 
 @click.command()

@@ -9,7 +9,7 @@ import click
 
 from frontend.cli.api import Api, Failure, Json, with_api
 from frontend.cli.output import json_option, show, show_table
-from frontend.cli.plugin import common
+from frontend.cli.plugin import common, wording
 
 MAX_INPUT = 65_536
 
@@ -30,13 +30,13 @@ def settings(api: Api, plugin_id: str, name: str | None, value: str | None, unse
         raise click.UsageError("--unset takes a NAME and no VALUE.")
     plugin = common.find(api, plugin_id)
     if name is None:
-        rows = [row if as_json else _worded(row) for row in _settings(plugin)]
-        return show_table(rows, as_json, ("name", "value", "choices", "title"))
+        rows = [row if as_json else _row(plugin, row) for row in _settings(plugin)]
+        return show_table(rows, as_json, ("name", "value", "about"))
     setting = _named(plugin, name)
     if unset or value is not None:
         values = {setting["id"]: None if value is None else _parse(setting, value)}
         setting = _named(api.patch(common.path_of(plugin_id, "settings"), values=values), name)
-    return show(setting, as_json, _worded(setting)["value"])
+    return show(setting, as_json, _value(setting))
 
 
 def _settings(plugin: Json) -> list[Json]:
@@ -57,12 +57,16 @@ def _named(plugin: Json, name: str) -> Json:
     raise Failure(f"{plugin['id']} has no setting {name!r}. It has: {known}.", "not_found")
 
 
-def _worded(setting: Json) -> Json:
-    value = setting["value"]
+def _row(plugin: Json, setting: Json) -> Json:
+    about = wording.in_english(plugin["manifest"], setting["description"] or setting["title"])
+    choices = f" ({', '.join(setting['choices'])})" if setting["choices"] else ""
+    return {**setting, "value": _value(setting), "about": about + choices}
+
+
+def _value(setting: Json) -> str:
     if setting["secret"]:
-        value = "(secret, set)" if setting["set"] else "(secret, not set)"
-    text = value if isinstance(value, str) else json.dumps(value)
-    return {**setting, "value": text, "choices": ", ".join(setting["choices"])}
+        return "(secret, set)" if setting["set"] else "(secret, not set)"
+    return value if isinstance(value := setting["value"], str) else json.dumps(value)
 
 
 def _parse(setting: Json, text: str) -> bool | float | str:

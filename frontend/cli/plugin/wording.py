@@ -48,13 +48,19 @@ def manifest_facts(manifest: Json, trust: list[str]) -> Facts:
     commands = {"its server": manifest.get("server")}
     commands |= {f"the agent {each['id']}, unconfined": each["command"] for each in contributes.get("harnesses", [])}
     return {
-        "Name": [manifest.get("name", "")],
-        "Its own words": [manifest.get("description", "")],
+        "Name": [in_english(manifest, manifest.get("name", ""))],
+        "Its own words": [in_english(manifest, manifest.get("description", ""))],
         "Adds": [_contribution(kind, entries) for kind, entries in contributes.items() if entries],
         "Trust": _explained(trust, LEVELS),
         "Capabilities": _explained(permits, CAPABILITIES) or ["none"],
         "Runs": [f"{what}: {shlex.join(command)}" for what, command in commands.items() if command],
     }
+
+
+def in_english(manifest: Json, text: str) -> str:
+    """Runs of spaces go, with which a long text could be made to wrap into the look of another line."""
+    translations = manifest.get("contributes", {}).get("translations", {})
+    return " ".join(translations.get("en", {}).get(text, text).split())
 
 
 def origin_facts(plugin: Json) -> Facts:
