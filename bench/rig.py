@@ -40,9 +40,13 @@ def idle_sessions(host: Host, count: int, /, **fields: str) -> list[str]:
 
 
 def cpu_seconds(host: Host) -> float:
-    """Of all the host's threads, and of the couriers that it has reaped."""
-    times = psutil.Process(host.process.pid).cpu_times()
-    cpu_clock = (~host.process.pid << 3) | 2  # as clock_getcpuclockid gives it; psutil counts in steps of 10 ms
+    return process_cpu_seconds(psutil.Process(host.process.pid))
+
+
+def process_cpu_seconds(process: psutil.Process) -> float:
+    """Of all its threads, and of the children that it has reaped."""
+    times = process.cpu_times()
+    cpu_clock = (~process.pid << 3) | 2  # as clock_getcpuclockid gives it; psutil counts in steps of 10 ms
     own = times.user + times.system
     with suppress(OSError):
         own = time.clock_gettime(cpu_clock)

@@ -24,6 +24,7 @@ def emit(**record):
     record |= {"parent_tool_use_id": None, "session_id": SESSION, "uuid": str(uuid.uuid4())}
     sys.stdout.buffer.write(json.dumps(record, separators=(",", ":")).encode() + b"\n")
     sys.stdout.buffer.flush()
+    return record["uuid"]
 
 
 def message(*content):

@@ -1,0 +1,1 @@
+"""Outrider beside VibeSpace, Paseo and HAPI, in one run and on one stand-in agent."""
