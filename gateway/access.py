@@ -14,6 +14,7 @@ from gateway.browsers import browser_name
 from gateway.logins import Logins
 from gateway.shapes import Login
 from gateway.site import Site, is_loopback, network_addresses
+from gateway.version import PLUGIN_FILES
 from wrappers.process.agent import RUN_VARIABLE
 
 PEER_PID = "peer_pid"
@@ -94,6 +95,8 @@ class Gatekeeper:
                 "forbidden", f"This host is not known as {host!r}. To use that name, set `url` in config.toml."
             )
         origin = connection.headers.get("origin")
+        if origin == "null" and connection.scope["path"].removeprefix(self.site.prefix).startswith(PLUGIN_FILES):
+            return  # a plugin's frame, which has its own key
         if origin not in (None, self._origin(connection), *(site.origin for site in self._sites)):
             raise Refusal("forbidden", f"Pages of {origin!r} may not use this host.")
 

@@ -18,7 +18,7 @@ from gateway.routing import ENDPOINTS, Endpoint, problem_response
 from gateway.services import Services
 from gateway.socket_routing import SOCKET_ENDPOINTS, SocketEndpoint
 from gateway.tools.channel import LOOPBACK
-from gateway.version import PREFIX
+from gateway.version import PLUGIN_FILES, PREFIX
 
 CONTENT_POLICY = (
     "default-src 'none'",
@@ -28,6 +28,7 @@ CONTENT_POLICY = (
     "font-src 'self'",
     "connect-src 'self'",
     "worker-src 'self'",
+    "frame-src 'self'",
     "manifest-src 'self'",
     "base-uri 'self'",
     "form-action 'none'",
@@ -36,7 +37,6 @@ CONTENT_POLICY = (
     "trusted-types default dompurify",  # the page's trustedTypes.ts, and its sanitizer's own
 )
 SAFETY_HEADERS = {
-    "content-security-policy": "; ".join(CONTENT_POLICY),
     "x-content-type-options": "nosniff",
     "referrer-policy": "same-origin",
     "cross-origin-resource-policy": "same-origin",
@@ -69,6 +69,8 @@ class App:
     def __init__(self, services: Services, page: Path) -> None:
         self._services = services
         self._page = partial(page_file, page, services.gatekeeper.site)
+        frames = services.gatekeeper.site.policy_sources(PLUGIN_FILES)  # also where a frame may take itself
+        self._headers = SAFETY_HEADERS | {"content-security-policy": f"{'; '.join(CONTENT_POLICY)}, frame-src {frames}"}
         self._routes = _Routes(ENDPOINTS)
         self._socket_routes = _Routes(SOCKET_ENDPOINTS)
 
@@ -85,7 +87,7 @@ class App:
             response = await self._respond(Request(scope, receive))
         except Exception as error:
             response = problem_response(error)
-        for name, value in SAFETY_HEADERS.items():
+        for name, value in self._headers.items():
             response.headers.setdefault(name, value)
         return await response(scope, receive, send)
 

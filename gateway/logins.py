@@ -1,6 +1,7 @@
 """Browsers' cookies and scripts' tokens. Only their hashes are stored."""
 
 import hashlib
+import hmac
 import secrets
 import time
 from collections.abc import Iterator
@@ -57,6 +58,11 @@ class Logins:
             raise Refusal("not_found", f"There is no login {login_id!r}.")
         self._save({key: login for key, login in self._by_hash.items() if login is not revoked})
         return revoked
+
+    def sign(self, login_id: str, text: str) -> str | None:
+        """Make a signature that only this host can make, and only while the login lasts."""
+        key = next((key for key, login in self._by_hash.items() if login.id == login_id), None)
+        return key and hmac.new(key.encode(), text.encode(), "sha256").hexdigest()[:32]
 
     def new_code(self) -> str:
         """Return the secret of a one-time link. It lives in memory only."""

@@ -57,6 +57,13 @@ class Site:
         known = not self.prefix or PREFIXED in connection.scope or self._is_named_by(connection)
         return f"{self.prefix}/" if known else None
 
+    def policy_sources(self, folder: str) -> str:
+        """Names a folder in a content security policy, on whatever host: a proxy may hide the name that browsers use.
+
+        A second policy, with ``'self'``, has to pin the host. A browser obeys both.
+        """
+        return " ".join(f"*:*{prefix}{folder}" for prefix in sorted({"", self.prefix}))
+
     def is_secure_for(self, connection: HTTPConnection) -> bool:
         return (
             connection.url.is_secure

@@ -2,6 +2,7 @@
 
 VERSION = "0.2.0"
 PREFIX = "/api/v1"
+PLUGIN_FILES = f"{PREFIX}/plugin-files/"
 MAX_BODY = 64 * 1024 * 1024
 MAX_FRAME = 64 * 1024
 """Of a WebSocket frame from a client."""

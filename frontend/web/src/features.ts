@@ -16,6 +16,7 @@ import "./keeper";
 import "./messages";
 import "./ops";
 import "./phone";
+import "./plugins/runtime/loader";
 import "./inbox";
 import "./quota";
 import "./review";

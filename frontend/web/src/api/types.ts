@@ -43,6 +43,7 @@ export type Ops = Schemas["Ops"];
 export type Page = Schemas["Page"];
 export type Pairing = Schemas["Pairing"];
 export type Patch = Schemas["Patch"];
+export type Plugin = Schemas["Plugin"];
 export type Problem = Schemas["Problem"];
 export type PromptBody = Schemas["PromptBody"];
 export type Published = Schemas["Published"];

@@ -7,10 +7,11 @@ import { RunInBackground } from "../tasks/actions";
 import { Fold, OpenFolds } from "../ui/Fold";
 import { Guarded } from "../ui/Guarded";
 import { useRelativePath } from "../ui/paths";
+import { matching } from "../workspace/slots";
 import { arrange, type Line, type Row, sameItems } from "./arrange";
 import { Countdown } from "./Countdown";
 import { Failures, iconOf } from "./calls";
-import { itemRenderers } from "./renderers";
+import { itemRenderers, itemViews } from "./renderers";
 
 const FOLDED_ROWS = 100;
 
@@ -98,9 +99,10 @@ class RowView extends Component<RowProps> {
 }
 
 function Single({ item, nested, session }: Line & { session: string }) {
-  const Renderer = itemRenderers.get(item.kind);
+  const [[id, view] = []] = item.kind === "request" ? [] : matching(itemViews, { item });
+  const Renderer = view?.component ?? itemRenderers.get(item.kind);
   if (!Renderer) return <p class="footnote">{t("chat.unknownItem", { kind: item.kind })}</p>;
-  return <Renderer item={item} session={session} nested={nested} />;
+  return <Renderer key={id} item={item} session={session} nested={nested} />;
 }
 
 function callsOf(row: Row) {

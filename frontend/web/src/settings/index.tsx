@@ -5,7 +5,7 @@ import { registerCommand } from "../workspace/commands";
 import { registerPane } from "../workspace/panes";
 import { settingsSections } from "../workspace/slots";
 import { Choices } from "./Choices";
-import { LANGUAGES, language, THEMES, theme } from "./preferences";
+import { LANGUAGES, language, THEMES, theme, themes } from "./preferences";
 import "./settings.css";
 
 const Settings = late(async () => (await import("./Settings")).Settings);
@@ -36,7 +36,10 @@ settingsSections.register("theme", { title: () => t("settings.theme"), order: 10
 settingsSections.register("language", { title: () => t("settings.language"), order: 20, component: Language });
 
 function Theme() {
-  const options = THEMES.map((value) => ({ value, title: t(`theme.${value}`) }));
+  const options = [
+    ...THEMES.map((value) => ({ value, title: t(`theme.${value}`) })),
+    ...themes.all().map(([value, { title }]) => ({ value, title: title() })),
+  ];
   return <Choices name="theme" label={t("settings.theme")} chosen={theme} options={options} />;
 }
 

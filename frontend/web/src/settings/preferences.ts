@@ -1,19 +1,33 @@
 /** What is chosen for this browser, and followed by all its windows. */
 import { effect, type Signal, signal } from "@preact/signals";
 import { type Language, languages, speak, t } from "../i18n";
+import { Registry } from "../registry";
 import { toast } from "../ui/overlays";
 
 export const THEMES = ["system", "light", "dark"] as const;
 export const LANGUAGES = Object.keys(languages) as Language[];
 
-export const theme = preference("theme", THEMES);
+/** Colours for the design tokens, over the light or the dark theme. */
+export interface Palette {
+  scheme: "light" | "dark";
+  colors: Record<string, string>;
+}
+
+/** Further themes. Their ids have a dot. */
+export const themes = new Registry<Palette & { title(): string }>();
+export const theme = preference<string>("theme", THEMES, (id) => id.includes("."));
 export const language = preference<Language | "system">("language", ["system", ...LANGUAGES]);
 /** The locale whose strings have arrived. */
 export const spoken = signal<string>();
 
+/** Of `public/theme.js`. */
+declare function paintTheme(id: string): void;
+
 export function applyPreferences(): void {
   effect(() => {
-    document.documentElement.dataset.theme = theme.value;
+    const palette = themes.get(theme.value);
+    if (palette) localStorage.setItem("outrider.palette", JSON.stringify(palette));
+    paintTheme(theme.value);
   });
   effect(() => void adopt(language.value));
 }
@@ -39,9 +53,16 @@ async function adopt(choice: Language | "system"): Promise<void> {
 }
 
 /** The first option is the default. */
-function preference<Option extends string>(name: string, options: readonly [Option, ...Option[]]): Signal<Option> {
+function preference<Option extends string>(
+  name: string,
+  options: readonly [Option, ...Option[]],
+  isFurther?: (stored: string) => boolean,
+): Signal<Option> {
   const key = `outrider.${name}`;
-  const stored = () => options.find((option) => option === localStorage.getItem(key)) ?? options[0];
+  function stored() {
+    const found = (localStorage.getItem(key) ?? "") as Option;
+    return options.includes(found) || isFurther?.(found) ? found : options[0];
+  }
   const chosen = signal(stored());
   effect(() => localStorage.setItem(key, chosen.value));
   addEventListener("storage", () => {

@@ -62,6 +62,10 @@ const PATHS = {
 
 export type IconName = keyof typeof PATHS;
 
+export function isIcon(name: string): name is IconName {
+  return Object.hasOwn(PATHS, name);
+}
+
 /** Decoration, unless it has a label. */
 export function Icon({ name, label }: { name: IconName; label?: string }) {
   return (

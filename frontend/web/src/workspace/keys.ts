@@ -69,7 +69,7 @@ function stroke(event: KeyboardEvent): string {
   return [...MODIFIERS.filter((name) => event[`${name}Key`] && !(name === "shift" && symbol)), key].join("+");
 }
 
-function native(keys: string): string {
+export function native(keys: string): string {
   return keys.replaceAll("mod+", MAC ? "meta+" : "ctrl+");
 }
 

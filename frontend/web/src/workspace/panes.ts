@@ -43,9 +43,10 @@ export function paneUrl(id: string, params: Record<string, string | number | und
   return rest.size ? `${path}?${new URLSearchParams([...rest])}` : path;
 }
 
+/** Of two kinds whose paths fit, the later one wins. */
 export function locate(url: string): Located | undefined {
   const [, path = "", query] = /^([^?#]*)(\?[^#]*)?/.exec(url) ?? [];
-  for (const [id, kind] of panes.all()) {
+  for (const [id, kind] of panes.all().reverse()) {
     const pattern = kind.path.replace(/:(\w+)/g, "(?<$1>[^/]+)").replace(/\/\*(\w+)/, "(?:/|$$)(?<$1>.*)");
     const found = new RegExp(`^${pattern}$`).exec(path);
     if (!found) continue;
