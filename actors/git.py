@@ -3,7 +3,7 @@
 import os
 import subprocess
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -22,13 +22,15 @@ class Git:
     seconds: float = 240
     holding: tuple[int, ...] = ()
     """Descriptors of locks, which git then holds for as long as it lives."""
+    under: tuple[str, ...] = ()
+    """A command that runs git, such as to limit it."""
 
     @classmethod
     def of_person(cls, environment: Mapping[str, str]) -> "Git":
         return cls({name: value for name, value in environment.items() if name not in OF_ANOTHER_REPOSITORY})
 
     def with_variables(self, **variables: str) -> "Git":
-        return Git({**self.environment, **variables}, self.seconds, self.holding)
+        return replace(self, environment={**self.environment, **variables})
 
     def run(
         self, folder: str | Path, *arguments: str, stdin: bytes = b"", limit: int = MAX_OUTPUT
@@ -37,7 +39,7 @@ class Git:
         try:
             with TemporaryFile() as output:
                 done = subprocess.run(
-                    ["git", "-C", folder, "--no-optional-locks", *SETTINGS, *arguments],
+                    [*self.under, "git", "-C", folder, "--no-optional-locks", *SETTINGS, *arguments],
                     env=self.environment,
                     input=stdin,
                     stdout=output,

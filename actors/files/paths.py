@@ -16,7 +16,7 @@ from bus.messages import Refusal
 
 WITH_KEYS = (
     *("accounts", "runs", "keeper", "guard"),
-    *("fleet.json", "membership.json", "logins.json", "push.json", "tls-key.pem"),
+    *("fleet.json", "membership.json", "logins.json", "push.json", "tls-key.pem", "plugin-secrets.json"),
 )
 """Parts of a home, which may lie inside a session's folder. The guard stores each helper's environment."""
 _UNSPEAKABLE = re.compile("[\udc80-\udcff\ufffd]")

@@ -238,8 +238,7 @@ class PluginsActor(TaskActor):
 
         async def disable() -> None:
             await self._revise(disabled)
-            if (spoke := self._standing.spoke) and spoke.hub:
-                self.tell(f"{spoke.hub}/{PLUGINS}", SupplyMe())
+            self._ask_hub()
 
         self.spawn(disable())
 
@@ -261,7 +260,14 @@ class PluginsActor(TaskActor):
             self.spawn(self._revise(unchosen))
         elif message.host in self._connected:
             self._supply(message.host)
+        self._ask_hub()
         self._tell_gateway()
+
+    def _ask_hub(self) -> None:
+        """Also a hub that has lost its index, and so would not speak first."""
+        has_any = any(plugin.from_hub for plugin in self._shelf.installed.values())
+        if has_any and (spoke := self._standing.spoke) and spoke.hub:
+            self.tell(f"{spoke.hub}/{PLUGINS}", SupplyMe())
 
     @handler
     def supply_me(self, message: SupplyMe) -> None:

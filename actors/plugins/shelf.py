@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -155,7 +156,10 @@ class Shelf:
             manifest = replace(msgspec.json.decode(path.read_bytes(), type=Manifest), version=self.version)
             plugin = stored.get(manifest.id) or Installed(manifest, BUILT_IN, BUILT_IN, enabled=False)
             plugins[manifest.id] = replace(plugin, manifest=manifest)
-        self.installed = {id: replace(each, chosen=each.chosen | secrets.get(id, {})) for id, each in plugins.items()}
+        self.installed = {id: _with_secrets(plugin, secrets.get(id, {})) for id, plugin in plugins.items()}
+        if any(plugin.checked_with != self.version for plugin in stored.values() if not plugin.built_in):
+            with suppress(OSError):  # it only spares the next start the check
+                self.save(self.installed)
 
     def _fitted(self, plugin: Installed) -> Installed:
         if plugin.checked_with == self.version:
@@ -165,6 +169,11 @@ class Shelf:
         problem = misfit(plugin.manifest, self.version)
         plugin = replace(plugin, checked_with=self.version)
         return replace(plugin, enabled=False, problem=problem) if problem else plugin
+
+
+def _with_secrets(plugin: Installed, stored: dict[str, Value]) -> Installed:
+    """After a restore, a name may belong to a setting that is no secret."""
+    return replace(plugin, chosen=plugin.chosen | replace(plugin, chosen=stored).secrets)
 
 
 def _without_secrets(plugin: Installed) -> Installed:

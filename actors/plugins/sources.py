@@ -9,13 +9,15 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from actors.git import Git
+from actors.git import Git, complaint
 from wrappers.plugin.manifest import MAX_BYTES, BadPlugin
 from wrappers.plugin.package import Package, read_package, read_zip
 
 FETCH_SECONDS = 120
 SILENCE_SECONDS = 30
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+BOUNDED = ("sh", "-c", f'ulimit -c 0 && ulimit -f {2 * MAX_BYTES // 512} && exec "$@"', "sh")
+"""git has no limit of its own on what it fetches or unfolds."""
 
 _SCP_LIKE = re.compile(r"\w[\w.-]*@\w[\w.-]*:(?!-)")
 _REF = re.compile(r"\w[\w./+@-]*")
@@ -28,11 +30,11 @@ def fetch(source: str, git: Git) -> Package:
         return read_package(Path(source).expanduser())
     url, _, ref = source.removeprefix("git+").partition("#")
     if _SCP_LIKE.match(url):
-        return _clone(url, ref, git)
+        return _clone(url, "ssh", ref, git)
     _check_url(url, ("https", "ssh", "file"), ("http", "git"))
-    path = urlsplit(url).path
+    scheme, _, path, *_ = urlsplit(url)
     is_asset = source.startswith("http") and (path.endswith(".zip") or _RELEASE.search(path))
-    return _download(url) if is_asset else _clone(url, ref, git)
+    return _download(url) if is_asset else _clone(url, scheme, ref, git)
 
 
 def _check_url(url: str, anywhere: tuple[str, ...], on_loopback: tuple[str, ...]) -> None:
@@ -48,16 +50,19 @@ def _check_url(url: str, anywhere: tuple[str, ...], on_loopback: tuple[str, ...]
         raise BadPlugin("A source is stored and shown, so it may hold no login. Use ssh or git's credential helper.")
 
 
-def _clone(url: str, ref: str, git: Git) -> Package:
+def _clone(url: str, scheme: str, ref: str, git: Git) -> Package:
     """Nothing is checked out, and submodules are left alone."""
     if ref and not _REF.fullmatch(ref):
         raise BadPlugin(f"{ref[:100]!r} is not the name of a branch, a tag or a commit.")
-    variables = {"GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file", "GIT_TERMINAL_PROMPT": "0"}
-    git = Git({**git.environment, **variables}, FETCH_SECONDS / 2)
+    variables = {"GIT_ALLOW_PROTOCOL": f"https:ssh:{scheme}", "GIT_TERMINAL_PROMPT": "0"}
+    git = Git({**git.environment, **variables}, FETCH_SECONDS / 2, under=BOUNDED)
     with TemporaryDirectory() as folder:
         git.output(folder, "init", "--bare", "--template=")
-        git.output(folder, "fetch", "--quiet", "--depth=1", "--no-tags", "--", url, ref or "HEAD")
-        package = read_zip(git.output(folder, "archive", "--format=zip", "FETCH_HEAD", limit=MAX_BYTES + 1))
+        git.output(folder, "fetch", "--keep", "--quiet", "--depth=1", "--no-tags", "--", url, ref or "HEAD")
+        packed = git.run(folder, "archive", "--format=zip", "FETCH_HEAD", limit=MAX_BYTES + 1)
+    if packed.returncode and len(packed.stdout) <= MAX_BYTES:
+        raise BadPlugin(f"git archive failed: {complaint(packed)}")
+    package = read_zip(packed.stdout)
     if re.fullmatch(r"v?\d+\.\d+\.\d+", ref):
         _check_tag(ref, package)
     return package

@@ -20,12 +20,12 @@ from bus.messages import Ask, Result
 from gateway.routing import read_body, route
 from gateway.services import Services
 from gateway.shapes import Body
-from wrappers.plugin.contributions import Value
 from wrappers.plugin.manifest import MAX_BYTES
 
 PATIENCE = 180
 
 Hosts = Annotated[tuple[Annotated[str, Meta(pattern=r"^(\*|[\w.-]{1,63})$(?!\n)")], ...], Meta(max_length=1000)]
+Integer = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 Digest = Annotated[str, Meta(max_length=64)]
 
 
@@ -61,7 +61,7 @@ class PluginChange(Body, frozen=True):
 class PluginSettings(Body, frozen=True):
     """By each setting's id, or its whole name `plugin.PLUGIN.ID`. Null goes back to the default."""
 
-    values: dict[str, Value | None]
+    values: dict[str, bool | Integer | float | str | None]
 
 
 @route("GET", "/plugins")

@@ -1,6 +1,6 @@
 """Checks that the parts of a manifest agree with each other, with the plugin's files, and with Outrider."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from wrappers.documents import BadEntry, Keys
@@ -9,6 +9,7 @@ from wrappers.plugin.manifest import BadPlugin, Manifest
 
 OWN_PUBLISHER = "outrider"
 MAX_SETTING = 10_000
+KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 FRAMES = ("panes", "sidebar_panels", "viewers", "item_renderers")
 SERVED = ("tools", "routes", "messages", "operations", "background")
 REFERENCES = {
@@ -26,11 +27,13 @@ IDENTITIES = {
 }
 
 
-def check_manifest(manifest: Manifest, files: Container[str]) -> None:
+def check_manifest(manifest: Manifest, files: Mapping[str, bool]) -> None:
+    """``files`` says of each of the plugin's files whether it is executable."""
     _check_engines(manifest)
     _check_identities(manifest)
     _check_references(manifest)
     _check_files(manifest, files)
+    _check_programs(manifest, files)
     _check_server(manifest)
     for keys, setting in _entries(manifest, "settings"):
         if setting.secret and setting.default != "":
@@ -54,17 +57,14 @@ def misfit(manifest: Manifest, version: str) -> str | None:
 
 
 def setting_problem(setting: PluginSetting, value: Value) -> str | None:
-    if _kind(value) != _kind(setting.default):
-        return f"it must be {_kind(setting.default)}"
+    kind = type(setting.default)
+    if type(value) is not kind and (type(value), kind) != (int, float):
+        return f"it must be {KINDS[kind]}"
     if setting.choices and value not in setting.choices:
         return f"it must be one of {', '.join(setting.choices)}"
     if isinstance(value, str) and len(value) > MAX_SETTING:
         return f"it may have {MAX_SETTING:,} characters"
     return None
-
-
-def _kind(value: Value) -> str:
-    return "true or false" if isinstance(value, bool) else "text" if isinstance(value, str) else "a number"
 
 
 def _entries(manifest: Manifest, kind: str) -> Iterator[tuple[Keys, Any]]:
@@ -100,13 +100,23 @@ def _check_references(manifest: Manifest) -> None:
             raise BadEntry(keys, "give it exactly one of pane, operation and prompt")
 
 
-def _check_files(manifest: Manifest, files: Container[str]) -> None:
+def _check_files(manifest: Manifest, files: Mapping[str, bool]) -> None:
     pages: list[tuple[Keys, str | None]] = [
         ([*keys, "page"], frame.page) for kind in FRAMES for keys, frame in _entries(manifest, kind)
     ]
     for keys, path in [*pages, (("module",), manifest.module)]:
         if path is not None and path not in files:
             raise BadEntry(keys, f"the plugin has no file {path!r}. Give a path inside its folder, such as ui/a.html")
+
+
+def _check_programs(manifest: Manifest, files: Mapping[str, bool]) -> None:
+    commands = [((*keys, "command"), harness.command) for keys, harness in _entries(manifest, "harnesses")]
+    for keys, command in [*commands, (("server",), manifest.server)]:
+        if command and "/" in command[0] and not command[0].startswith("/"):  # any other program is the host's
+            path = command[0].removeprefix("${plugin}/").removeprefix("./")
+            if not files.get(path):
+                problem = "is not executable" if path in files else "is not among the plugin's files"
+                raise BadEntry([*keys, 0], f"{path!r} {problem}")
 
 
 def _check_server(manifest: Manifest) -> None:

@@ -41,7 +41,7 @@ class Package:
         """Raises ``BadPlugin``."""
         if MANIFEST not in self.files:
             raise BadPlugin(f"There is no {MANIFEST} at the top of the plugin.")
-        return read_manifest(self.files[MANIFEST].content, self.files)
+        return read_manifest(self.files[MANIFEST].content, {path: file.executable for path, file in self.files.items()})
 
     @cached_property
     def digest(self) -> str:
@@ -89,6 +89,8 @@ def read_zip(content: bytes) -> Package:
     """The plugin may be at the top, or in the zip's only folder."""
     if len(content) > MAX_BYTES:
         raise BadPlugin(TOO_LARGE)
+    if content.count(b"PK\1\2") > 4 * MAX_FILES:  # zipfile would make an object of each entry, folders too
+        raise BadPlugin(TOO_MANY)
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             return _gather(_members(archive))

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Mapping
 from typing import Any, NoReturn
 
 from wrappers.documents import BadEntry, Keys, convert
@@ -21,8 +21,7 @@ FORMS: dict[tuple[str | int, ...], str] = {
 }
 
 
-def read_manifest(content: bytes, files: Container[str]) -> Manifest:
-    """``files`` has the paths of the plugin's files."""
+def read_manifest(content: bytes, files: Mapping[str, bool]) -> Manifest:
     if len(content) > MAX_MANIFEST:
         raise BadPlugin(f"{MANIFEST} is larger than the limit of {MAX_MANIFEST >> 10} KiB.")
     try:
