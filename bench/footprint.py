@@ -32,7 +32,7 @@ def memory() -> Iterator[tuple[str, str]]:
 
 
 def start() -> Iterator[tuple[str, str]]:
-    yield "Start to first HTTP 200", f"{statistics.median(_start_ms() for _ in range(9)):.0f} ms"
+    yield "Start to first HTTP 200", f"{statistics.median(_first_start_ms() for _ in range(9)):.0f} ms"
 
 
 def commands() -> Iterator[tuple[str, str]]:
@@ -57,18 +57,23 @@ def median_ms(action: Callable[[], object], repeats: int = 9) -> str:
     return f"{statistics.median(once() for _ in range(repeats)):.1f} ms"
 
 
-def _start_ms() -> float:
+def _first_start_ms() -> float:
+    with scratch() as (folder, environment):
+        return start_ms(environment | {"OUTRIDER_HOME": str(folder / "home")})
+
+
+def start_ms(environment: dict[str, str]) -> float:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    with scratch() as (folder, environment):
-        command, environment["OUTRIDER_HOME"] = [OUTRIDER, "serve", "--listen", str(port)], str(folder / "home")
-        began = time.perf_counter()
-        with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
-            while not _answers(port):
-                assert process.poll() is None
-                time.sleep(0.002)
-            took = time.perf_counter() - began
-            process.terminate()
+    began = time.perf_counter()
+    with subprocess.Popen(
+        [OUTRIDER, "serve", "--listen", str(port)], env=environment, stdout=subprocess.DEVNULL
+    ) as process:
+        while not _answers(port):
+            assert process.poll() is None
+            time.sleep(0.002)
+        took = time.perf_counter() - began
+        process.terminate()
     return took * 1000
 
 

@@ -5,7 +5,7 @@ import tarfile
 
 import pytest
 
-from actors.plugins.shelf import BUILT_INS, Installed, Shelf
+from actors.plugins.shelf import Installed, Shelf
 from bus.messages import Refusal
 from gateway.routes import plugins as plugin_routes
 from gateway.routing import ENDPOINTS
@@ -47,7 +47,12 @@ def test_consent_is_for_one_content_from_one_source(stand_in_host, tmp_path):
 
     second = host.post(f"{HELLO}/update")
     new = {"capabilities": ["storage"], "trust": ["server"], "commands": [["cat"]], "unchanged": False}
-    assert second["changes"] == {**new, "version": "1.0.0", "source": str(folder), "files": ["outrider-plugin.json", "page.js"]}
+    assert second["changes"] == {
+        **new,
+        "version": "1.0.0",
+        "source": str(folder),
+        "files": ["outrider-plugin.json", "page.js"],
+    }
     assert second["confined"] is not None
     assert listed(host)["digest"] == first["digest"]
     assert not consent(host, second)["module_trusted"]
@@ -113,12 +118,6 @@ def test_settings_are_checked_and_secrets_stay_on_the_host(stand_in_host, tmp_pa
 
 def test_every_route_is_for_the_person():
     assert {each.access for each in ENDPOINTS if each.function.__module__ == plugin_routes.__name__} == {"person"}
-
-
-def test_built_in_plugins_pass_the_checks_that_start_up_spares_them():
-    folders = list(BUILT_INS.glob("outrider.*"))
-    assert folders
-    assert [read_package(folder).manifest.id for folder in folders] == [folder.name for folder in folders]
 
 
 def open_shelf(home, version):

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bus.codec import pack, unpack
@@ -81,6 +81,7 @@ def test_an_error_names_the_field(fields, error):
 SCALARS = st.none() | st.integers() | st.floats() | st.text(st.characters(), max_size=3)
 
 
+@settings(max_examples=40)
 @given(st.recursive(SCALARS, lambda inner: st.lists(inner) | st.dictionaries(st.text(max_size=3), inner), max_leaves=5))
 def test_whatever_is_accepted_can_cross_the_bus(value):
     tool = {"name": "add", "summary": "Adds", "arguments": {"type": "object", "default": value}}

@@ -72,7 +72,11 @@ def test_an_unsafe_source_is_refused_before_anything_runs(source, error, monkeyp
 @pytest.fixture
 def releases(tmp_path):
     """Serves a plugin of version 1.0.0 under any tag, through redirects as a forge does."""
-    bodies = {"/store": read_package(write_plugin(tmp_path)).pack(), "/huge.zip": bytes(MAX_BYTES + 1), "/a.zip": b"<p>"}
+    bodies = {
+        "/store": read_package(write_plugin(tmp_path)).pack(),
+        "/huge.zip": bytes(MAX_BYTES + 1),
+        "/a.zip": b"<p>",
+    }
     moved = {
         "/releases/latest/download/a.zip": "/releases/download/v1.0.0/a.zip",
         "/ahead/releases/latest/download/a.zip": "/releases/download/v1.1.0/a.zip",

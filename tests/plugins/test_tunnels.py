@@ -226,7 +226,7 @@ def test_each_mode_of_frp_fits_how_the_host_listens(mode, listens, kind, bridge)
 @pytest.mark.parametrize("plugin", [TAILSCALE, FRP])
 def test_a_built_in_manifest_passes_the_checks_and_is_translated(plugin):
     manifest = msgspec.json.decode((BUILT_INS / f"{plugin}.json").read_bytes(), type=Manifest)
-    check_manifest(manifest, files=())
+    check_manifest(manifest, files={})
     settings, translations = manifest.contributes.settings, manifest.contributes.translations
     shown = {manifest.description, *(text for each in settings for text in (each.title, each.description) if text)}
     assert set(translations["zh"]) == set(translations["ja"]) == shown
