@@ -102,8 +102,9 @@ class GatewayActor(TaskActor):
 
     @handler
     def plugin_says(self, message: PluginSays) -> None:
-        news = message.news
-        if news.host == host_of(self.sender) and news.plugin in self._services.plugins.installed:
+        news, host = message.news, host_of(self.sender)
+        plugin = self._services.plugins.installed.get(news.plugin)
+        if news.host == host and plugin and plugin.goes_to(host):
             self._services.plugin_board.show(news)
 
     @handler

@@ -27,8 +27,8 @@ from gateway.site import DEFAULT_PORTS, Site
 from wrappers.plugin.contributions import Value
 from wrappers.prompt import Identifier, Prompt
 
-WRITES = Rate("changes of its storage", 200, 10)
-READS = Rate("reads", 500, 10)
+STORAGE = Rate("calls on its storage", 300, 10)
+READS = Rate("calls that read sessions", 50, 10)
 PROMPTS = Rate("prompts", 20, 60)
 NOTICES = Rate("notices", 10, 60)
 MESSAGES = Rate("messages", 200, 10)
@@ -77,31 +77,31 @@ class Announcing(Body, frozen=True):
 
 async def answer(services: Services, plugin: str, name: str, params: object, page: Caller | None = None) -> Any:
     call = PluginCall(services, services.plugins.find_enabled(plugin), page)
-    return portable(await perform(call, name, params), MAX_REPLY)
+    result = await perform(call, name, params)
+    return result if page else portable(result, MAX_REPLY)
 
 
 @method("settings.get", "settings")
 async def get_settings(call: PluginCall, params: Nothing) -> dict[str, Value]:
-    hidden = {each.id for each in call.plugin.manifest.contributes.settings if each.secret and call.page}
-    return {name: value for name, value in call.plugin.settings.items() if name not in hidden}
+    return call.plugin.public_settings if call.page else call.plugin.settings
 
 
-@method("storage.keys", "storage", rate=READS)
+@method("storage.keys", "storage", rate=STORAGE)
 async def list_keys(call: PluginCall, params: Nothing) -> list[str]:
     return sorted(await storage.read(call.services.plugins.storage(call.id)))
 
 
-@method("storage.get", "storage", rate=READS)
+@method("storage.get", "storage", rate=STORAGE)
 async def get_value(call: PluginCall, params: Key) -> Any:
     return (await storage.read(call.services.plugins.storage(call.id))).get(params.key)
 
 
-@method("storage.set", "storage", rate=WRITES)
+@method("storage.set", "storage", rate=STORAGE)
 async def set_value(call: PluginCall, params: Entry) -> None:
     await storage.put(call.services.plugins.storage(call.id), params.key, portable(params.value, storage.MAX_STORED))
 
 
-@method("storage.delete", "storage", rate=WRITES)
+@method("storage.delete", "storage", rate=STORAGE)
 async def delete_value(call: PluginCall, params: Key) -> None:
     await storage.put(call.services.plugins.storage(call.id), params.key, None)
 

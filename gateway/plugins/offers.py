@@ -18,7 +18,7 @@ _lent: dict[tuple[str, str], asyncio.Task[Any]] = {}
 
 
 def offered(services: Services, *, lent: bool = False) -> list[OfferedTool]:
-    manifests = (plugin.manifest for plugin in services.plugins.enabled())
+    manifests = (plugin.manifest for plugin in services.plugins.enabled_here())
     return [
         OfferedTool(manifest.id, tool, asks=not ACTING.isdisjoint(manifest.capabilities))
         for manifest in manifests

@@ -14,12 +14,12 @@ MAX_NESTING = MAX_DEPTH - 8  # envelopes and the relay wrap it in the rest
 
 def portable(value: Value, limit: int) -> Value:
     """Refuse what the bus would drop."""
-    wrapped: Any = msgspec.to_builtins(value)
+    wrapped: Any = value
     for _ in range(MAX_DEPTH - MAX_NESTING):
         wrapped = [wrapped]
     try:
-        unpack(packed := pack(wrapped), Any)
-    except BadFrame:
+        unpack(packed := pack(msgspec.to_builtins(wrapped)), Any)
+    except (BadFrame, RecursionError):
         raise Refusal("bad_request", f"JSON may nest {MAX_NESTING} deep here, and its integers have 64 bits.") from None
     if len(packed) > limit:
         raise Refusal("too_large", f"This is larger than the limit of {limit >> 10} KiB.")

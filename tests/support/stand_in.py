@@ -86,7 +86,7 @@ def answer(prompt):
     if verb == "[[outrider":
         import re
 
-        steps = re.findall(r"\[\[outrider (\w+) ?(.*?)\]\](?!\])", prompt, re.DOTALL)
+        steps = re.findall(r"\[\[outrider ([\w.-]+) ?(.*?)\]\](?!\])", prompt, re.DOTALL)
         results = [outrider(tool, json.loads(given or "{}")) for tool, given in steps]
         say(f"result: {results[-1]}")
     elif verb == "records":
