@@ -1,10 +1,11 @@
 """A plugin's server that calls and answers whatever a test tells it to."""
 
+import itertools
 import json
 import os
 import sys
 
-calls = {}
+calls, counter = {}, itertools.count(1)
 
 
 def send(**message):
@@ -24,5 +25,7 @@ for line in sys.stdin:
             send(id=f"call {id}", **params["arguments"])
         case "routes.handle":
             send(id=id, result=json.loads(params["text"]) if params["route"] == "/answer" else {"json": params})
+        case "tools.call" if not params["arguments"]:
+            send(id=id, result={"state": next(counter)})
         case "tools.call" | "initialize":
             send(id=id, result=params)

@@ -5,9 +5,15 @@ from pathlib import Path
 
 import httpx
 
+from actors.plugins.calls import CallPlugin, PluginCalls
+from actors.plugins.tools import CallHubTool
+from gateway.access import Caller
+from gateway.client import MAX_BACKLOG, Client
 from gateway.plugins.calls import NOTICES
 from gateway.plugins.messages import MAX_UNDER_WAY
+from gateway.plugins.serving import MAX_MESSAGE
 from gateway.plugins.table import METHODS
+from tests.actors.runs.test_relay import outcomes
 from tests.plugins.support import EXAMPLES, change, configure, install, remove, write_plugin
 from tests.support.waiting import PATIENCE, until
 
@@ -213,7 +219,7 @@ def test_plugins_serve_a_member_host(fleet, tmp_path):
         assert as_server(hub, "sessions.prompt", "member", session=session, text="yes", id="once") is None
     summary = hub.summary(session)
     assert (summary["state"], [entry["plugin"] for entry in summary["queue"]]) == ("requires_action", [PUPPET])
-    hub.post(f"/sessions/{session}/answer", decision="allow")
+    hub.post(f"/sessions/{session}/answer")
     hub.until_said(session, '"arguments":{"n":1}')
     hub.wait(session)
     assert f"[sent by the plugin {PUPPET}] yes" in hub.cli("log", session).stdout
@@ -224,6 +230,31 @@ def test_plugins_serve_a_member_host(fleet, tmp_path):
     assert as_server(member, "sessions.list")[0]["id"] == session
     assert NOTES not in (listed := use_tool(member, session, "help"))
     assert PUPPET in listed
+
+
+def test_a_host_uses_the_hubs_tools_only_for_its_own_sessions_and_a_repeat_runs_once(fleet, tmp_path):
+    hub, other, tool = fleet.hub, fleet.add("other"), f"{PUPPET}.echo"
+    install(hub, puppet(tmp_path))
+    install(hub, puppet(tmp_path, id="acme.local", runs_on="hosts"), hosts=["hub"])
+    own, foreign = fleet.run(other), hub.run("claude")
+    other.stop()
+    asks = [
+        ("gateway", CallHubTool("a", own, tool, {}), 1),
+        ("gateway", CallHubTool("a", own, tool, {}), 1),
+        ("gateway", CallHubTool("b", own, tool, {}), 2),
+        ("gateway", CallHubTool("c", foreign, tool, {}), "forbidden"),
+        ("gateway", CallHubTool("d", own, "acme.local.echo", {}), "unknown_tool"),
+        ("gateway", PluginCalls(PUPPET, "settings.get"), "forbidden"),
+        (f"plugin/{PUPPET}", CallPlugin("operations.run"), "forbidden"),
+    ]
+    assert outcomes(other, asks) == [expected for *_, expected in asks]
+
+
+def test_a_client_that_is_behind_misses_news_and_keeps_room_for_sessions():
+    client = Client(Caller())
+    for _ in range(2 * MAX_BACKLOG // MAX_MESSAGE):
+        client.offer(bytes(MAX_MESSAGE))
+    assert client.has_room(otherwise=print)
 
 
 def test_slash_commands_are_expanded_once_and_yield_to_the_agents_own(host, tmp_path):

@@ -39,9 +39,9 @@ from wrappers.timeline.items import Failure
 WAITS = "python say('begun'); time.sleep(99)"
 
 
-def outcomes(hub, other, asks):
-    """Enrol ``other`` and send each ask as it. An outcome is a refusal's code, or the reply's state."""
-    member = load_membership(Home(hub.enrol(other).home))
+def outcomes(other, asks):
+    """Send each ask as ``other``, which is enrolled. An outcome is a refusal's code, or the reply's state."""
+    member = load_membership(Home(other.home))
     ticket = Ticket(member.address, member.hub_key, member.secret_key)
 
     async def outcome(node, to, message):
@@ -81,7 +81,7 @@ def test_a_host_reaches_only_its_own_children_and_they_ask_first(fleet):
         ("children", begin, "running"),
     ]
 
-    assert outcomes(hub, fleet.prepare("other"), asks) == [expected for *_, expected in asks]
+    assert outcomes(hub.enrol(fleet.prepare("other")), asks) == [expected for *_, expected in asks]
     assert attempt(hub, run)["state"] == "running"
     hub.until_said("own", "begun")
     assert hub.summary("own")["agent"]["mode"] == "default"
@@ -115,5 +115,5 @@ def test_a_host_neither_writes_as_another_session_nor_steers_anothers_workflow(f
         ("workflows", StartWorkflow("new", plan), "forbidden"),
         ("workflows", AwaitWorkflow("new"), "not_found"),
     ]
-    assert outcomes(hub, fleet.prepare("other"), asks) == [expected for *_, expected in asks]
+    assert outcomes(hub.enrol(fleet.prepare("other")), asks) == [expected for *_, expected in asks]
     assert [each["state"] for each in hub.get("/workflows")] == ["running"]

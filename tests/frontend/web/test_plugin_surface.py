@@ -9,7 +9,7 @@ from tests.plugins.support import install, write_plugin
 def test_a_plugin_is_named_wherever_it_speaks(page, host, tmp_path):
     start(page, host.project, "[[say ready]]")
     expect(rows(page, "turn")).to_have_count(1)
-    commands = [{"name": "greet", "description": "Says hello", "prompt": "Greet $ARGUMENTS"}]
+    commands = [{"name": "greet", "description": "Says hello", "prompt": "[[say Hello, $ARGUMENTS]]"}]
     capabilities = ["notices", "sessions.prompt"]
     install(host, write_plugin(tmp_path, capabilities=capabilities, contributes={"slash_commands": commands}))
 
@@ -19,13 +19,10 @@ def test_a_plugin_is_named_wherever_it_speaks(page, host, tmp_path):
     expect(composer(page)).to_have_value("/greet ")
     composer(page).press_sequentially("Ada")
     composer(page).press("Enter")
-    expect(rows(page, "user").last).to_contain_text("Greet Ada")
+    expect(rows(page, "assistant").last).to_contain_text("Hello, Ada")
     expect(composer(page)).to_have_value("")
 
-    host.post("/plugins/acme.hello/calls/sessions.prompt", session=host.get("/sessions")[0]["id"], text="Carry on")
-    expect(rows(page, "user").last).to_contain_text("From the plugin acme.helloCarry on")
+    host.post("/plugins/acme.hello/calls/sessions.prompt", session=host.get("/sessions")[0]["id"], text="[[say on]]")
+    expect(rows(page, "user").last).to_contain_text("From the plugin acme.hello[[say on]]")
     host.post("/plugins/acme.hello/calls/notices.show", text="<b>Done</b>", level="error")
     expect(page.get_by_text("acme.hello: <b>Done</b>")).to_be_visible()
-    for w, h in (1440, 900), (375, 667):
-        for c in "light", "dark":
-            page.set_viewport_size({"width": w, "height": h}); page.emulate_media(color_scheme=c); page.wait_for_timeout(400); page.screenshot(path=f"/tmp/scratch-surface/{w}{c}.png") #SHOTS
