@@ -65,6 +65,7 @@ class IdleTimer:
             or facts.tasks
             or (facts.wakes_at or 0) > self._record.updated
             or agent.wrapper.has_schedule()
+            or agent.wrapper.is_stalled
         )
 
     def _can_resume(self, agent: Agent) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from tests.plugins.support import EXAMPLES, change, install, remove, write_plugin
 from tests.support.host import Host
 from tests.support.waiting import until
+from wrappers.plugin.manifest import MANIFEST
 
 PARROT = "example.harness"
 
@@ -27,9 +29,11 @@ def notices(host, session):
 
 
 def server_of(host):
-    """The innermost process that runs the wrapper."""
-    started = psutil.Process(host.process.pid).children(recursive=True)
-    return [process for process in started if process.cmdline()[1:] == ["wrapper.py"]][-1]
+    for process in psutil.Process(host.process.pid).children(recursive=True):
+        with suppress(psutil.Error):
+            if process.cmdline()[1:] == ["wrapper.py"]:
+                return process
+    raise AssertionError("The plugin's server does not run.")
 
 
 def copy_of_parrot(tmp_path, **edits):
@@ -65,15 +69,20 @@ def test_a_protocol_of_its_own_on_a_remote_host_outlives_host_and_plugin(fleet, 
     server = server_of(far)
     server.suspend()
     far.kill()
-    server.kill()
+    with suppress(psutil.NoSuchProcess):
+        server.kill()
     gate.touch()
     far.start()
-    until(lambda: hub.summary(session)["state"] == "idle")
+    until(lambda: hub.api.get(f"/sessions/{session}").json().get("state") == "idle")
     assert hub.texts(session) == ["one ", "I would run ls.two three"]
     kinds = [item["kind"] for item in hub.items(session) if item["kind"] != "notice"]
     assert kinds == ["user", "reasoning", "assistant", "tool", "request", "assistant", "turn"]
     assert hub.summary(session)["pid"] == before["pid"]
     assert hub.items(session, "turn")[0]["usage"]["input"] == len(script.split())
+
+    delegation = ("runs", "delegate", "parrot", "Delegated.", "--host", "far", "--permission", "full")
+    result = hub.cli(*delegation, "--cwd", far.project, status=1).stdout
+    assert "partial: The child reported no outcome.\nDelegated." in result  # a parrot calls no tool
 
 
 def test_sessions_weather_a_plugin_that_is_broken_updated_disabled_and_removed(stand_in_host, tmp_path):
@@ -112,7 +121,7 @@ def test_sessions_weather_a_plugin_that_is_broken_updated_disabled_and_removed(s
     remove(host, PARROT)
     assert host.post(f"/sessions/{kept}/close")["state"] == "stopped"
     host.restart()
-    assert host.wait(ended) == "stopped"
+    until(lambda: host.summary(ended)["state"] == "stopped")
     reason = refusal(host.api.post(f"/sessions/{ended}/prompts", json={"text": "hello"}))
     assert f"{PARROT}, which was removed" in reason
     assert host.texts(kept) == ["marmalade 0", "queued"]
@@ -140,6 +149,27 @@ def test_a_real_acp_agent_from_data_alone_on_a_remote_host(fleet, tmp_path, envi
         assert hub.wait(session) == "idle"
         assert hub.texts(session, "user") == ["Explain this briefly: [[say From data alone.]]"]
         assert hub.texts(session) == ["From data alone."]
+
+
+def test_check_passes_the_example_and_names_what_a_broken_harness_fails(tmp_path):
+    garbled = 'read(line.replace("end", "END") if given["harness"] == "loud" else line,'
+    folder = copy_of_parrot(tmp_path, wrapper=("in read(line,", f"in {garbled}"))
+    manifest = json.loads((folder / MANIFEST).read_text())
+    harnesses = manifest["contributes"]["harnesses"]
+    harnesses.append({**harnesses[0], "id": "loud"})
+    (folder / MANIFEST).write_text(json.dumps(manifest))
+
+    author = Host(tmp_path, {"PATH": "/usr/bin:/bin"})
+    verdicts = json.loads(author.cli("plugin", "check", folder, "--json", status=1).stdout)["conformance"]
+    outcomes = {(each["harness"], each["check"]): each["outcome"] for each in verdicts}
+    assert outcomes["parrot", "outlives_the_host_and_the_plugin_mid_answer"] == "passed"
+    assert {check: outcome for check, outcome in outcomes.items() if outcome != "passed"} == {
+        ("parrot", "usage"): "not run",
+        ("loud", "answers_with_any_text"): "failed",
+        ("loud", "all others"): "not run",
+    }
+    assert verdicts[-2]["reason"].startswith("Expected the answer, whole and closed.")
+    assert not list(author.home.iterdir())
 
 
 def test_ids_are_not_shared_and_a_command_runs_only_the_files_consented_to(stand_in_host, tmp_path):

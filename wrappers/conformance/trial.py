@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from msgspec.structs import asdict
+
 from wrappers.conformance.subject import Conversation, Model, Refused, Subject, View
 from wrappers.harness import Harness
 from wrappers.prompt import Image
@@ -21,6 +23,11 @@ class Nonconformity(AssertionError):
 def unique() -> str:
     """Return a word that no other check uses, to find again in a timeline, a folder or a model's request."""
     return f"x{secrets.token_hex(5)}"
+
+
+def _gist(item: Item) -> str:
+    fields = (f"{name}={value!r}" for name, value in asdict(item).items() if value and name != "time")
+    return f"{type(item).__name__}({', '.join(fields)})"[:600]
 
 
 class Trial:
@@ -128,7 +135,7 @@ class Trial:
     def expect(self, condition: object, what: str) -> None:
         if not condition:
             view = self.view
-            items = "".join(f"\n  {repr(item)[:600]}" for item in view.items if item.id > self._mark)
+            items = "".join(f"\n  {_gist(item)}" for item in view.items if item.id > self._mark)
             raise Nonconformity(f"Expected {what}. The session is {view.state}, with:{items}")
 
     def expect_refusal(self, action: Callable[[], object], what: str) -> None:

@@ -11,7 +11,7 @@ import click
 
 from frontend.cli.api import Failure
 from frontend.cli.files import replacing
-from frontend.cli.output import json_option, one_line, show
+from frontend.cli.output import json_option, plain, show
 from frontend.cli.plugin import wording
 from frontend.cli.plugin.common import id_argument, using_files
 from gateway.version import VERSION
@@ -56,7 +56,7 @@ def check(folder: Path, no_run: bool, as_json: bool) -> None:
 
         for verdict in check_harnesses(folder, manifest):
             line = f"{verdict.outcome:<8} {verdict.harness}: {verdict.check}  {verdict.reason}"
-            click.echo(one_line(line.strip()), err=as_json)
+            click.echo(plain(line.strip()), err=as_json)
             verdicts.append(verdict._asdict())
     failures = sum(verdict["outcome"] == "failed" for verdict in verdicts)
     checked = {"id": manifest.id, "version": manifest.version, "trust": manifest.trust, "digest": package.digest}

@@ -54,7 +54,7 @@ def check_harnesses(folder: Path, manifest: Manifest, patience: float = PATIENCE
     """Runs the plugin's code, and yields each verdict as it is reached."""
     with scratch_host(patience) as host:
         host.install(folder)
-        for declared in manifest.contributes.harnesses:
+        for declared in (each for each in manifest.contributes.harnesses if each.protocol == "plugin"):
             subject = PluginSubject(host, plugin_harness(manifest, declared, folder))
             try:
                 yield from _run_checks(subject, declared.capabilities)
