@@ -66,6 +66,9 @@ class Machine:
     def harness(self, harness_id: str) -> Harness:
         return self.registry.find(harness_id)
 
+    def with_stores(self) -> dict[str, Harness]:
+        return {id: harness for id, harness in self.harnesses.items() if harness.store}
+
     def store_reader(self, harness_id: str) -> StoreReader:
         """One serves all actors, since it may remember its way through long conversations."""
         reader = self._readers.get(harness_id)

@@ -147,8 +147,7 @@ def _offer_history(services: Services, home: Home, machine: Machine) -> None:
 
     offer(STORE, with_catalogue("actors.store.actor:StoreActor"))
     offer(CONVERSATIONS, with_catalogue("actors.store.conversations:ConversationsActor"), SHARED)
-    stores = [id for id, harness in machine.harnesses.items() if harness.store]
-    job = Job(node.name, str(home.search), str(home.journal), stores, machine.disk.reserve_mb, str(home.catalogue))
+    job = Job(node.name, str(home.search), str(home.journal), [], machine.disk.reserve_mb, str(home.catalogue))
     for name, actor in (SEARCH, "actors.search.actor:SearchActor"), (INTAKE, "actors.ledger.intake:IntakeActor"):
         offer(name, _late(actor, machine, job), SHARED)
         node.loop.call_later(FOLLOW_AFTER_SECONDS, node.send, Envelope(node.address(name), services.address, Follow()))

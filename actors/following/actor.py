@@ -123,8 +123,9 @@ class Follower(Actor):
     def _catch_up(self, *, anew: bool = False) -> None:
         if self._process or not self._is_behind:
             return
+        job = replace(self.job, stores=list(self.machine.with_stores()), anew=anew)
         self._process = subprocess.Popen(
-            [sys.executable, "-I", "-m", self.module, msgspec.json.encode(replace(self.job, anew=anew))],
+            [sys.executable, "-I", "-m", self.module, msgspec.json.encode(job)],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

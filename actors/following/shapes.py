@@ -19,7 +19,7 @@ class Indexing(Struct, frozen=True):
 
 
 class Job(Struct, frozen=True):
-    """For the process. ``stores`` are ids of harnesses, and ``anew`` discards what is in ``folder`` first."""
+    """For the process. ``stores`` gets the ids of harnesses at each start. ``anew`` empties ``folder`` first."""
 
     host: str
     folder: str

@@ -17,7 +17,6 @@ from bus.actor import Actor, handler
 from bus.codec import Envelope
 from bus.office import OFFICE, Subscribe
 from bus.supervisor import Cell
-from wrappers.harness import Harness
 from wrappers.timeline.facts import Facts
 
 PATIENCE = 1.0
@@ -33,7 +32,7 @@ class ConversationsActor(Actor):
     def __init__(self, cell: Cell, machine: Machine, catalogue: Catalogue) -> None:
         super().__init__(cell)
         self._machine = machine
-        self._harnesses = self._with_stores()
+        self._harnesses = self._machine.with_stores()
         self._catalogue = catalogue
         self._reader = machine.store_reader
         self._reports: dict[str, StoreReport] = {}
@@ -52,16 +51,13 @@ class ConversationsActor(Actor):
             self._harness_of[claim.session] = claim.harness
             self._owners |= {self._id(claim.harness, each): claim.session for each in claim.conversations}
 
-    def _with_stores(self) -> dict[str, Harness]:
-        return {id: harness for id, harness in self._machine.harnesses.items() if harness.store}
-
     @handler
     def plugin_changed(self, message: PluginChanged) -> None:
         self._push()
 
     @handler
     def list_conversations(self, message: ListConversations) -> None:
-        self._harnesses = self._with_stores()
+        self._harnesses = self._machine.with_stores()
         for harness in self._concerned(message):
             if message.survey and monotonic() >= self._next_survey.get(harness, 0):
                 self._next_survey[harness] = monotonic() + PATIENCE
