@@ -5,7 +5,9 @@ from operator import attrgetter
 
 from actors.session.messages import ListCommands
 from actors.session.summary import Session
+from bus.messages import Refusal
 from gateway.services import Services
+from gateway.version import MAX_BODY
 from wrappers.plugin.contributions import PluginSlashCommand
 from wrappers.timeline.commands import SlashCommand, tidied
 
@@ -25,7 +27,9 @@ async def expand(services: Services, text: str, host: str, harness: str, session
     command = next((each for each in _contributed(services) if each.name == name), None)
     if command is None or name in await _agents_own(services, host, harness, session):
         return text
-    if ARGUMENTS in command.prompt:
+    if places := command.prompt.count(ARGUMENTS):
+        if places * len(rest) > MAX_BODY:
+            raise Refusal("too_large", f"/{name} would make a prompt of over {MAX_BODY >> 20} MiB from this text.")
         return command.prompt.replace(ARGUMENTS, rest)
     return f"{command.prompt}\n\n{rest}".rstrip()
 

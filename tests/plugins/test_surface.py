@@ -259,6 +259,7 @@ def test_a_client_that_is_behind_misses_news_and_keeps_room_for_sessions():
 
 def test_slash_commands_are_expanded_once_and_yield_to_the_agents_own(host, tmp_path):
     prompts = {"greet": "[[say Hello, $ARGUMENTS]]", "again": "/greet nobody", "compact": "[[say displaced]]"}
+    prompts["swell"] = "$ARGUMENTS" * 1000
     commands = [{"name": name, "description": "Ours", "prompt": prompt} for name, prompt in prompts.items()]
     install(host, write_plugin(tmp_path, capabilities=["sessions.prompt"], contributes={"slash_commands": commands}))
     session = host.run("claude", "/greet Ada")
@@ -266,6 +267,7 @@ def test_slash_commands_are_expanded_once_and_yield_to_the_agents_own(host, tmp_
     listed = {each["name"]: each["description"] == "Ours" for each in host.get(f"/sessions/{session}/commands")}
     assert (listed["greet"], listed["compact"]) == (True, False)
 
+    assert host.api.post(f"/sessions/{session}/prompts", json={"text": "/swell " + "x" * 70_000}).status_code == 413
     host.cli("send", session, "/again")
     host.send(session, "/compact")
     as_frame(host, "sessions.prompt", "acme.hello", session=session, text="/greet")
