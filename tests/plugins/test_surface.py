@@ -224,7 +224,8 @@ def test_plugins_serve_a_member_host(fleet, tmp_path):
     hub.wait(session)
     assert f"[sent by the plugin {PUPPET}] yes" in hub.cli("log", session).stdout
     assert [each["id"] for each in as_server(hub, "sessions.list", "member")] == [session]
-    assert as_frame(hub, "sessions.read", session=session)["items"] == hub.items(session)
+    read = as_server(hub, "sessions.read", "member", session=session)["items"]
+    assert [item["plugin"] for item in read if item["kind"] == "user"] == [None, None, PUPPET]
 
     hub.stop()
     assert as_server(member, "sessions.list")[0]["id"] == session
