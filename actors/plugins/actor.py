@@ -24,6 +24,7 @@ from actors.plugins.messages import (
     PluginAltered,
     PluginChanged,
     PluginListChanged,
+    ReadConfinement,
     RemovePlugin,
     Stock,
     SupplyHost,
@@ -103,6 +104,10 @@ class PluginsActor(TaskActor):
         if host in self._connected:
             return self._supplier.state(host, plugin)
         return PluginHost(host, "away", None if host in self._standing.roster.members else "No such host has joined.")
+
+    @handler
+    def read_confinement(self, message: ReadConfinement) -> None:
+        self.spawn(asyncio.to_thread(confinement, self._machine.environment), self.defer())
 
     # Offering
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from actors.guard.messages import Daemon
+from actors.plugins.shapes import Confinement
 from bus.messages import Refusal
 from wrappers.plugin.manifest import Permit
 
@@ -22,13 +23,6 @@ APART = ("--unshare-all", "--cap-drop", "ALL")
 KERNEL = ("--proc", "/proc", "--dev", "/dev")
 INHERITED = ("LANG", "LC_ALL", "TZ")
 PROBE_SECONDS = 10
-
-
-class Confinement(Struct, frozen=True):
-    """Whether a host confines the servers of plugins. ``reason`` says why not."""
-
-    confined: bool
-    reason: str | None = None
 
 
 def confinement(environment: Mapping[str, str]) -> Confinement:

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from actors.plugins.shapes import Plugin, PluginOffer
+from actors.plugins.shapes import Confinement, Plugin, PluginOffer
 from actors.plugins.shelf import Installed
 from bus.messages import Ask, Message, Secret
 from wrappers.plugin.contributions import Value
@@ -23,6 +23,10 @@ class PluginListChanged(Message, frozen=True):
 
 
 class ListPlugins(Ask[list[Plugin]], frozen=True):
+    pass
+
+
+class ReadConfinement(Ask[Confinement], frozen=True):
     pass
 
 

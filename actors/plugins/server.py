@@ -18,10 +18,11 @@ from actors.plugins.calls import (
     RestartPluginServer,
     ServerState,
 )
-from actors.plugins.confinement import Confinement, Launch, confinement
+from actors.plugins.confinement import Launch, confinement
 from actors.plugins.log import Log
 from actors.plugins.messages import PluginChanged
 from actors.plugins.news import ForgetPluginReport, ReadPluginReport
+from actors.plugins.shapes import Confinement
 from actors.plugins.shelf import Installed
 from actors.plugins.wire import Incoming, Wire
 from actors.session.messages import GATEWAY

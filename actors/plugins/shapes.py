@@ -8,6 +8,13 @@ from wrappers.plugin.contributions import Value
 from wrappers.plugin.manifest import Manifest, Permit, Trust
 
 
+class Confinement(Struct, frozen=True):
+    """Whether a host confines the servers of plugins. ``reason`` says why not."""
+
+    confined: bool
+    reason: str | None = None
+
+
 class PluginHost(Struct, frozen=True):
     """A chosen host. One that is `away` or `pending` is brought up to date as soon as it can be.
 

@@ -13,13 +13,14 @@ from actors.plugins.messages import (
     ListPlugins,
     OfferPlugin,
     OfferUpdate,
+    ReadConfinement,
     RemovePlugin,
 )
-from actors.plugins.shapes import Plugin, PluginOffer
+from actors.plugins.shapes import Confinement, Plugin, PluginOffer
 from bus.messages import Ask, Result
 from gateway.routing import read_body, route
 from gateway.services import Services
-from gateway.shapes import Body
+from gateway.shapes import Body, OnHost
 from wrappers.plugin.manifest import MAX_BYTES
 
 PATIENCE = 180
@@ -68,6 +69,12 @@ class PluginSettings(Body, frozen=True):
 async def list_plugins(services: Services) -> list[Plugin]:
     """List the installed and the built-in plugins."""
     return await _ask(services, ListPlugins())
+
+
+@route("GET", "/confinement")
+async def read_confinement(services: Services, query: OnHost) -> Confinement:
+    """Say whether a host would confine a plugin's server, before it has one."""
+    return await services.ask_host(query.host, PLUGINS, ReadConfinement())
 
 
 @route("POST", "/plugin-offers")

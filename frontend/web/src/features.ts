@@ -12,6 +12,7 @@ import "./guard";
 import "./handoff";
 import "./history";
 import "./jobs";
+import "./plugins";
 import "./keeper";
 import "./messages";
 import "./ops";

@@ -1746,6 +1746,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/confinement": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say whether a host would confine a plugin's server, before it has one. */
+        get: operations["read_confinement"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/plugin-offers": {
         parameters: {
             query?: never;
@@ -5316,6 +5333,15 @@ export interface components {
             problem: string | null;
             /** @default null */
             confined: boolean | null;
+        };
+        /**
+         * Confinement
+         * @description Whether a host confines the servers of plugins. ``reason`` says why not.
+         */
+        Confinement: {
+            confined: boolean;
+            /** @default null */
+            reason: string | null;
         };
         /** PluginSource */
         PluginSource: {
@@ -10112,6 +10138,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Plugin"];
+                };
+            };
+            /** @description Refused */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_confinement: {
+        parameters: {
+            query?: {
+                host?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Confinement"];
                 };
             };
             /** @description Refused */
