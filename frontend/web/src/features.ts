@@ -17,7 +17,6 @@ import "./keeper";
 import "./messages";
 import "./ops";
 import "./phone";
-import "./plugins/runtime/loader";
 import "./inbox";
 import "./quota";
 import "./review";

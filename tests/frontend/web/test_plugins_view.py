@@ -18,7 +18,7 @@ def send(**message):
 print("<b>listening</b>", file=sys.stderr)
 send(id=1, method="status.set", params={"text": "Open", "url": "https://gate.example/"})
 for request in map(json.loads, sys.stdin):
-    if request.get("method") == "operations.run":
+    if {"id", "method"} <= request.keys():
         send(id=request["id"], result="<i>Who is there?</i>")
 """
 GATE = {

@@ -12,6 +12,7 @@ import { changePlugin, chosenHosts } from "./api";
 import { Controls } from "./controls";
 import { HostChoice } from "./HostChoice";
 import { HostRow } from "./hosts";
+import { pageProblems } from "./runtime/problems";
 import { Section } from "./Section";
 import { SettingsForm } from "./SettingsForm";
 import { plugins, pluginsError } from "./state";
@@ -54,6 +55,9 @@ function Details({ plugin }: { plugin: Plugin }) {
       <Controls plugin={plugin} />
       {from_hub && <Callout level="info" text={t("plugins.fromHub")} />}
       {problem && <Callout level="error" text={problem} />}
+      {pageProblems.value[plugin.id]?.map((text) => (
+        <Callout key={text} level="warning" text={t("plugins.pageProblem")} hint={text} />
+      ))}
       {manifest.module && !from_hub && <ModuleTrust plugin={plugin} />}
       <Section title={t("plugins.hosts")} action={choose}>
         {plugin.hosts.length === 0 && <p class="muted">{t("plugins.noHosts")}</p>}

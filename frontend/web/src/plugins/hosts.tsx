@@ -129,7 +129,7 @@ function Operations({ plugin, server, refresh }: { plugin: Plugin; server: Plugi
 function Outcome({ title, result }: { title: string; result: unknown }) {
   return (
     <div class="plugin-lines">
-      <p class="footnote">{t("plugins.done", { title })}</p>
+      <p class="footnote">{t("pluginPage.done", { title })}</p>
       {result !== null && <Output text={typeof result === "string" ? result : JSON.stringify(result, null, 2)} />}
     </div>
   );

@@ -3,7 +3,7 @@ import { open } from "../router";
 import { late } from "../ui/late";
 import { registerCommand } from "../workspace/commands";
 import { registerPane } from "../workspace/panes";
-import "./state";
+import "./runtime/loader";
 
 const title = () => t("plugins.title");
 

@@ -1,9 +1,9 @@
 import type { Manifest } from "../api/types";
-import { locale } from "../i18n";
+import { spoken } from "../settings/preferences";
 
 /** In the page's language, with English for what that lacks. */
 export function stringsOf({ contributes }: Manifest): Record<string, string> {
-  return { ...contributes?.translations?.en, ...contributes?.translations?.[new Intl.Locale(locale).language] };
+  return { ...contributes?.translations?.en, ...contributes?.translations?.[spoken.value ?? "en"] };
 }
 
 export function translate(manifest: Manifest, text: string): string {

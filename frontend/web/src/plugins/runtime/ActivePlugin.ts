@@ -1,9 +1,9 @@
 import { api, apiUrl, reply } from "../../api/client";
-import { spoken } from "../../settings/preferences";
+import type { Manifest } from "../../api/types";
 import { type IconName, isIcon } from "../../ui/Icon";
 import { holds } from "../../workspace/when";
+import { nameOf, translate } from "../words";
 import { pageProblems } from "./problems";
-import type { Manifest } from "./types";
 
 export type Undo = () => void;
 
@@ -20,18 +20,11 @@ export class ActivePlugin {
   }
 
   get name(): string {
-    return this.translate(this.manifest.name ?? this.id);
-  }
-
-  /** In the page's language, with English for what that lacks. */
-  get strings(): Record<string, string> {
-    const translations = this.manifest.contributes?.translations;
-    return { ...translations?.en, ...translations?.[spoken.value ?? "en"] };
+    return nameOf(this.manifest);
   }
 
   translate(text: string): string {
-    const { strings } = this;
-    return (Object.hasOwn(strings, text) && strings[text]) || text;
+    return translate(this.manifest, text);
   }
 
   /** An id for the page's registries, which neither the core nor another plugin has. */

@@ -1,6 +1,7 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../../i18n";
 import { ErrorText } from "../../ui/action";
+import { stringsOf } from "../words";
 import type { ActivePlugin } from "./ActivePlugin";
 import { BRIDGE_VERSION, Bridge } from "./bridge";
 import { call, onMessage } from "./calls";
@@ -64,7 +65,14 @@ export function Frame({
   const tell = (event: string, data: unknown) => port?.postMessage({ event, data });
   useEffect(() => theme && tell("theme", theme), [port, theme]);
   useEffect(
-    () => tell("context", { language: document.documentElement.lang, strings: plugin.strings, session, item, file }),
+    () =>
+      tell("context", {
+        language: document.documentElement.lang,
+        strings: stringsOf(plugin.manifest),
+        session,
+        item,
+        file,
+      }),
     [port, session, item, file],
   );
   useEffect(() => port && onMessage(plugin, (message) => tell("message", message)), [port]);

@@ -2,7 +2,6 @@ import type { components } from "../../api/schema";
 
 type Schemas = components["schemas"];
 
-export type Manifest = Schemas["Manifest"];
 export type Place = Omit<Schemas["PluginFrame"], "page">;
 export type DeclaredCommand = Place & Partial<Schemas["PluginCommand"]>;
 export type MenuEntry = Schemas["PluginMenuEntry"];

@@ -85,7 +85,7 @@ const en = {
     "No capability limits a page module. It can do all that you can here: read every session, approve requests, and run commands on every host.",
   "plugins.giveTrust": "Trust",
   "plugins.withdrawTrust": "Withdraw trust",
-  "plugins.done": "{title}: done",
+  "plugins.pageProblem": "This page could not take a part of the plugin.",
   "plugins.fromHub": "This plugin came from the hub, and is changed there.",
   "plugins.enabled": "Enabled",
   "plugins.disabled": "Disabled",

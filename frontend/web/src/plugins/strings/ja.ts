@@ -86,7 +86,7 @@ export default {
     "ページモジュールは権限による制限を受けません。全セッションの閲覧、要求の承認、全ホストでのコマンド実行など、あなたがここでできることをすべて行えます。",
   "plugins.giveTrust": "信頼する",
   "plugins.withdrawTrust": "信頼を取り消す",
-  "plugins.done": "{title}：完了",
+  "plugins.pageProblem": "このページはプラグインの一部を取り込めませんでした。",
   "plugins.fromHub": "このプラグインはハブから配布されました。変更はハブで行います。",
   "plugins.enabled": "有効",
   "plugins.disabled": "無効",

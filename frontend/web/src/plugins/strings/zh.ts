@@ -80,7 +80,7 @@ export default {
     "页面模块不受任何权限限制。你在这里能做的它都能做：读取所有会话、批准请求，以及在所有主机上运行命令。",
   "plugins.giveTrust": "信任",
   "plugins.withdrawTrust": "撤销信任",
-  "plugins.done": "{title}：已完成",
+  "plugins.pageProblem": "本页面未能载入此插件的一部分。",
   "plugins.fromHub": "此插件来自中枢，请在那里更改。",
   "plugins.enabled": "已启用",
   "plugins.disabled": "已停用",
