@@ -25,7 +25,10 @@ host_option = click.option("--host", metavar="NAME", help="Default: the plugin's
 @with_api
 def logs(api: Api, plugin_id: str, host: str | None, follow: bool, limit: int, as_json: bool) -> None:
     """Print what a plugin's server wrote to standard error, and when it started and ended."""
-    path, host = common.path_of(plugin_id, "logs"), _host(api, plugin_id, host)
+    plugin = common.find(api, plugin_id)
+    if "server" not in plugin["trust"]:
+        click.echo(f"{plugin_id} has no server. What its pages print is in the browser's console.", err=True)
+    path, host = common.path_of(plugin_id, "logs"), host or _first_host(plugin)
     lines, last = api.get(path, host=host, limit=min(limit, MAX_LINES)), 0
     if as_json and not follow:
         return show(lines, True, "")
@@ -45,7 +48,8 @@ def logs(api: Api, plugin_id: str, host: str | None, follow: bool, limit: int, a
 @with_api
 def restart(api: Api, plugin_id: str, host: str | None, as_json: bool) -> None:
     """Start a plugin's server afresh, also one that was parked."""
-    server = api.post(common.path_of(plugin_id, "server", "restart", host=_host(api, plugin_id, host)))
+    host = host or _first_host(common.find(api, plugin_id))
+    server = api.post(common.path_of(plugin_id, "server", "restart", host=host))
     show(server, as_json, one_line(server_state(server)))
 
 
@@ -59,7 +63,7 @@ def restart(api: Api, plugin_id: str, host: str | None, as_json: bool) -> None:
 def run(api: Api, plugin_id: str, operation: str, words: tuple[str, ...], host: str | None, as_json: bool) -> None:
     """Run one of a plugin's operations on a host, and print the result. A VALUE that starts with [ or { is JSON."""
     arguments, api.timeout = parse_arguments(words), common.PATIENCE
-    path = common.path_of(plugin_id, "operations", operation, host=_host(api, plugin_id, host))
+    path = common.path_of(plugin_id, "operations", operation, host=host or _first_host(common.find(api, plugin_id)))
     result = api.request("POST", path, json.dumps(arguments).encode())["result"]
     show(result, as_json, "" if result is None else readable(result))
 
@@ -78,6 +82,6 @@ def server_state(server: Json) -> str:
     return " ".join(filter(None, [f"{server['host']}: {server['state']}.", *said]))
 
 
-def _host(api: Api, plugin_id: str, named: str | None) -> str | None:
-    """The host that answers is the first, if the plugin runs there."""
-    return named or next((host["name"] for host in common.find(api, plugin_id)["hosts"]), None)
+def _first_host(plugin: Json) -> str | None:
+    """That is the host that answers, if the plugin runs there."""
+    return next((host["name"] for host in plugin["hosts"]), None)

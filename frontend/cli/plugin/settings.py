@@ -14,7 +14,7 @@ from frontend.cli.plugin import common, wording
 MAX_INPUT = 65_536
 
 
-@click.command(context_settings={"ignore_unknown_options": True})  # a VALUE may be negative
+@click.command()
 @common.id_argument
 @click.argument("name", required=False)
 @click.argument("value", required=False)
@@ -25,6 +25,7 @@ def settings(api: Api, plugin_id: str, name: str | None, value: str | None, unse
     """List a plugin's settings, print the setting NAME, or give it a VALUE.
 
     VALUE - asks for it unseen, or reads standard input. A secret is given only so, and is never printed.
+    A negative number follows --.
     """
     if unset and (name is None or value is not None):
         raise click.UsageError("--unset takes a NAME and no VALUE.")
