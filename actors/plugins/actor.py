@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine, Mapping
-from functools import partial
+from time import monotonic
 from typing import Any, ParamSpec, TypeVar
 
 from msgspec.structs import replace
@@ -75,12 +75,16 @@ class PluginsActor(TaskActor):
         self.spawn(self._list(), self.defer())
 
     async def _list(self) -> list[Plugin]:
-        return [await self._describe(plugin) for _, plugin in sorted(self._shelf.installed.items())]
+        confines = await self._confines()
+        return [self._describe(plugin, confines) for _, plugin in sorted(self._shelf.installed.items())]
 
-    async def _describe(self, plugin: Installed) -> Plugin:
+    async def _confines(self) -> bool:
+        return (await asyncio.to_thread(confinement, self._machine.environment)).confined
+
+    def _describe(self, plugin: Installed, confines: bool) -> Plugin:
         every_host = EVERY_HOST in plugin.hosts
         others = sorted(self._standing.roster.members) if every_host else plugin.hosts
-        confined = (await _work(confinement, self._machine.environment)).confined if plugin.manifest.server else None
+        confined = confines if plugin.manifest.server else None
         own = [PluginHost(self.node.name, "installed", confined=confined)] if plugin.here else []
         return Plugin(
             id=plugin.manifest.id,
@@ -130,19 +134,18 @@ class PluginsActor(TaskActor):
         self._shelf.check_usable()
         git = Git.of_person(self._machine.environment)
         package = await (_work(fetch, source, git) if upload is None else _work(read_zip, upload))
-        staged = Staged(package, source, uploaded=upload is not None)
+        staged = Staged(package, source, uploaded=upload is not None, made=monotonic())
         offer = await _work(staged.offer, self._machine)
         if expected not in (None, offer.id):
             raise Refusal("bad_plugin", f"{source} now holds {offer.id}, which is another plugin than {expected}.")
         key = source, offer.digest
         self._offers.pop(key, None)
         self._offers = dict([*self._offers.items(), (key, staged)][-MAX_OFFERS:])
-        self.later(OFFER_SECONDS, partial(self._expire, key, id(staged)))
+        self.later(OFFER_SECONDS + 1, self._forget_old_offers)
         return offer
 
-    def _expire(self, key: tuple[str, str], identity: int) -> None:
-        if id(self._offers.get(key)) == identity:
-            del self._offers[key]
+    def _forget_old_offers(self) -> None:
+        self._offers = {key: each for key, each in self._offers.items() if monotonic() - each.made < OFFER_SECONDS}
 
     # Changing
 
@@ -212,7 +215,7 @@ class PluginsActor(TaskActor):
                 await asyncio.wait(supplies, timeout=HOSTS_SECONDS)
             shown = new or old
             assert shown
-            return await self._describe(shown)
+            return self._describe(shown, await self._confines())
 
         self.spawn(change(), self.defer())
 

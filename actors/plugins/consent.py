@@ -21,9 +21,12 @@ MAX_FILES_SHOWN = 100
 
 @dataclass(frozen=True)
 class Staged:
+    """A fetched plugin that waits for consent."""
+
     package: Package
     source: str
     uploaded: bool
+    made: float
 
     def offer(self, machine: Machine) -> PluginOffer:
         manifest, shelf = self.package.manifest, machine.plugins

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from actors.machine import Machine
 from actors.plugins.confinement import confinement
 from actors.plugins.messages import Stock, SupplyPlugins
-from actors.plugins.shelf import Installed
+from actors.plugins.shelf import Installed, Shelf
 from actors.session.agent import read_launch
 from bus.messages import Refusal
 from wrappers.plugin.checks import misfit
@@ -42,13 +42,21 @@ def unpack(machine: Machine, plugin: Installed, package: Package) -> None:
 def commit(machine: Machine, installed: Mapping[str, Installed]) -> None:
     """Save, and delete what no plugin or running agent has any longer, also what a crash left."""
     shelf = machine.plugins
+    shelf.check_usable()
+    for id in installed.keys() - shelf.installed.keys():  # the server of a removed namesake may have written on
+        _delete_data(shelf, id)
     removed = shelf.installed.keys() - installed.keys()
     shelf.save(installed)
     for id in removed:
-        shelf.storage(id).unlink(missing_ok=True)
+        _delete_data(shelf, id)
     unused = set(shelf.root.glob("packages/*")) - {shelf.folder(plugin) for plugin in installed.values()}
-    for folder in (*unused - _in_use_by_agents(machine.runs), *map(shelf.data, removed)):
+    for folder in unused - _in_use_by_agents(machine.runs):
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _delete_data(shelf: Shelf, plugin_id: str) -> None:
+    shelf.storage(plugin_id).unlink(missing_ok=True)
+    shutil.rmtree(shelf.data(plugin_id), ignore_errors=True)
 
 
 def _in_use_by_agents(runs: Path) -> set[Path]:

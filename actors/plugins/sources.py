@@ -10,8 +10,9 @@ from urllib.parse import unquote, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from actors.git import Git, complaint
+from bus.messages import Refusal
 from wrappers.plugin.manifest import MAX_BYTES, BadPlugin
-from wrappers.plugin.package import Package, read_package, read_zip
+from wrappers.plugin.package import TOO_LARGE, Package, read_package, read_zip
 
 FETCH_SECONDS = 120
 SILENCE_SECONDS = 30
@@ -58,7 +59,12 @@ def _clone(url: str, scheme: str, ref: str, git: Git) -> Package:
     git = Git({**git.environment, **variables}, FETCH_SECONDS / 2, under=BOUNDED)
     with TemporaryDirectory() as folder:
         git.output(folder, "init", "--bare", "--template=")
-        git.output(folder, "fetch", "--keep", "--quiet", "--depth=1", "--no-tags", "--", url, ref or "HEAD")
+        try:
+            git.output(folder, "fetch", "--keep", "--quiet", "--depth=1", "--no-tags", "--", url, ref or "HEAD")
+        except Refusal:
+            if any(pack.stat().st_size > MAX_BYTES for pack in Path(folder).glob("objects/pack/*")):
+                raise BadPlugin(TOO_LARGE) from None
+            raise
         packed = git.run(folder, "archive", "--format=zip", "FETCH_HEAD", limit=MAX_BYTES + 1)
     if packed.returncode and len(packed.stdout) <= MAX_BYTES:
         raise BadPlugin(f"git archive failed: {complaint(packed)}")

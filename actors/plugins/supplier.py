@@ -53,9 +53,13 @@ class Supplier:
         stock = await ask(None)
         for id in plugins.keys() & stock.lacking:
             try:
-                stock.problems.update((await ask(await asyncio.to_thread(self._pack, plugins[id]))).problems)
+                after = await ask(await asyncio.to_thread(self._pack, plugins[id]))
             except Refusal as refusal:
                 stock.problems[id] = refusal.reason
+                continue
+            stock.problems.update(after.problems)
+            if id in after.lacking:
+                stock.problems[id] = "Its disk does not keep the files as they were sent, with their names and modes."
         return stock
 
     def _pack(self, plugin: Installed) -> bytes:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from actors.clock import now
+from actors.plugins.shapes import Plugin
 from actors.session.summary import Session
 from bus.messages import Refusal
 from gateway.access import Caller
@@ -28,7 +29,7 @@ SAFE_FIELDS = frozenset(
     {
         *("harness", "cwd", "model", "mode", "settings", "id", "value", "decision", "files", "path", "into"),
         *("name", "title", "labels", "add_labels", "remove_labels", "address", "account", "accounts", "provider"),
-        *("digest", "hosts"),
+        "hosts",
     }
 )
 """Of a body or a query, only these are recorded, and numbers and flags. So a new field with a secret stays out."""
@@ -54,6 +55,8 @@ class Deed:
             details |= {} if asked.questions else {"command": asked.text}
         if isinstance(self.result, Token):
             details["login"] = self.result.login.id
+        if isinstance(plugin := self.result, Plugin):
+            details |= {"plugin": plugin.id, "version": plugin.manifest.version, "source": plugin.source}
         if made := self._made_session():
             details["made"] = made.id
         return details

@@ -119,12 +119,13 @@ def test_an_agent_can_read_its_own_session_and_do_nothing_else(host, way):
         f"log {other}",
         f"send {other} hi",
         "run claude hi -d",
+        "plugin enable outrider.frp",
     ]
     lines = [f"{OUTRIDER} {attempt} >/dev/null 2>>errors; echo $? >>statuses" for attempt in attempts]
     (host.project / "script").write_text("\n".join([f"export OUTRIDER_HOME={host.home}", *lines, "touch over"]))
     host.run("claude", f"python {ASK}; os.system(\"{way} 'sh script'\"); time.sleep(600)", id="own")
     until((host.project / "over").exists)
-    assert (host.project / "statuses").read_text().split() == ["0", *"1" * 8]
-    assert (host.project / "errors").read_text().count("An agent may only") == 8
+    assert (host.project / "statuses").read_text().split() == ["0", *"1" * 9]
+    assert (host.project / "errors").read_text().count("An agent may only") == 9
     assert host.wait("own") == "requires_action"
     assert json.loads(host.cli("approve", "own", "--json").stdout)["status"] == "allowed"

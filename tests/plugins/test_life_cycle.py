@@ -72,6 +72,7 @@ def test_consent_is_for_one_content_from_one_source(stand_in_host, tmp_path):
     uploaded = host.api.post("/plugin-offers/upload", params={"source": "laptop:a.zip"}, content=packed).json()
     assert (uploaded["digest"], uploaded["changes"]["unchanged"]) == (second["digest"], False)
     assert consent(host, uploaded)["source"] == "laptop:a.zip"
+    assert '"source":"laptop:a.zip"' in host.api.get("/audit").text
     assert "plugin_uploaded" in refusal(host, "POST", f"{HELLO}/update")
 
     for fields, error in [

@@ -66,8 +66,9 @@ class Package:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             with open(folder / path, "xb", opener=partial(os.open, mode=_permissions(file))) as written:
                 written.write(file.content)
-                written.flush()
-                os.fsync(written.fileno())
+        for path in self.files:  # afterwards, so that the first flush takes most others with it
+            with (folder / path).open("rb") as file_on_disk:
+                os.fsync(file_on_disk.fileno())
 
 
 def read_package(path: Path) -> Package:

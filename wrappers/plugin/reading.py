@@ -18,7 +18,10 @@ MAX_INTEGER = 2**53
 FORMS: dict[tuple[str | int, ...], str] = {
     ("id",): "write it as publisher.name, in up to 24 and 30 small letters, digits and dashes",
     ("version",): "write it as text with three numbers, such as 1.0.0",
+    ("runs_on",): 'write "hub" or "hosts"',
 }
+_UNSHOWABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+"""Half a character, and those that could make a consent read as something else."""
 
 
 def read_manifest(content: bytes, files: Mapping[str, bool]) -> Manifest:
@@ -62,7 +65,7 @@ def _refuse(line: int, problem: str) -> NoReturn:
 
 
 def _plain(value: object, keys: Keys) -> Any:
-    """Refuse what JSON allows but could not be stored or sent."""
+    """Refuse what JSON allows but could not be stored, sent or shown."""
     if len(keys) > MAX_DEPTH:
         raise BadEntry(keys, "it is nested too deeply")
     match value:
@@ -75,6 +78,6 @@ def _plain(value: object, keys: Keys) -> Any:
             return [_plain(each, [*keys, index]) for index, each in enumerate(value)]
         case float() if not math.isfinite(value):
             raise BadEntry(keys, "this number is out of range")
-        case str() if re.search(r"[\0\ud800-\udfff]", value):
-            raise BadEntry(keys, "it holds a NUL or half a character")
+        case str() if found := _UNSHOWABLE.search(value):
+            raise BadEntry(keys, f"the character U+{ord(found[0]):04X} is not allowed")
     return value
