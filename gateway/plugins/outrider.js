@@ -35,4 +35,7 @@ on("theme", ({ scheme, tokens }) => {
   root.style.colorScheme = scheme;
   for (const [name, value] of Object.entries(tokens)) root.style.setProperty(`--${name}`, value);
 });
-new ResizeObserver(() => port.postMessage(JSON.stringify({ height: root.getBoundingClientRect().height }))).observe(root);
+
+const tellHeight = () => port.postMessage(JSON.stringify({ height: root.getBoundingClientRect().height }));
+new ResizeObserver(tellHeight).observe(root);
+on("context", () => queueMicrotask(tellHeight)); // a frame that is out of sight gets no word from its observer

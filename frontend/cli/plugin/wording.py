@@ -10,7 +10,7 @@ Facts = Mapping[str, Iterable[str]]
 
 LEVELS = {
     "declarative": "it is only data, and has no code of its own",
-    "sandboxed": "its pages run in frames that cannot reach your login, the API or the page",
+    "sandboxed": "its pages see the files and items that they show, but cannot reach your login, the API or the page",
     "trusted": "its module runs in the page itself, and can do all that you can, whatever its capabilities",
     "server": "it runs a program of its own",
     "harness": "it sees all that its agent is told and says, and decides what you are shown of that",

@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.frontend.web.access import assert_accessible
-from tests.frontend.web.driver import PHONE, button, composer, rows
+from tests.frontend.web.driver import PHONE, button, composer, decide, rows
 from tests.plugins.support import EXAMPLES, change, install, remove, write_plugin
 
 ECHO = """<!doctype html><body style="margin: 0; height: 77px"><script type="module">
@@ -18,6 +18,20 @@ on("message", ({ name, data }) => document.body.textContent = `${name}: ${data}`
 call("messages.send", { name: "note", data: "Hi" });
 window.call = call;
 </script>"""
+SLOPPY = """export function activate(outrider) {
+  window.ended = [];
+  outrider.addCommand({ id: "untitled", run() {} });
+  outrider.addSidebarPanel({ id: "bad", title: "Bad", draw() { throw new Error("Cannot draw") } });
+  outrider.addPane({ id: "good", title: "Good", draw(element) {
+    element.textContent = `API ${outrider.version}`;
+    return () => ended.push("cleaned up");
+  } });
+  outrider.stopped.onabort = () => {
+    ended.push("stopped");
+    outrider.addSidebarPanel({ id: "late", title: "Late", draw() {} });
+  };
+  throw new Error("Cannot finish");
+}"""
 MIXED = {
     "sidebar_panels": [{"id": "side", "title": "Side", "page": "echo.html", "when": "session"}],
     "viewers": [{"id": "bytes", "title": "Bytes", "page": "echo.html", "when": "!file.text"}],
@@ -43,7 +57,8 @@ def test_the_sandboxed_example_keeps_notes_and_shows_tables(host, page):
     session = host.run("demo", "[[say Hello]]")
     page.goto(f"sessions/{session}")
     expect(rows(page, "assistant")).to_be_visible()
-    install(host, EXAMPLES / "sandboxed")
+    with page.expect_request("**/assets/runtime-*.js"):  # not before a plugin needs it
+        install(host, EXAMPLES / "sandboxed")
     button(page, "Notes").click()
     frame = page.frame_locator("iframe")
     with page.expect_response("**/calls/storage.set"):
@@ -82,8 +97,7 @@ def test_the_trusted_example_runs_in_the_page_until_it_is_disabled(host, open_pa
 
     change(host, "example.tally", enabled=False)
     expect(panel).to_have_count(0)
-    button(page, "Dismiss").click()
-    more.click()
+    more.press("Enter")  # the toast may still cover it
     expect(page.get_by_role("menuitem", name="Settings")).to_be_visible()
     expect(page.get_by_role("menuitem", name="Count sessions")).to_have_count(0)
     change(host, "example.tally", enabled=True)
@@ -99,7 +113,8 @@ def test_bad_contributions_are_reported_and_the_others_work(host, page, tmp_path
     drawn = rows(page, "user").locator("iframe")
     expect(drawn.content_frame.locator("body")).to_have_text("user")
     expect(drawn).to_have_css("height", "77px")
-    expect(page.locator(".request [data-decision=once]")).to_be_visible()
+    decide(page, "once")
+    expect(rows(page, "request")).to_contain_text("Allowed")
     expect(page.locator("iframe[title=Echo]")).to_have_count(1)
     button(page, "Show the original").click()
     expect(rows(page, "user")).to_contain_text("[[run make]]")
@@ -113,6 +128,8 @@ def test_bad_contributions_are_reported_and_the_others_work(host, page, tmp_path
 
     page.goto(f"sessions/{session}/file/blob.bin")
     expect(page.frame_locator("iframe[title=Bytes]").locator("body")).to_have_text("0,1,2")
+    install(host, write_plugin(tmp_path, "test.mixed", {"echo.html": "Updated"}, contributes=MIXED))
+    expect(page.frame_locator("iframe[title=Bytes]").locator("body")).to_have_text("Updated")
 
     page.goto("settings")
     page.get_by_role("radio", name="Ink").check()
@@ -122,12 +139,10 @@ def test_bad_contributions_are_reported_and_the_others_work(host, page, tmp_path
     expect(page.locator("body")).to_have_css("background-color", INK)  # before any of the page's modules has run
     page.unroute("**/assets/*.js")
 
-    warnings = []
-    page.on("console", lambda message: warnings.append(message.text))
-    page.reload()
-    expect(page.get_by_role("radio", name="Ink")).to_be_checked()
+    page.goto("plugins")
+    page.get_by_role("link", name="test.mixed").click()
     for problem in ("commands[0]: Unexpected end", 'no icon "unicorn"', '"mod+k" is taken by palette.open'):
-        assert problem in "\n".join(warnings)
+        expect(page.get_by_text(problem)).to_be_visible()
     remove(host, "test.mixed")
     expect(page.locator("html")).to_have_attribute("data-theme", "system")
     expect(page.locator("body")).not_to_have_css("background-color", INK)
@@ -152,3 +167,13 @@ def test_a_frame_reaches_its_own_server_until_it_floods_the_bridge(host, page, t
     frame.evaluate("setInterval(() => Array.from({ length: 2000 }, () => call('storage.keys').catch(() => {})), 200)")
     expect(page.get_by_role("alert")).to_contain_text("too many messages")
     expect(page.locator("iframe")).to_have_count(0)
+
+
+def test_a_broken_module_loses_only_what_is_broken(host, page, tmp_path):
+    install(host, write_plugin(tmp_path, "test.sloppy", {"main.js": SLOPPY}, module="main.js"), trust_module=True)
+    page.goto("plugin/test.sloppy/good")
+    expect(page.get_by_role("tabpanel", name="Good")).to_contain_text("API 1")
+    change(host, "test.sloppy", trust_module=False)
+    expect(page.get_by_text("This pane's plugin is gone")).to_be_visible()
+    assert page.evaluate("ended") == ["stopped", "cleaned up"]
+    expect(page.get_by_role("region", name="Late")).to_have_count(0)

@@ -76,7 +76,7 @@ def test_a_sandboxed_plugin_cannot_reach_the_cookie_the_api_or_the_page(browser,
             assert probe.evaluate(REFUSAL, [method, params]) == outcome
 
         with page.expect_console_message(lambda message: "frame-src" in message.text):
-            probe.evaluate("location.href = '/api/v1/health?leak'")
+            probe.evaluate("setTimeout(() => location.assign('/api/v1/health?leak'))")
 
         page.goto(address)
         expect(page.locator("body")).to_have_text("Ready")

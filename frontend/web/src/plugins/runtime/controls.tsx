@@ -12,7 +12,7 @@ import type { Chip, Keys, MenuEntry, Place, Theme } from "./types";
 /** A group of their own, below the core's entries. */
 const MENU_ORDER = 900;
 const STROKE = /^(ctrl\+)?(meta\+)?(alt\+)?(shift\+)?([^\sA-Z]|[a-z][a-z\d]+)$/;
-const EDITING = ["a", "c", "v", "x", "y", "z", "shift+z"].map((key) => `mod+${key}`);
+const EDITING = ["a", "c", "f", "v", "x", "y", "z", "shift+z", "enter"].map((key) => `mod+${key}`);
 
 export function addCommand(plugin: ActivePlugin, command: Place & Pick<Command, "run">): Undo {
   return commands.register(plugin.scoped(command.id), {

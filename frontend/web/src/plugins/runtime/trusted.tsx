@@ -42,7 +42,10 @@ function apiFor(plugin: ActivePlugin) {
   function offer<Entry extends object>(kind: string, register: Register<Entry>) {
     return (entry: Entry) =>
       plugin.add(kind, entry, () => {
-        if ("id" in entry && !NAME.test(`${entry.id}`)) throw new Error(`The id "${entry.id}" does not fit ${NAME}`);
+        const { id, title } = entry as Partial<Place>;
+        if ((id ?? title) !== undefined && !(NAME.test(id ?? "") && typeof title === "string")) {
+          throw new Error(`It needs a title, and an id that fits ${NAME}`);
+        }
         return register(plugin, entry);
       });
   }

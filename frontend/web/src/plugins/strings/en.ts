@@ -36,7 +36,8 @@ const en = {
   "plugins.serverCommand": "Its server, in the plugin's folder.",
   "plugins.agentCommand": "The agent {name}. Like every agent, it runs unconfined, with all your rights.",
   "plugins.trust.declarative": "Data only: no code of its own is loaded.",
-  "plugins.trust.sandboxed": "Sandboxed views: its code runs in a frame that cannot reach your login or this page.",
+  "plugins.trust.sandboxed":
+    "Sandboxed views: its code runs in a frame that cannot reach your login or this page. It sees the files and chat items that it shows.",
   "plugins.trust.trusted": "Page module: code that runs in this page itself, only if you trust it separately.",
   "plugins.trust.server": "Server: a program of its own, which runs as your user.",
   "plugins.trust.harness":

@@ -34,7 +34,8 @@ export default {
   "plugins.serverCommand": "它的服务进程，在插件文件夹中运行。",
   "plugins.agentCommand": "智能体 {name}。与所有智能体一样，它不受隔离，拥有你的全部权限。",
   "plugins.trust.declarative": "仅数据：不加载它自己的代码。",
-  "plugins.trust.sandboxed": "沙盒视图：其代码在框架中运行，无法接触你的登录信息或本页面。",
+  "plugins.trust.sandboxed":
+    "沙盒视图：其代码在框架中运行，无法接触你的登录信息或本页面。它能看到自己所显示的文件和对话条目。",
   "plugins.trust.trusted": "页面模块：在本页面内运行的代码，须经你单独信任。",
   "plugins.trust.server": "服务进程：以你的用户身份运行的独立程序。",
   "plugins.trust.harness": "智能体适配：其服务进程可查看并传递该智能体会话的全部内容，包括审批。",
