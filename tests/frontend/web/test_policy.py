@@ -13,7 +13,8 @@ ATTEMPTS = """async (elsewhere) => {
         () => add("script", { textContent: "alert(1)" }),
         () => add("img", { src: elsewhere }),
         () => add("link", { rel: "stylesheet", href: elsewhere }),
-        () => add("iframe", { src: elsewhere }),
+        () => add("iframe", { src: `${elsewhere}/api/v1/plugin-files/` }),
+        () => add("iframe", { src: "/api/v1/health" }),
         () => fetch(elsewhere).catch(() => {}),
         () => add("form", { action: elsewhere }).submit(),
     ];
@@ -32,7 +33,8 @@ def test_the_browser_enforces_the_policy(browser, host):
         page.goto(host.login_url())
         breaches = page.evaluate(ATTEMPTS, host.url.replace("127.0.0.1", "localhost"))
     markup = ["require-trusted-types-for"] * 3
-    assert breaches == [*markup, "img-src", "style-src-elem", "frame-src", "connect-src", "form-action"]
+    frames = ["frame-src"] * 2  # one policy names the host, and another the path
+    assert breaches == [*markup, "img-src", "style-src-elem", *frames, "connect-src", "form-action"]
 
 
 def test_highlighted_code_and_entities_pass_it(host, page):
