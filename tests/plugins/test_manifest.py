@@ -37,7 +37,7 @@ def test_any_editors_encoding_is_read(encoding):
         (TEXT.replace('"outrider"', '"outrider": "", "outrider"').encode(), ": engines.outrider: it is given twice"),
         (TEXT.replace('"Grüße"', "9" * 5000).encode(), ": name: this number is out of range"),
         (TEXT.replace("Grüße", r"\ud800").encode(), ": name: the character U+D800 is not allowed"),
-        (TEXT.replace("Grüße", r"\u001b[8m").encode(), ": name: the character U+001B is not allowed"),
+        (TEXT.replace("Grüße", r"\u202e").encode(), ": name: the character U+202E is not allowed"),
         (b"", ", line 1: Expecting value"),
         (b"[]", ": Expected `object`"),
         (b"[" * 100_000, ": it is nested too deeply"),

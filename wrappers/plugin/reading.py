@@ -20,8 +20,8 @@ FORMS: dict[tuple[str | int, ...], str] = {
     ("version",): "write it as text with three numbers, such as 1.0.0",
     ("runs_on",): 'write "hub" or "hosts"',
 }
-_UNSHOWABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-"""Half a character, and those that could make a consent read as something else."""
+_UNSHOWABLE = re.compile(r"[\x00\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+"""NUL, half a character, and those that reorder text, so that a consent would read as something else."""
 
 
 def read_manifest(content: bytes, files: Mapping[str, bool]) -> Manifest:
