@@ -32,7 +32,7 @@ def test_a_plugin_is_installed_only_with_consent_and_then_set_and_switched(stand
 
     assert host.cli("plugin", "settings", "acme.hello", "plugin.acme.hello.offset", "--", "-2").stdout == "-2\n"
     assert host.cli_json("plugin", "settings", "acme.hello", "label", "12")["value"] == "12"
-    assert "must be a number" in host.cli("plugin", "settings", "acme.hello", "offset", "NaN", status=1).stderr
+    assert "must be a whole number" in host.cli("plugin", "settings", "acme.hello", "offset", "NaN", status=1).stderr
     host.cli("plugin", "settings", "acme.hello", "key", "hunter2", status=2)
     assert host.cli("plugin", "settings", "acme.hello", "key", "-", input="hunter2\n").stdout == "(secret, set)\n"
 
