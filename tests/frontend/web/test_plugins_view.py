@@ -1,13 +1,15 @@
 """The life cycle of plugins in the page, with real servers on a real fleet."""
 
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.frontend.web.access import assert_accessible
 from tests.frontend.web.driver import DESKTOP, PHONE, button
-from tests.plugins.support import EXAMPLES, install, listed, write_plugin
+from tests.plugins.support import EXAMPLES, configure, install, listed, write_plugin
 
 SERVER = """
 import json, sys
@@ -44,12 +46,16 @@ def host(fleet):
     return fleet.hub
 
 
-def test_a_plugin_is_consented_to_set_run_on_another_host_and_updated(open_page, fleet, host, tmp_path):
+def test_plugins_are_consented_to_set_run_on_another_host_updated_and_unparked(open_page, fleet, host, tmp_path):
     fleet.add("far")
+    install(
+        host, write_plugin(tmp_path, "acme.broken", server=["sh", "-c", "exit 3"], contributes={"background": True})
+    )
     folder = write_plugin(tmp_path, capabilities=["settings"], **GATE)
     page = open_page(**DESKTOP)
     dialog = page.get_by_role("dialog")
-    page.goto("plugins")
+    button(page, "More").click()
+    page.get_by_role("menuitem", name="Plugins").click()
     button(page, "Install a plugin").click()
     page.get_by_label("Source").fill(str(tmp_path / "nowhere"))
     button(page, "Review").click()
@@ -93,7 +99,7 @@ def test_a_plugin_is_consented_to_set_run_on_another_host_and_updated(open_page,
     expect(button(page, "Withdraw trust")).to_be_visible()
     write_plugin(tmp_path, version="1.1.0", capabilities=["settings", "network"], **GATE)
     button(page, "Update").click()
-    expect(dialog.locator(".plugin-point:has(.tag)")).to_contain_text(["New Use the network"])
+    expect(dialog.locator(".plugin-point:has(.tag)")).to_contain_text("New Use the network")
     expect(page.get_by_role("checkbox", name="far")).to_be_checked()
     expect(page.get_by_role("checkbox", name="Trust its page module")).not_to_be_checked()
     assert_accessible(page)
@@ -106,8 +112,18 @@ def test_a_plugin_is_consented_to_set_run_on_another_host_and_updated(open_page,
     expect(far).to_have_count(0)
     assert_accessible(page)
 
+    page.goto("plugins?plugin=acme.broken")
+    hub = page.get_by_role("listitem", name="hub")
+    expect(hub).to_contain_text(re.compile("Parked.*exit status 3"))
+    button(page, "Restart").click()
+    hub.get_by_text("Log").click()
+    expect(hub.get_by_role("log")).to_contain_text(re.compile("Parked.*Started", re.DOTALL))
+
 
 def test_on_a_phone_a_zip_is_uploaded_used_disabled_and_removed(open_page, host, tmp_path):
+    skill = Path(host.environment["HOME"], ".claude/skills/tidy/SKILL.md")
+    skill.parent.mkdir(parents=True)
+    skill.write_text("---\nname: tidy\ndescription: Tidies <b>up</b>\n---\n")
     page = open_page(**PHONE)
     page.goto("plugins")
     expect(page.get_by_text("outrider plugin new")).to_be_visible()
@@ -119,9 +135,8 @@ def test_on_a_phone_a_zip_is_uploaded_used_disabled_and_removed(open_page, host,
     button(page, "Install").tap()
     button(page, "Clear the notes").tap()
     expect(page.locator(".toast")).to_contain_text("The notes were cleared.")
-    button(page, "Dismiss").tap()
 
-    page.get_by_role("link", name="Plugins").tap()
+    page.goto("plugins")
     row = page.get_by_role("listitem", name="Shared notes")
     expect(row).to_contain_text("Running")
     row.get_by_role("button", name="Disable").tap()
@@ -129,6 +144,17 @@ def test_on_a_phone_a_zip_is_uploaded_used_disabled_and_removed(open_page, host,
     install(host, write_plugin(tmp_path))
     expect(page.get_by_role("link", name="acme.hello")).to_be_visible()
     expect(page.get_by_role("switch")).not_to_be_checked()
+    page.get_by_text("Claude Code").tap()
+    expect(page.get_by_text("Tidies <b>up</b>")).to_be_visible()
+
+    configure(host, "outrider.frp", program=str(tmp_path / "frpc"))
+    frp = page.get_by_role("listitem", name="frp")
+    frp.get_by_role("button", name="Enable").tap()
+    expect(page.get_by_role("dialog")).to_contain_text("make it answer at another one")
+    expect(page.get_by_role("heading", name="Enable frp?")).to_be_in_viewport()
+    assert not listed(host, "outrider.frp")["enabled"]
+    page.get_by_role("dialog").get_by_role("button", name="Enable").tap()
+    expect(frp).to_contain_text("is not installed")
     assert_accessible(page)
 
     row.get_by_role("link").tap()

@@ -40,6 +40,7 @@ function ConsentDialog({ offer, onClose }: { offer: PluginOffer; onClose(): void
     <FormDialog
       title={changes ? t("plugins.updateTitle", { name }) : t("plugins.consentTitle", { name })}
       verb={changes ? t("plugins.update") : t("plugins.install")}
+      toRead
       act={install}
       onClose={onClose}
     >
@@ -64,18 +65,20 @@ function Changes({ offer, changes }: { offer: PluginOffer; changes: NonNullable<
   const asksMore = [changes.trust, changes.capabilities, changes.commands].some(({ length }) => length > 0);
   return (
     <>
-      <Callout
-        level={asksMore ? "warning" : "info"}
-        text={t("plugins.changed", { version: changes.version })}
-        hint={asksMore ? t("plugins.asksMore") : t("plugins.asksNoMore")}
-      />
       {changes.source !== offer.source && (
         <Callout level="warning" text={t("plugins.otherSource")} hint={changes.source} />
       )}
       {changes.files.length > 0 && (
-        <Fold icon="changes" label={t("plugins.changedFiles")}>
-          {() => changes.files.map((path) => <code key={path}>{path}</code>)}
-        </Fold>
+        <>
+          <Callout
+            level={asksMore ? "warning" : "info"}
+            text={t("plugins.changed", { version: changes.version })}
+            hint={asksMore ? t("plugins.asksMore") : t("plugins.asksNoMore")}
+          />
+          <Fold icon="changes" label={t("plugins.changedFiles")}>
+            {() => changes.files.map((path) => <code key={path}>{path}</code>)}
+          </Fold>
+        </>
       )}
     </>
   );

@@ -76,16 +76,21 @@ function Row({ plugin }: { plugin: Plugin }) {
   return (
     <li class="spread" aria-labelledby={titleId}>
       <div class="plugin-lines">
-        <h3 id={titleId}>
-          <Link to={paneUrl("plugins", { plugin: id })}>{nameOf(manifest)}</Link>
-        </h3>
-        <p class="footnote">{`${id} ${manifest.version}`}</p>
+        <div class="button-row">
+          <div class="spacer">
+            {" "}
+            <h3 id={titleId}>
+              <Link to={paneUrl("plugins", { plugin: id })}>{nameOf(manifest)}</Link>
+            </h3>
+            <p class="footnote">{`${id} ${manifest.version}`}</p>
+          </div>
+          <StateTag plugin={plugin} />
+          <EnableButton plugin={plugin} />
+        </div>
         {manifest.description && <p>{translate(manifest, manifest.description)}</p>}
         {problem && <p class="plugin-problem">{problem}</p>}
         {plugin.enabled && plugin.hosts.map((host) => <HostSummary key={host.name} plugin={plugin} host={host} />)}
       </div>
-      <StateTag plugin={plugin} />
-      <EnableButton plugin={plugin} />
     </li>
   );
 }

@@ -78,7 +78,15 @@ function SettingField({ plugin, setting, edit, set }: FieldProps) {
     const text = { label, value: `${value}`, set };
     if (secret) {
       const placeholder = isKept ? t("plugins.secretSet") : t("plugins.secretUnset");
-      return <Field {...text} value={`${edit ?? ""}`} type="password" placeholder={placeholder} />;
+      return (
+        <Field
+          {...text}
+          value={`${edit ?? ""}`}
+          type="password"
+          autocomplete="new-password"
+          placeholder={placeholder}
+        />
+      );
     }
     if (choices?.length) return <Choice {...text} options={choices.map((choice) => [choice, choice])} />;
     if (typeof setting.default === "number") return <Field {...text} type="number" step="any" required />;

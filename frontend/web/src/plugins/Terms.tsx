@@ -18,7 +18,9 @@ interface Props {
   added?: PluginOffer["changes"];
 }
 
-export function Terms({ of: { id, manifest, source, digest, trust }, added }: Props) {
+export function Terms({ of, added }: Props) {
+  const { id, manifest, source, digest, trust } = of;
+  const builtIn = "built_in" in of && of.built_in;
   const { description, capabilities = [], server, contributes } = manifest;
   const newCommands = added?.commands.map(commandLine);
   const command = (line: string, role: string) => (
@@ -28,8 +30,7 @@ export function Terms({ of: { id, manifest, source, digest, trust }, added }: Pr
     </Point>
   );
   return (
-    // It takes a dialog's first focus, so that reading starts at the top.
-    <dl class="plugin-terms" tabIndex={0}>
+    <dl class="plugin-terms">
       <Term name={t("plugins.what")}>
         <p>{`${id} ${manifest.version}`}</p>
         {description && <p>{translate(manifest, description)}</p>}
@@ -37,7 +38,7 @@ export function Terms({ of: { id, manifest, source, digest, trust }, added }: Pr
       <Term name={t("plugins.source")}>
         <code>{source}</code>
       </Term>
-      <Term name={t("plugins.digest")}>{digest && <code>{digest}</code>}</Term>
+      <Term name={t("plugins.digest")}>{!builtIn && <code>{digest}</code>}</Term>
       <Term name={t("plugins.adds")}>{additions(manifest)}</Term>
       <Term name={t("plugins.trust")}>
         {trust.map((level) => (

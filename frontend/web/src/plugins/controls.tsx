@@ -29,6 +29,7 @@ export function EnableButton({ plugin }: { plugin: Plugin }) {
     <FormDialog
       title={t("plugins.enableTitle", { name: nameOf(plugin.manifest) })}
       verb={t("plugins.enable")}
+      toRead
       act={toggle}
       onClose={close}
     >

@@ -5,6 +5,7 @@ import type { Plugin, PluginHost, PluginServer } from "../api/types";
 import { t } from "../i18n";
 import { exactTime } from "../i18n/format";
 import { safeHref } from "../markdown/links";
+import { refreshHosts } from "../state/hosts";
 import { usePolled } from "../state/polling";
 import { ErrorText, useAction } from "../ui/action";
 import { Prose } from "../ui/Callout";
@@ -80,7 +81,7 @@ function State({ host, server, error }: { host: PluginHost; server?: PluginServe
         </p>
       )}
       {url && (
-        <p class="plugin-host">
+        <p class="plugin-url">
           <a href={safeHref(url)} target="_blank" rel="noopener noreferrer">
             {url}
           </a>
@@ -102,7 +103,11 @@ function Operations({ plugin, server, refresh }: { plugin: Plugin; server: Plugi
     const { result } = await reply(api.POST("/api/v1/plugins/{plugin}/operations/{id}", request)).finally(refresh);
     setOutcome({ title, result });
   }
-  const restart = () => reply(api.POST("/api/v1/plugins/{plugin}/server/restart", { params })).finally(refresh);
+
+  async function restart() {
+    await reply(api.POST("/api/v1/plugins/{plugin}/server/restart", { params })).finally(refresh);
+    await refreshHosts(); // They list the parked servers for the inbox.
+  }
 
   return (
     <>

@@ -3,6 +3,8 @@ import { useId, useLayoutEffect, useRef } from "preact/hooks";
 
 interface Props {
   title: string;
+  /** The title takes the focus, so that a long text opens at its top. */
+  toRead?: boolean;
   onClose(): void;
   children: ComponentChildren;
 }
@@ -22,12 +24,14 @@ export function useModal() {
 }
 
 /** Modal for as long as it is rendered. */
-export function Dialog({ title, onClose, children }: Props) {
+export function Dialog({ title, toRead, onClose, children }: Props) {
   const dialog = useModal();
   const titleId = useId();
   return (
     <dialog ref={dialog} class="dialog" aria-labelledby={titleId} onClose={onClose}>
-      <h2 id={titleId}>{title}</h2>
+      <h2 id={titleId} tabIndex={toRead ? -1 : undefined}>
+        {title}
+      </h2>
       {children}
     </dialog>
   );
