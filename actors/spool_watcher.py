@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import struct
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,9 +11,10 @@ from pathlib import Path
 Wake = Callable[[], None]
 
 if sys.platform == "linux":
-    from inotify_simple import INotify, flags, parse_events
+    from inotify_simple import INotify, flags
 
     OVERFLOW = -1
+    EVENT = struct.Struct("i12x")  # of a file, which comes with no name
     READ_SIZE = 16 * 1024
 
     class SpoolWatcher:
@@ -20,8 +22,9 @@ if sys.platform == "linux":
 
         def __init__(self) -> None:
             self._inotify = INotify(nonblocking=True)
+            self._descriptor = self._inotify.fileno()
             self._wakes: dict[int, Wake] = {}
-            asyncio.get_running_loop().add_reader(self._inotify.fileno(), self._notify)
+            asyncio.get_running_loop().add_reader(self._descriptor, self._notify)
 
         def watch(self, path: Path, wake: Wake) -> int:
             handle: int = self._inotify.add_watch(path, flags.MODIFY)
@@ -34,7 +37,7 @@ if sys.platform == "linux":
                 self._inotify.rm_watch(handle)
 
         def _notify(self) -> None:
-            handles = {event.wd for event in parse_events(os.read(self._inotify.fileno(), READ_SIZE))}
+            handles = {handle for [handle] in EVENT.iter_unpack(os.read(self._descriptor, READ_SIZE))}
             for handle in list(self._wakes) if OVERFLOW in handles else handles:
                 if wake := self._wakes.get(handle):
                     wake()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
-from threading import Thread, current_thread
+from threading import Lock, Thread, current_thread
 from time import monotonic
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
@@ -33,6 +33,10 @@ def handler(method: Method) -> Method:
     return method
 
 
+def _raise(error: BaseException) -> None:
+    raise error
+
+
 class Actor(pykka.ThreadingActor):
     """A supervised actor with a thread of its own.
 
@@ -56,6 +60,7 @@ class Actor(pykka.ThreadingActor):
         """The one in hand, until it is answered."""
         self._failure: BaseException | None = None
         self.thread: Thread | None = None
+        self._turn = Lock()  # held by whichever thread acts for this instance
         self._abandoned = False
         self._has_stopped = False
         super().__init__()
@@ -132,6 +137,24 @@ class Actor(pykka.ThreadingActor):
     def later(self, seconds: float, callback: Callable[[], None]) -> None:
         self.node.on_loop(self.node.loop.call_later, seconds, self.soon, callback)
 
+    def step_in(self, step: Callable[[], bool], rest: Callable[[], None]) -> bool:
+        """On the loop: take a short step for this actor, which spares waking its thread. Return False if it is busy.
+
+        The step must never block. If it returns True, ``rest`` runs in the actor before anything else does.
+        """
+        if self.mailbox or not self._turn.acquire(blocking=False):
+            return False
+        began = monotonic()
+        try:
+            if not self.actor_stopped.is_set() and step():
+                self.mailbox.put(Letter(rest, self))
+        except BaseException as error:
+            self.mailbox.put(Letter(partial(_raise, error), self))
+        self.mailbox.meter.note(began, monotonic())
+        self._turn.release()
+        self.node.deliver_now()
+        return True
+
     # The supervisor's side, on the loop
 
     def retire(self) -> None:
@@ -175,9 +198,12 @@ class Actor(pykka.ThreadingActor):
         """pykka's own would answer ``Abandoned`` by stopping every actor."""
         self.thread = current_thread()
         with suppress(Abandoned):
-            self.on_start()
+            with self._turn:
+                self.on_start()
             while not self.actor_stopped.is_set():
-                self._handle_receive(self.mailbox.get().message)
+                self.mailbox.wait()
+                with self._turn:
+                    self._handle_receive(self.mailbox.take().message)
 
     def on_start(self) -> None:
         self.mailbox.in_hand = letter = Letter(self.started)

@@ -5,6 +5,7 @@ from typing import Annotated, Any, NoReturn
 
 import cbor2
 import msgspec
+from msgspec.structs import astuple
 
 from bus.address import Address
 from bus.messages import KINDS, Message
@@ -15,7 +16,15 @@ _AS_THEY_ARE = (bytes,)
 _TRACE_KEY = "@trace"
 """It travels among the message's fields, where a host that knows of no traces passes over it."""
 _Trace = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
-_Fields = tuple[Address, Address, int, Annotated[float, msgspec.Meta(ge=0, le=1e6)], str, dict[str, Any]]
+
+
+class _Fields(msgspec.Struct, array_like=True, forbid_unknown_fields=True, gc=False):
+    to: Address
+    sender: Address
+    request: int
+    timeout: Annotated[float, msgspec.Meta(ge=0, le=1e6)]
+    kind: str
+    body: dict[str, Any]
 
 
 class Envelope(msgspec.Struct, frozen=True, gc=False):
@@ -42,7 +51,7 @@ def encode(envelope: Envelope) -> bytes:
 
 
 def decode(frame: bytes) -> Envelope:
-    to, sender, request, timeout, kind, body = unpack(frame, _Fields)
+    to, sender, request, timeout, kind, body = astuple(unpack(frame, _Fields))
     try:
         trace = typed(body.pop(_TRACE_KEY), _Trace) if _TRACE_KEY in body else 0
         return Envelope(to, sender, typed(body, KINDS[kind]), request, timeout, trace)
@@ -55,7 +64,7 @@ pack = cbor2.dumps
 
 def unpack(data: bytes, kind: Any) -> Any:
     try:
-        return typed(cbor2.loads(data, semantic_decoders=_EveryTag(), max_depth=MAX_DEPTH), kind)
+        return typed(cbor2.loads(data, semantic_decoders=_EVERY_TAG, max_depth=MAX_DEPTH), kind)
     except (cbor2.CBORDecodeError, msgspec.ValidationError) as error:
         raise BadFrame(f"{type(error).__name__}: {error}"[:200]) from None
 
@@ -72,3 +81,6 @@ class _EveryTag(defaultdict[int, Any]):
             raise cbor2.CBORDecodeError(f"tag {tag} is not allowed")
 
         return refuse
+
+
+_EVERY_TAG = _EveryTag()

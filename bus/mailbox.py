@@ -87,12 +87,19 @@ class Mailbox:
     # What pykka expects of an inbox
 
     def put(self, envelope: PykkaEnvelope[Any] | Letter, /) -> None:
-        """Only an order to stop comes this way. It passes the bound and the queue."""
+        """An order to stop, or the rest of a step. It passes the bound and the queue."""
         self._waiting.appendleft(envelope)
         self._announce()
 
     def get(self) -> Any:
+        self.wait()
+        return self.take()
+
+    def wait(self) -> None:
+        """Each wait is for one ``take``."""
         self._count.get()
+
+    def take(self) -> Any:
         return self._waiting.popleft()
 
     def _announce(self) -> None:

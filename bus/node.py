@@ -117,6 +117,10 @@ class Node:
 
     # On the loop
 
+    def deliver_now(self) -> None:
+        """Route what has been sent, without another round of the loop. Not for a handler to call."""
+        self._switch.reader.drain()
+
     def route(self, envelope: Envelope, frame: bytes) -> None:
         """Every envelope comes through here, from this node's switch or from a link."""
         message = envelope.message

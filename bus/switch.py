@@ -1,4 +1,4 @@
-"""The inproc sockets through which every envelope of a node passes."""
+"""The inproc pipe through which every envelope of a node passes, in the order of sending."""
 
 import asyncio
 import threading
@@ -9,46 +9,50 @@ import zmq
 from bus.sockets import Reader
 
 ENDPOINT = "inproc://switch"
-BACKLOG = 256
-"""Frames that threads may be ahead of the loop, at each end of the pipe, before they are made to wait."""
+BACKLOG = 512
+"""Frames that threads may be ahead of the loop before they are made to wait."""
 
 
 class Switch:
     def __init__(self, context: zmq.Context[zmq.Socket[bytes]], receive: Callable[[bytes], None]) -> None:
         self._loop_thread = threading.get_ident()
-        self._inlet = context.socket(zmq.PULL)
-        self._inlet.rcvhwm = BACKLOG
+        self._receive = receive
+        self._inlet, self._outlet = context.socket(zmq.PULL), context.socket(zmq.PUSH)
+        self._inlet.rcvhwm = self._outlet.sndhwm = 0  # the loop also empties the pipe, so it must never wait for room
         self._inlet.bind(ENDPOINT)
-        # The loop also empties the pipe, so it must never wait for room.
-        self._from_loop = _outlet(context, backlog=0)
+        self._outlet.connect(ENDPOINT)
         # ZeroMQ lets a socket change threads across a memory barrier. One each would cost every session a descriptor.
-        self._from_threads = _outlet(context, BACKLOG)
         self._turn = threading.Lock()
-        self._reader = Reader(asyncio.get_running_loop(), self._inlet, lambda: receive(self._inlet.recv(zmq.DONTWAIT)))
+        self._room = threading.Condition(self._turn)
+        self._sent = self._received = self._waiting_for_room = 0
+        self.reader = Reader(asyncio.get_running_loop(), self._inlet, self._take)
 
     @property
     def on_loop(self) -> bool:
         return threading.get_ident() == self._loop_thread
 
     def send(self, frame: bytes) -> None:
-        if self.on_loop:
-            self._from_loop.send(frame)
-        else:
-            with self._turn:
-                if not self._from_threads.closed:
-                    self._from_threads.send(frame)
+        with self._turn:
+            if not self._has_room() and not self.on_loop:
+                self._waiting_for_room += 1
+                self._room.wait_for(self._has_room)
+                self._waiting_for_room -= 1
+            if not self._outlet.closed:
+                self._sent += 1
+                self._outlet.send(frame)
 
     def close(self) -> None:
-        while not self._turn.acquire(blocking=False):  # a thread may be waiting for room
-            self._reader.drain()
-        self._reader.close()
-        self._from_threads.close()
-        self._from_loop.close()
-        self._turn.release()
+        with self._turn:
+            self.reader.close()
+            self._outlet.close()
+            self._room.notify_all()
 
+    def _has_room(self) -> bool:
+        return self._sent - self._received < BACKLOG or self._outlet.closed
 
-def _outlet(context: zmq.Context[zmq.Socket[bytes]], backlog: int) -> zmq.Socket[bytes]:
-    socket = context.socket(zmq.PUSH)
-    socket.sndhwm = backlog
-    socket.connect(ENDPOINT)
-    return socket
+    def _take(self) -> None:
+        self._received += 1
+        if self._waiting_for_room and self._has_room():
+            with self._turn:
+                self._room.notify()
+        self._receive(self._inlet.recv(zmq.DONTWAIT))

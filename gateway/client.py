@@ -10,13 +10,16 @@ from gateway.access import Caller
 from gateway.shapes import ServerFrame
 
 MAX_BACKLOG = 8 * 1024 * 1024
+SEND_AT_ONCE = "send_at_once"
+"""In the state of a WebSocket's scope."""
 
 
 class Client:
     """A client that falls behind is sent nothing more until it has taken what waits, and then catches up afresh."""
 
-    def __init__(self, caller: Caller) -> None:
+    def __init__(self, caller: Caller, send_at_once: Callable[[bytes], bool]) -> None:
         self.caller = caller
+        self._send_at_once = send_at_once
         self._frames: deque[bytes] = deque()
         self._backlog = 0
         self._when_drained: dict[Callable[[], None], None] = {}
@@ -30,6 +33,8 @@ class Client:
         return False
 
     def push(self, frame: bytes) -> None:
+        if not self._backlog and self._send_at_once(frame):
+            return
         self._frames.append(frame)
         self._backlog += len(frame)
         self._stirred.set()

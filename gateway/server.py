@@ -68,7 +68,7 @@ class Server(uvicorn.Server):
             app,
             interface="asgi3",
             http=_Protocol,
-            ws="websockets-sansio",
+            ws=_socket_protocol,  # type: ignore[arg-type]
             ws_max_size=MAX_FRAME,
             ws_per_message_deflate=False,  # it would compress the same bytes once for each client
             lifespan="off",
@@ -110,6 +110,12 @@ class _Protocol(HttpToolsProtocol):
         super().shutdown()
         if self.scheme == "https" and self.transport.is_closing():
             self.transport.abort()  # a browser leaves an idle connection's goodbye unanswered
+
+
+def _socket_protocol(**options: Any) -> asyncio.Protocol:
+    from gateway.socket_protocol import SocketProtocol
+
+    return SocketProtocol(**options)
 
 
 def _pid_of(peer: socket.socket) -> int:

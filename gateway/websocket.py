@@ -9,7 +9,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from actors.session.messages import session_address
 from bus.messages import Refusal
 from gateway.access import Caller
-from gateway.client import Client
+from gateway.client import SEND_AT_ONCE, Client
 from gateway.plugins.messages import Courier
 from gateway.services import Services
 from gateway.shapes import (
@@ -35,7 +35,7 @@ _decode = msgspec.json.Decoder(ClientFrame).decode
 
 @socket_route("/ws", access="anyone_known", audited=False)
 async def serve_socket(services: Services, caller: Caller, socket: WebSocket) -> None:
-    client = Client(caller)
+    client = Client(caller, socket.scope["state"][SEND_AT_ONCE])
     await socket.accept()
     subscriptions = _Subscriptions(services, client)
 

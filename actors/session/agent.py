@@ -35,6 +35,9 @@ MIN_CONCEALED = 8
 class Owner(Protocol):
     """The session's driver. Any thread may call these."""
 
+    def output_grew(self) -> None:
+        """Only this one is for the loop alone."""
+
     def output_waits(self) -> None: ...
 
     def input_came(self, apply: Callable[[], None], save: bool) -> None:
@@ -145,20 +148,35 @@ class Agent:
     # Output
 
     def read(self) -> None:
-        """Reduce the next part of the spool."""
+        """Reduce the next part of the spool, and do the chores that come of it."""
+        self.reduce()
+        self._read_image_files()
+        spool = self.process.spool
+        if spool.needs_space:
+            spool.hold_space()
+        if spool.starved:
+            self.run.ending = self.run.ending or "disk_full"
+            self.wrapper.timeline.changed = True
+
+    def reduce(self) -> None:
+        """Unless ``may_block``, this waits for nothing."""
         if self.wrapper.is_stalled:
             return
         spool = self.process.spool
         if lines := spool.read():
             self.wrapper.feed(self.redact(lines).split(b"\n"))
-            self._read_image_files()
         self.run.offset = spool.offset
-        if spool.starved:
-            self.run.ending = self.run.ending or "disk_full"
-            self.wrapper.timeline.changed = True
         if spool.dropped:
             spool.dropped = 0
             self.wrapper.note_too_long(MAX_LINE)
+
+    @property
+    def may_block(self) -> bool:
+        return self._link is not None
+
+    @property
+    def has_chores(self) -> bool:
+        return self.is_behind or self.process.spool.needs_space or bool(self.wrapper.timeline.images.files)
 
     def _read_image_files(self) -> None:
         timeline = self.wrapper.timeline
@@ -228,7 +246,7 @@ class Agent:
 
     def _attach(self) -> None:
         process, start = self.process, self.run.start
-        self._watch = self._machine.watcher.watch(process.spool.path, self._owner.output_waits)
+        self._watch = self._machine.watcher.watch(process.spool.path, self._owner.output_grew)
         if not process.was_started() and not self.run.offset and not self.run.ending:
             program = self.wrapper.harness.locate(self._machine.environment) or self.wrapper.harness.program
             withheld = self._launch.withheld

@@ -134,6 +134,10 @@ class Driver:
 
     # From the agent, on any thread
 
+    def output_grew(self) -> None:
+        if not self._actor.step_in(self._pass_on, rest=self._read):
+            self.output_waits()
+
     def output_waits(self) -> None:
         if not self._read_is_due:
             self._read_is_due = True
@@ -152,23 +156,39 @@ class Driver:
         self.notice_end()
         self.settle(save=True)
 
+    def _pass_on(self) -> bool:
+        """The part of ``_read`` that is all there is to most tokens. Return whether the rest is needed."""
+        chronicle, agent = self.chronicle, self.chronicle.agent
+        if agent is None or agent.may_block or chronicle.journal_is_behind:
+            return True
+        self._take_output(agent, agent.reduce)
+        return agent.has_chores or self._needs_settling(agent) or chronicle.checkpoint_is_due(agent)
+
     def _read(self) -> None:
         self._read_is_due = False
         chronicle, agent = self.chronicle, self.chronicle.agent
-        self.conversation.tick()
         if agent is None or chronicle.journal_is_behind:  # the spool holds the rest meanwhile
+            self.conversation.tick()
             return
-        offset = agent.run.offset
-        agent.read()
-        chronicle.publish_output()
-        if agent.run.offset != offset:
-            self.assignee.active = self._timeline.now
-        if self._timeline.changed or agent.wrapper.effects or self.notifier.can_steer() or self._budgets.has_news():
+        self._take_output(agent, agent.read)
+        if self._needs_settling(agent):
             self.settle()
         if agent is chronicle.agent and chronicle.checkpoint_is_due(agent):
             chronicle.checkpoint_in_background(agent, then=self.output_waits)
         if agent.is_behind:
             self.output_waits()
+
+    def _take_output(self, agent: Agent, read: Callable[[], None]) -> None:
+        self.conversation.tick()
+        offset = agent.run.offset
+        read()
+        self.chronicle.publish_output()
+        if agent.run.offset != offset:
+            self.assignee.active = self._timeline.now
+
+    def _needs_settling(self, agent: Agent) -> bool:
+        is_asked = self._timeline.changed or bool(agent.wrapper.effects)
+        return is_asked or self.notifier.can_steer() or self._budgets.has_news()
 
     # Starting
 

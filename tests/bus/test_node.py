@@ -223,3 +223,39 @@ async def test_a_subscription_outlasts_a_crash_and_a_burst_arrives_whole(rig):
     rig.tell("bus", Unsubscribe("here/w"), sender="reader")
     await rig.ask("w", Do("publish"))
     assert await rig.ask("reader", Notes()) == list(range(5_000))
+
+
+@on_a_node
+async def test_the_rest_of_a_step_comes_before_other_mail_and_a_busy_actor_is_left_alone(rig):
+    cell = rig.start("w")
+    actor = cell.actor
+
+    def step():
+        actor.soon(lambda: actor.notes.append(3))
+        actor.notes.append(1)
+        return True
+
+    await rig.ask("w", Notes())
+    await rig.until(lambda: actor.step_in(step, rest=lambda: actor.notes.append(2)))
+    blocked = await rig.block(cell)
+    assert not actor.step_in(step, rest=print)
+    rig.gate.set()
+    await blocked
+    assert await rig.ask("w", Notes()) == [1, 2, 3]
+
+    await rig.until(lambda: actor.step_in(lambda: 1 / 0, rest=print))
+    assert await rig.ask("w", Notes()) == []
+    assert cell.restarts == 1
+    assert "division by zero" in cell.last_failure
+
+
+@on_a_node
+async def test_envelopes_keep_their_order_between_the_loop_and_a_thread(rig):
+    rig.start("w")
+    for number in range(0, 200, 4):
+        rig.tell("w", Note(number))
+        rig.tell("w", Note(number + 1))
+        sender = threading.Thread(target=lambda n=number: [rig.tell("w", Note(n + more)) for more in (2, 3)])
+        sender.start()
+        sender.join()
+    assert await rig.ask("w", Notes()) == list(range(200))

@@ -252,7 +252,7 @@ def test_a_host_uses_the_hubs_tools_only_for_its_own_sessions_and_a_repeat_runs_
 
 
 def test_a_client_that_is_behind_misses_news_and_keeps_room_for_sessions():
-    client = Client(Caller())
+    client = Client(Caller(), send_at_once=lambda frame: False)
     for _ in range(2 * MAX_BACKLOG // MAX_MESSAGE):
         client.offer(bytes(MAX_MESSAGE))
     assert client.has_room(otherwise=print)

@@ -14,6 +14,7 @@ BLOCK = 64 * 1024
 KEPT_TAIL = 2 * 1024 * 1024
 HELD_AHEAD = 512 * 1024
 """Disk space that is taken ahead of the output, so that an agent can finish its turn on a full disk."""
+NO_ACCESS_TIME = getattr(os, "O_NOATIME", 0)  # else each read after a write is a write too
 KEEP_SIZE, PUNCH_HOLE = 0x01, 0x02
 
 
@@ -29,7 +30,7 @@ class Spool:
         self._starved_mark = path.with_suffix(".starved")  # empty, so there is room for it
         self.starved = self._starved_mark.exists()
         """Whether the disk has had no room for the next byte, so that output may be lost."""
-        self._descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+        self._descriptor = os.open(path, os.O_RDWR | os.O_CREAT | NO_ACCESS_TIME, 0o600)
         self._held = 0
         self._position = offset
         self._unfinished: list[bytes] = []
@@ -39,8 +40,6 @@ class Spool:
         chunk = os.pread(self._descriptor, READ_SIZE, self._position)
         start, self._position = self._position, self._position + len(chunk)
         self.behind = len(chunk) == READ_SIZE
-        if sys.platform == "linux" and not self.behind and self._held - self._position < HELD_AHEAD // 2:
-            self._hold_space()
         end = chunk.rfind(b"\n")
         if end < 0:
             if self._position - self.offset > MAX_LINE:
@@ -62,7 +61,11 @@ class Spool:
     def close(self) -> None:
         os.close(self._descriptor)
 
-    def _hold_space(self) -> None:
+    @property
+    def needs_space(self) -> bool:
+        return sys.platform == "linux" and not self.behind and self._held - self._position < HELD_AHEAD // 2
+
+    def hold_space(self) -> None:
         if _fallocate(self._descriptor, KEEP_SIZE, self._position, HELD_AHEAD) != errno.ENOSPC:
             self._held = self._position + HELD_AHEAD
         else:  # a write that is cut short ends where the last block does
