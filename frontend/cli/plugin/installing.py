@@ -98,7 +98,7 @@ def _pinned(offer: Json, digest: str | None) -> Json:
 
 def _install(api: Api, offer: Json, hosts: list[str] | None, as_json: bool, yes: bool, trust_module: bool) -> None:
     has_module, asking = "trusted" in offer["trust"], not yes and sys.stdin.isatty()
-    click.echo(_describe(offer, hosts), err=as_json or asking)
+    click.echo(_describe(api, offer, hosts), err=as_json or asking)
     if asking:
         _forget_typed()
         click.confirm("Install it?", abort=True, err=True)
@@ -119,15 +119,29 @@ def _forget_typed() -> None:
     termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
 
-def _describe(offer: Json, hosts: list[str] | None) -> str:
-    confinement = [] if offer["confined"] is None else [wording.CONFINEMENT[offer["confined"]]]
-    if confinement and hosts:
-        confinement.append("That is so on the hub. Another host confines it only if it has bubblewrap.")
+def _describe(api: Api, offer: Json, hosts: list[str] | None) -> str:
     facts = {
         **wording.manifest_facts(offer["manifest"], offer["trust"]),
-        "Its server is": confinement,
+        "Its server is": _confinement(api, offer, hosts) if "server" in offer["trust"] else [],
         "Hosts": ["every host" if hosts == ["*"] else ", ".join(hosts or [])],
         **wording.origin_facts(offer),
         **wording.change_facts(offer),
     }
     return wording.layout(offer["manifest"], facts)
+
+
+def _confinement(api: Api, offer: Json, hosts: list[str] | None) -> list[str]:
+    """On each host that would run it."""
+    if hosts and "*" in hosts:
+        hosts = [host["name"] for host in api.get("/hosts")]
+    elif not hosts and offer["changes"] and offer["manifest"].get("runs_on") == "hosts":
+        hosts = [host["name"] for host in common.find(api, offer["id"])["hosts"]]
+    return [f"on {host} {_confinement_on(api, host)}" for host in hosts or ()] or [_confinement_on(api, None)]
+
+
+def _confinement_on(api: Api, host: str | None) -> str:
+    try:
+        walls = api.get("/confinement", host=host)
+    except Failure as failure:
+        return f"perhaps NOT confined. {failure.message}"
+    return f"{wording.CONFINEMENT[walls['confined']]}. {walls['reason'] or ''}".strip()

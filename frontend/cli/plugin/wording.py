@@ -22,10 +22,10 @@ CAPABILITIES = {
     "sessions.prompt": "send prompts to your agents, which act on them",
     "notices": "show you notices",
     "theme": "know the page's colours",
-    "network": "use the network, including this machine's own ports",
-    "files.read": "read all files that you can, outside Outrider's home",
-    "files.write": "change all files that you can, outside Outrider's home, and so get out of its confinement",
-    "sockets": "talk to the system's services through their sockets in /run",
+    "network": "use the network, and so send away whatever it can read",
+    "files.read": "read all your files outside Outrider's home, keys and passwords among them",
+    "files.write": "read, change and delete all your files outside Outrider's home, and so get out of its confinement",
+    "sockets": "talk to the system's services through /run, some of which can start any command",
     "address": "learn where Outrider listens, and give it a further address, which is behind the login too",
 }
 CONFINEMENT = {
