@@ -3,9 +3,11 @@
 import os
 import subprocess
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryFile
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from bus.messages import Refusal
 
@@ -16,8 +18,7 @@ NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 """A partial clone fetches what it lacks, through a transport that its configuration names."""
 
 
-@dataclass(frozen=True)
-class Git:
+class Git(Struct, frozen=True):
     environment: Mapping[str, str]
     seconds: float = 240
     holding: tuple[int, ...] = ()

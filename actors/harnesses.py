@@ -1,7 +1,8 @@
 """A host's one registry of harnesses. Those of plugins come and go with the shelf, and any thread may read it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from actors.plugins.shelf import Installed, Shelf
 from bus.messages import Refusal

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from actors.accounts.store import AccountStore
 from actors.attachments.store import AttachmentStore
@@ -26,8 +27,7 @@ from wrappers.harness import Harness, Mode
 from wrappers.store import StoreReader
 
 
-@dataclass(frozen=True)
-class Machine:
+class Machine(Struct, frozen=True):
     runs: Path
     """Holds a folder for each agent process."""
     terminals: Path
@@ -57,7 +57,7 @@ class Machine:
     plugins: Shelf
     channel: ToolChannel | None
     """None if it is turned off."""
-    _readers: dict[str, StoreReader] = field(default_factory=dict)
+    _readers: dict[str, StoreReader] = {}
 
     @property
     def harnesses(self) -> Mapping[str, Harness]:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from threading import Lock
 
 Wake = Callable[[], None]
 
@@ -21,12 +22,16 @@ if sys.platform == "linux":
         """Made on the loop, which runs each ``wake``. Any thread may watch and unwatch."""
 
         def __init__(self) -> None:
-            self._inotify = INotify(nonblocking=True)
-            self._descriptor = self._inotify.fileno()
+            self._loop = asyncio.get_running_loop()
+            self._opening = Lock()
+            self._inotify: INotify = None
             self._wakes: dict[int, Wake] = {}
-            asyncio.get_running_loop().add_reader(self._descriptor, self._notify)
 
         def watch(self, path: Path, wake: Wake) -> int:
+            with self._opening:
+                if self._inotify is None:  # not at the host's start, since it runs a program to find libc
+                    self._inotify = INotify(nonblocking=True)
+                    self._loop.call_soon_threadsafe(self._loop.add_reader, self._inotify.fileno(), self._notify)
             handle: int = self._inotify.add_watch(path, flags.MODIFY)
             self._wakes[handle] = wake
             return handle
@@ -37,7 +42,7 @@ if sys.platform == "linux":
                 self._inotify.rm_watch(handle)
 
         def _notify(self) -> None:
-            handles = {handle for [handle] in EVENT.iter_unpack(os.read(self._descriptor, READ_SIZE))}
+            handles = {handle for [handle] in EVENT.iter_unpack(os.read(self._inotify.fileno(), READ_SIZE))}
             for handle in list(self._wakes) if OVERFLOW in handles else handles:
                 if wake := self._wakes.get(handle):
                     wake()

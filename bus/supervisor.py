@@ -7,11 +7,11 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from time import monotonic, time
 from typing import TYPE_CHECKING, Any, Literal
 
 import pykka
+from msgspec import Struct
 
 from bus.address import Address, path_of
 from bus.codec import Envelope
@@ -33,8 +33,7 @@ Factory = Callable[["Cell"], pykka.ActorRef[Any]]
 CellState = Literal["running", "restarting", "parked", "stopped"]
 
 
-@dataclass(frozen=True)
-class Policy:
+class Policy(Struct, frozen=True):
     capacity: int = 1_000
     first_backoff: float = 0.05
     """Seconds before the first restart. It doubles with each crash in a row."""

@@ -1,12 +1,12 @@
 """Who is calling, and from where."""
 
 import os
-from dataclasses import dataclass
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
+from msgspec import Struct
 from starlette.requests import HTTPConnection
 
 from bus.messages import Refusal
@@ -21,8 +21,7 @@ PEER_PID = "peer_pid"
 """In a connection's state, if it came over the Unix socket."""
 
 
-@dataclass(frozen=True)
-class Caller:
+class Caller(Struct, frozen=True):
     """The person, unless ``agent`` names the session in whose process tree the caller runs."""
 
     login: Login | None = None

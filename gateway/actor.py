@@ -43,7 +43,7 @@ class GatewayActor(TaskActor):
     def started(self) -> None:
         for topic in (OFFICE, JOURNAL, FLEET):
             self.tell(self.node.address(OFFICE), Subscribe(self.node.address(topic)))
-        self.ask(self.node.address(FLEET), ListHosts(), self._hosts_listed)
+        self.ask(self.node.address(FLEET), ListHosts(members_only=True), self._hosts_listed)
         self._watches.catch_up()
 
     def stopped(self) -> None:
@@ -52,7 +52,7 @@ class GatewayActor(TaskActor):
 
     def _hosts_listed(self, done: Future[list[Host]]) -> None:
         for host in done.result():
-            if not host.local and not self._directory.of_host(host.name):
+            if not self._directory.of_host(host.name):
                 self._directory.update(host.name, _stale(self._remembered.recall(host.name), host.last_seen))
         self.ask(self.node.address(JOURNAL), ListSessions(), self._sessions_listed)
 

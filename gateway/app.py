@@ -1,7 +1,8 @@
 """The ASGI application: every request passes the same checks, and every failure has the same shape."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache, partial
+from importlib import import_module
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -10,10 +11,9 @@ from starlette.responses import Response
 from starlette.routing import compile_path
 from starlette.types import Receive, Scope, Send
 
-import gateway.routes
-import gateway.websocket  # noqa: F401
 from bus.messages import Refusal
 from gateway.page import log_in, page_file
+from gateway.routes import modules
 from gateway.routing import ENDPOINTS, Endpoint, problem_response
 from gateway.services import Services
 from gateway.socket_routing import SOCKET_ENDPOINTS, SocketEndpoint
@@ -47,15 +47,26 @@ _compiled = cache(compile_path)  # when first needed, since all of them would de
 
 
 class _Routes(Generic[Route]):
-    def __init__(self, routes: Iterable[Route]) -> None:
-        self._routes: list[tuple[str, str, Route]] = [
-            (route.path.partition("{")[0], route.path.rpartition("}")[2], route) for route in routes
-        ]
+    def __init__(self, registered: list[Route]) -> None:
+        self._registered: list[Route] = registered
+        self._known: list[tuple[str, str, Route]] = []
+        self._imported = 0
+
+    def _all(self) -> Iterator[tuple[str, str, Route]]:
+        """Each route, after the fixed start and end of its path. Modules are imported only as far as it is read."""
+        yield from self._known
+        for module in modules()[self._imported :]:
+            import_module(module)
+            self._imported += 1
+            new = self._registered[len(self._known) :]
+            found = [(route.path.partition("{")[0], route.path.rpartition("}")[2], route) for route in new]
+            self._known += found
+            yield from found
 
     def matching(self, scope: Scope) -> Iterator[Route]:
         """Yield each route for the path, with its parameters put into the scope."""
         path = scope["path"]
-        for start, end, route in self._routes:
+        for start, end, route in self._all() if path.startswith(PREFIX) else ():
             if not (path.endswith(end) and path.startswith(start)):
                 continue
             pattern, _, convertors = _compiled(route.path)

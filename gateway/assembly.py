@@ -5,8 +5,6 @@ import shutil
 from functools import cache
 from pkgutil import resolve_name
 
-from actors.accounts.actor import AccountsActor
-from actors.accounts.messages import ACCOUNTS
 from actors.accounts.store import AccountStore
 from actors.attachments.actor import AttachmentsActor, sweep_daily
 from actors.attachments.messages import ATTACHMENTS
@@ -18,8 +16,6 @@ from actors.changes.messages import CHANGES
 from actors.changes.stores import Stores
 from actors.channel import ToolChannel
 from actors.disk import Disk
-from actors.drafts.actor import DraftsActor
-from actors.drafts.messages import DRAFTS
 from actors.files.actor import FilesActor, sweep_uploads
 from actors.files.messages import FILES
 from actors.fleet.actor import FleetActor, Standing
@@ -29,21 +25,16 @@ from actors.git import Git
 from actors.guard.actor import GuardActor
 from actors.guard.history import History
 from actors.guard.messages import GUARD
-from actors.handoff.actor import DIGESTS, DigestsActor
 from actors.harnesses import Harnesses
 from actors.host import HOST, HostActor
 from actors.jobs.messages import JOB_ALARM, JOBS, ListJobs
 from actors.journal.actor import Journal
 from actors.journal.messages import JOURNAL, Charged
-from actors.keeper.actor import KeeperActor
-from actors.keeper.messages import KEEPER
 from actors.ledger.shapes import INTAKE, LEDGER
 from actors.machine import Machine, absolute_folder
-from actors.mentions.actor import MENTIONS, MentionsActor
 from actors.plugins.calls import PLUGIN, WAKER
 from actors.plugins.messages import PLUGINS, PluginAltered, PluginChanged
 from actors.plugins.shelf import Shelf
-from actors.ports import PORTS, PortsActor
 from actors.quota.actor import QuotaActor
 from actors.quota.alarms import AlarmsActor
 from actors.quota.messages import ALARMS, QUOTA
@@ -51,25 +42,17 @@ from actors.runs.messages import RUNS
 from actors.runs.orders import CHILDREN
 from actors.search.shapes import SEARCH
 from actors.seats import Seats
-from actors.session.actor import SessionActor
 from actors.session.messages import GATEWAY, SESSION
-from actors.shipping.messages import REFLOGS, SHIPPING
-from actors.shipping.reflogs import ReflogsActor
 from actors.spool_watcher import SpoolWatcher
 from actors.store.messages import CONVERSATIONS, STORE
-from actors.terminals import TERMINALS, TerminalsActor
-from actors.workflows.messages import WORKFLOWS
 from actors.worktrees.trees import Trees
 from bus.codec import Envelope
 from bus.node import Node
 from bus.office import OFFICE, Subscribe
 from bus.supervisor import Factory, Policy
 from gateway.actor import GatewayActor
-from gateway.backup.actor import BACKUP, BackupActor
 from gateway.config import Config
 from gateway.home import HOME_VARIABLE, TOKEN_VARIABLE, Home
-from gateway.monitoring.messages import MONITOR
-from gateway.push.actor import PushActor
 from gateway.push.announcer import announce_inbox
 from gateway.push.messages import PUSH
 from gateway.remembered import Remembered
@@ -92,7 +75,7 @@ def start_actors(services: Services, home: Home, config: Config, standing: Stand
     _offer_plugin_servers(services.node, machine)
     for name, actor in (RUNS, "actors.runs.actor:RunsActor"), (CHILDREN, "actors.runs.children:ChildrenActor"):
         services.node.supervisor.start_on_demand(name, _late(actor, machine), SHARED)
-    services.node.supervisor.start_on_demand(SESSION, lambda cell: SessionActor.start(cell, machine))
+    services.node.supervisor.start_on_demand(SESSION, _late("actors.session.actor:SessionActor", machine))
     services.node.supervisor.start(HOST, lambda cell: HostActor.start(cell, machine))  # which wakes the sessions
     _offer_jobs(services, home, machine, standing)
     _start_workflows(services.node, home)
@@ -106,20 +89,20 @@ def _start_core(services: Services, home: Home, machine: Machine, standing: Stan
     if standing.spoke:
         supervisor.start(UPLINK, _late("actors.fleet.uplink:UplinkActor", machine, standing.spoke), SHARED)
     contact = f"https://{services.gatekeeper.site.name}"
-    supervisor.start(PUSH, lambda cell: PushActor.start(cell, home.push, contact), SHARED)
+    supervisor.start_on_demand(PUSH, _late("gateway.push.actor:PushActor", home.push, contact), SHARED)
     announce_inbox(services)
 
 
 def _start_workspace(node: Node, home: Home, machine: Machine) -> None:
     start, offer, git = node.supervisor.start, node.supervisor.start_on_demand, Git.of_person(machine.environment)
-    start(PORTS, PortsActor.start)
-    start(TERMINALS, lambda cell: TerminalsActor.start(cell, machine))
-    start(DRAFTS, lambda cell: DraftsActor.start(cell, home.drafts))
+    offer("ports", _late("actors.ports:PortsActor"))
+    offer("terminals", _late("actors.terminals:TerminalsActor", machine))
+    offer("drafts", _late("actors.drafts.actor:DraftsActor", home.drafts))
     start(CHANGES, lambda cell: ChangesActor.start(cell, machine.snapshots))
-    start(MENTIONS, lambda cell: MentionsActor.start(cell, machine))
-    start(REFLOGS, lambda cell: ReflogsActor.start(cell, git), SHARED)
-    offer(SHIPPING, _late("actors.shipping.actor:ShippingActor", git))
-    offer(DIGESTS, DigestsActor.start)
+    offer("mentions", _late("actors.mentions.actor:MentionsActor", machine))
+    offer("reflogs", _late("actors.shipping.reflogs:ReflogsActor", git), SHARED)
+    offer("shipping", _late("actors.shipping.actor:ShippingActor", git))
+    offer("digests", _late("actors.handoff.actor:DigestsActor"))
     offer(FILES, lambda cell: FilesActor.start(cell, home.uploads, machine.disk))
     sweep_uploads(node, home.uploads)
     offer(ATTACHMENTS, lambda cell: AttachmentsActor.start(cell, machine.attachments, machine.disk))
@@ -159,7 +142,7 @@ def _start_spending(services: Services, home: Home, machine: Machine, standing: 
     alarms: dict[str, int] = {}  # they outlast a crash of their actor
     start(QUOTA, lambda cell: QuotaActor.start(cell, home.quota, standing), SHARED)
     start(ALARMS, lambda cell: AlarmsActor.start(cell, alarms, machine.auto_resume.stagger_seconds), SHARED)
-    start(ACCOUNTS, lambda cell: AccountsActor.start(cell, machine))
+    offer("accounts", _late("actors.accounts.actor:AccountsActor", machine))
     offer(LEDGER, _late("actors.ledger.actor:LedgerActor", home.journal), SHARED)
     offer(BUDGETS, _late("actors.budgets.actor:BudgetsActor", book, home.journal, home.prices, standing), SHARED)
     if book.terms.budgets:
@@ -170,11 +153,11 @@ def _start_operations(node: Node, home: Home, machine: Machine, standing: Standi
     start, offer = node.supervisor.start, node.supervisor.start_on_demand
     history, joined = History(), bool(standing.spoke)  # the history outlasts a crash of the guard
     start(GUARD, lambda cell: GuardActor.start(cell, machine, home.guard, home.jobs / "runs", history, joined=joined))
-    helpers = home.guard / "helpers"
-    start(KEEPER, lambda cell: KeeperActor.start(cell, machine, home.keeper_choice, home.keeper, helpers))
-    offer(MONITOR, _late("gateway.monitoring.actor:MonitorActor", home, machine))
+    keeper = _late("actors.keeper.actor:KeeperActor", machine, home.keeper_choice, home.keeper, home.guard / "helpers")
+    (start if home.keeper_choice.exists() or home.keeper.exists() else offer)("keeper", keeper)
+    offer("monitor", _late("gateway.monitoring.actor:MonitorActor", home, machine))
     shutil.rmtree(home.backups, ignore_errors=True)  # those that a crash cut short
-    offer(BACKUP, lambda cell: BackupActor.start(cell, home, machine.disk))
+    offer("backup", _late("gateway.backup.actor:BackupActor", home, machine.disk))
 
 
 def _offer_plugin_servers(node: Node, machine: Machine) -> None:
@@ -198,7 +181,7 @@ def _offer_jobs(services: Services, home: Home, machine: Machine, standing: Stan
 
 def _start_workflows(node: Node, home: Home) -> None:
     start = node.supervisor.start if home.workflows.exists() else node.supervisor.start_on_demand
-    start(WORKFLOWS, _late("actors.workflows.actor:WorkflowsActor", home.workflows), SHARED)
+    start("workflows", _late("actors.workflows.actor:WorkflowsActor", home.workflows), SHARED)
 
 
 def _late(actor: str, *arguments: object) -> Factory:

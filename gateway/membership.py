@@ -14,6 +14,7 @@ from bus.messages import Refusal
 from bus.node import Node
 from gateway.config import Config
 from gateway.home import Home, StartupError
+from gateway.routes import import_all
 from gateway.version import VERSION
 
 
@@ -74,6 +75,8 @@ def open_bus(node: Node, home: Home, config: Config, membership: Membership | No
         raise StartupError(f"The fleet already has a host called {node.name}. Give this one another --name.")
     if membership and config.bus:
         raise StartupError(f"This host belongs to the hub at {membership.address}, so it cannot be a hub itself.")
+    if membership or config.bus:
+        import_all()  # and with them every kind of message, any of which may come over a link
     if membership:
         return _dial_out(node, standing, membership, parse_dialled(config.hub or membership.address))
     return _listen(node, standing, parse_listen(config.bus)) if config.bus else standing

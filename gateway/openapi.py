@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from starlette.responses import Response
 
-import gateway.routes  # noqa: F401
+from gateway.routes import import_all
 from gateway.routing import ENDPOINTS, Endpoint
 from gateway.shapes import ClientFrame, Problem, ServerFrame
 from gateway.tapping import TapFrame
@@ -18,16 +18,18 @@ Json = dict[str, Any]
 
 
 def document() -> Json:
+    import_all()
+    endpoints = sorted(ENDPOINTS, key=lambda endpoint: endpoint.function.__module__)
     roles = ("body", "query", "return")
-    used = (endpoint.types[role] for endpoint in ENDPOINTS for role in roles if role in endpoint.types)
+    used = (endpoint.types[role] for endpoint in endpoints for role in roles if role in endpoint.types)
     types = [Problem, ClientFrame, ServerFrame, TapFrame, *(kind for kind in used if kind is not Response)]
     listed, components = msgspec.json.schema_components(types, ref_template="#/components/schemas/{name}")
     schemas = dict(zip(types, listed, strict=True))
     paths: dict[str, Json] = {}
-    for endpoint in ENDPOINTS:
+    for endpoint in endpoints:
         operations = paths.setdefault(re.sub(r":\w+", "", endpoint.path), {})
         operations[endpoint.method.lower()] = _operation(endpoint, schemas, components)
-    for query in {endpoint.types["query"] for endpoint in ENDPOINTS if "query" in endpoint.types}:
+    for query in {endpoint.types["query"] for endpoint in endpoints if "query" in endpoint.types}:
         del components[query.__name__]
     components |= {"ClientFrame": schemas[ClientFrame], "ServerFrame": schemas[ServerFrame]}
     return {

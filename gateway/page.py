@@ -1,8 +1,9 @@
 """Serves the built page, and the link that logs a browser in. The page's files hold no secret, and are public."""
 
 import gzip
+import os
 from functools import lru_cache
-from mimetypes import guess_type
+from mimetypes import types_map
 from pathlib import Path
 
 from starlette.requests import Request
@@ -62,12 +63,14 @@ def page_file(folder: Path, site: Site, request: Request) -> Response:
     headers = {"cache-control": FOR_EVER if name.startswith("assets/") else "no-cache", "vary": "accept-encoding"}
     if "gzip" in request.headers.get("accept-encoding", ""):
         content, headers["content-encoding"] = _compress(content), "gzip"
-    return Response(content, headers=headers, media_type=guess_type(name)[0])
+    return Response(content, headers=headers, media_type=types_map.get(Path(name).suffix))
 
 
 @lru_cache(1)
 def _files(folder: Path, built: int) -> frozenset[str]:
-    return frozenset(str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file())
+    return frozenset(
+        f"{parent}/{name}".removeprefix(f"{folder}/") for parent, _, names in os.walk(folder) for name in names
+    )
 
 
 @lru_cache(32)

@@ -3,10 +3,10 @@
 import logging
 import re
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 import msgspec
+from msgspec import Struct
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
@@ -44,8 +44,7 @@ Audited = Callable[[Any], bool]
 Function = TypeVar("Function", bound=Callable[..., Awaitable[Any]])
 
 
-@dataclass(frozen=True)
-class Endpoint:
+class Endpoint(Struct, frozen=True):
     """A function's parameters are filled by name: ``services``, ``caller``, ``request``, ``body``, ``query``,
     ``session`` (found from the path) and the path's other parts."""
 

@@ -2,10 +2,10 @@
 
 import re
 import socket
-from dataclasses import dataclass
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+from msgspec import Struct
 from starlette.requests import HTTPConnection
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -16,8 +16,7 @@ PREFIXED = "prefixed"
 """In a connection's scope, if its path came with the prefix."""
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(Struct, frozen=True):
     origin: str
     prefix: str = ""
 

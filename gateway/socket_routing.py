@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any, Literal
 
+from msgspec import Struct
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
@@ -28,8 +28,7 @@ class _Socket(WebSocket):
         self.on_accept()
 
 
-@dataclass(frozen=True)
-class SocketEndpoint:
+class SocketEndpoint(Struct, frozen=True):
     """A function's parameters are filled by name: ``services``, ``caller``, ``socket`` and the path's parts.
 
     It accepts the socket itself. Until then, a ``Refusal`` from it is an HTTP answer like any other.

@@ -4,12 +4,12 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import ClassVar
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from wrappers.harness import Harness, Launch, Start, Terminal
 
@@ -63,8 +63,8 @@ def under(harness: Harness, isolation: Isolation, credential: Credential, *, log
     """Describe a harness as it runs under an account. With ``logging_in``, its terminal is the login command."""
 
     def entered(launch: Launch) -> Launch:
-        launch = isolation.enter(structs.replace(launch, withheld=isolation.inherited), credential)
-        return structs.replace(launch, secrets=(*launch.secrets, credential.key)) if credential.key else launch
+        launch = isolation.enter(replace(launch, withheld=isolation.inherited), credential)
+        return replace(launch, secrets=(*launch.secrets, credential.key)) if credential.key else launch
 
     def chat(start: Start, environment: Mapping[str, str]) -> Launch:
         return entered(harness.launch(start, environment))
@@ -74,7 +74,7 @@ def under(harness: Harness, isolation: Isolation, credential: Credential, *, log
         return entered(harness.terminal.launch(start, environment))
 
     def login(start: Start, environment: Mapping[str, str]) -> Launch:
-        return structs.replace(entered(Launch()), arguments=isolation.login_arguments(credential))
+        return replace(entered(Launch()), arguments=isolation.login_arguments(credential))
 
     if logging_in:
         return replace(harness, terminal=Terminal(launch=login))
@@ -82,7 +82,7 @@ def under(harness: Harness, isolation: Isolation, credential: Credential, *, log
 
 
 def with_variables(launch: Launch, **variables: str) -> Launch:
-    return structs.replace(launch, environment={**launch.environment, **variables})
+    return replace(launch, environment={**launch.environment, **variables})
 
 
 def write_private(path: Path, text: str) -> None:

@@ -1,9 +1,9 @@
 """The tool channel as an agent meets it: one server, with one tool that calls all of Outrider's."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
 from msgspec import structs
+from msgspec.structs import replace
 
 from wrappers.harness import Channel, Harness, Launch, Start, Teach
 from wrappers.timeline.items import Tool

@@ -3,7 +3,6 @@
 import os
 import shutil
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -68,8 +67,7 @@ Teach = Callable[[Launch, Channel, Start, Mapping[str, str]], Launch]
 """Adds Outrider's tools to a launch, given the host's environment. The token must not become an argument."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Terminal:
+class Terminal(Struct, frozen=True, kw_only=True):
     """How a program runs with its own interface."""
 
     launch: Callable[[Start, Mapping[str, str]], Launch]
@@ -82,8 +80,7 @@ class Terminal:
     """Says why it must not start in this environment."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Harness:
+class Harness(Struct, frozen=True, kw_only=True):
     id: str
     name: str
     program: str
@@ -107,7 +104,7 @@ class Harness:
     """Before the agent has spoken. A wrapper corrects them with what it advertises."""
     launch_options: tuple[LaunchOption, ...] = ()
     """Settings of a chat that go before the arguments of ``launch``, and so apply on restart."""
-    ranking: Ranking = field(default_factory=Ranking)
+    ranking: Ranking = Ranking()
     """Of its modes, so that a child has no more permission than its parent. By default it can be held to nothing."""
     install_hint: str = ""
     login_hint: str = ""

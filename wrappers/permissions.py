@@ -1,8 +1,9 @@
 """How much an agent may do unasked, on one scale for all harnesses."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Literal, get_args
+
+from msgspec import Struct, field
 
 Permission = Literal["read", "ask", "edit", "full"]
 """It only explores; asks before commands and edits; edits its folder unasked; does anything unasked."""
@@ -13,12 +14,11 @@ def least(*permissions: Permission) -> Permission:
     return min(permissions, key=PERMISSIONS.index)
 
 
-@dataclass(frozen=True)
-class Ranking:
+class Ranking(Struct, frozen=True):
     """``settings`` hold a new agent to a permission, or less. ``modes`` are those known to allow more than ``ask``."""
 
     settings: Mapping[Permission, Mapping[str, str]] = field(default_factory=lambda: {"full": {}})
-    modes: Mapping[str, Permission] = field(default_factory=dict)
+    modes: Mapping[str, Permission] = {}
 
     def within(self, limit: Permission) -> Permission | None:
         """The most that a new agent can be given without passing ``limit``."""

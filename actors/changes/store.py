@@ -10,8 +10,9 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from actors.changes.diffs import MAX_LISTED, MAX_PATCH, Changes, parse_changes, parse_patch, shown, sum_up
 from actors.changes.restoring import delete, permissions, permitted

@@ -4,9 +4,10 @@ import errno
 import os
 import stat
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
+
+from msgspec import Struct
 
 from actors.files.messages import MAX_UPLOAD, Uploaded, too_large
 from actors.files.paths import to_text
@@ -14,8 +15,7 @@ from actors.files.reading import check_is_file, describe
 from bus.messages import Refusal
 
 
-@dataclass(frozen=True)
-class Destination:
+class Destination(Struct, frozen=True):
     """A ``path`` whose folder exists. The file there must be at ``version``, or else absent, unless ``overwrite``."""
 
     path: Path

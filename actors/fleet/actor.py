@@ -2,9 +2,9 @@
 
 import socket
 import time
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from actors.clock import now
@@ -38,8 +38,7 @@ SEEN_SAVE_SECONDS = 60.0
 MAX_LABELS = 100
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(Struct, frozen=True):
     """This host's place in a fleet: a hub that listens on ``bus``, a member with a ``spoke``, or neither."""
 
     version: str
@@ -74,7 +73,8 @@ class FleetActor(LoopActor):
 
     @handler
     def list_hosts(self, message: ListHosts) -> list[Host]:
-        return [self._describe(name) for name in (self.node.name, *sorted(self._roster.members))]
+        members = sorted(self._roster.members)
+        return [self._describe(name) for name in (members if message.members_only else (self.node.name, *members))]
 
     @handler
     def find_host(self, message: FindHost) -> Host:

@@ -59,7 +59,7 @@ class Invitation(Struct, frozen=True):
 
 
 class ListHosts(Ask[list[Host]], frozen=True):
-    pass
+    members_only: bool = False
 
 
 class FindHost(Ask[Host], frozen=True):

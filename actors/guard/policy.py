@@ -1,8 +1,10 @@
 """Turns readings into graded responses. Nothing here measures, signals or reads a clock."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from actors.guard.settings import GuardSettings, Limits
 from actors.guard.shapes import MachineUsage, TreeUsage
@@ -17,15 +19,13 @@ Verb = Literal["warn", "suspend", "resume", "stop"]
 COUNTED = {"memory_mb": "MB of memory", "processes": "processes", "open_files": "open files"}
 
 
-@dataclass(frozen=True)
-class Response:
+class Response(Struct, frozen=True):
     verb: Verb
     cause: str
     figures: str = ""
 
 
-@dataclass(frozen=True)
-class Watch:
+class Watch(Struct, frozen=True):
     """What is remembered of one tree between samples. Times are in seconds."""
 
     warned: frozenset[str] = frozenset()

@@ -3,8 +3,9 @@
 import threading
 import time
 from collections.abc import Container, Mapping
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from actors.guard import policy
 from actors.guard.census import Census

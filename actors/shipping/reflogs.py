@@ -3,9 +3,10 @@
 import os
 import re
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from actors.git import Git
 from actors.shipping.messages import NoteGitEvents, TurnChanged

@@ -9,7 +9,8 @@ import click
 from gateway.version import VERSION
 
 MODULE_OF = {
-    **dict.fromkeys(["serve", "join", "url"], "serve"),
+    **dict.fromkeys(["serve", "join"], "serve"),
+    "url": "url",
     "run": "run",
     "attach": "attach",
     **dict.fromkeys(["ls", "send", "resend", "wait", "stop", "close", "resume"], "sessions"),

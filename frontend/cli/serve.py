@@ -1,4 +1,4 @@
-"""``outrider serve``, ``join`` and ``url``."""
+"""``outrider serve`` and ``join``."""
 
 import gc
 import logging
@@ -11,19 +11,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from frontend.cli.api import Api, Failure, with_api
-from frontend.cli.output import json_option, show
+from frontend.cli.output import plain
 from gateway.home import Home, StartupError
 
 if TYPE_CHECKING:
     from gateway.config import Config
 
 PAGE = Path(__file__).parents[1] / "web" / "dist"
-BLACK, WHITE = 16, 231  # of the 256 colours, which themes leave alone
-LOOPBACK_ONLY = (
-    "A phone cannot open this link: its address is loopback, which only this machine reaches. Serve on your network "
-    "with `--listen 0.0.0.0:7433 --tls-self-signed`, or set `url` in config.toml to your proxy's address."
-)
 
 
 def _checked(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
@@ -109,7 +103,7 @@ def _claimed_home(options: dict[str, str | None]) -> Iterator[tuple[Home, "Confi
         home.claim()
         yield home, config
     except (StartupError, OSError) as error:
-        raise Failure(str(error)) from None
+        raise click.ClickException(plain(str(error))) from None
 
 
 def serve_command(options: Mapping[str, object]) -> list[str]:
@@ -128,24 +122,3 @@ def _run(home: Home, config: "Config", options: dict[str, str | None]) -> None:
 
     if run_host(home, config, PAGE, announce):
         os.execv(sys.executable, serve_command(options))  # the same pid, so a service manager notices nothing
-
-
-@click.command()
-@click.option("--qr", is_flag=True, help="Print it as a QR code too, to pair a phone.")
-@json_option
-@with_api
-def url(api: Api, qr: bool, as_json: bool) -> None:
-    """Print a link that logs one browser in."""
-    link = api.post("/logins/pairing" if qr else "/logins/link")
-    if qr and not as_json:
-        _print_qr(link["qr"])
-    show(link, as_json, link["url"])
-    if qr and link["loopback_only"]:
-        click.echo(LOOPBACK_ONLY, err=True)
-
-
-def _print_qr(rows: list[str]) -> None:
-    """Two rows to a line, which makes the modules square, and dark on light in any colour scheme."""
-    for upper, lower in zip(rows[::2], [*rows[1::2], "0" * len(rows)], strict=False):
-        line = "".join(" ▄▀█"[int(top + bottom, 2)] for top, bottom in zip(upper, lower, strict=True))
-        click.secho(line, fg=BLACK, bg=WHITE)

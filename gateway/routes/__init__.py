@@ -1,95 +1,19 @@
-"""The HTTP API. Importing this package registers every route."""
+"""The HTTP API. Importing a module registers its routes, and a host does that when it first lacks a route."""
 
-from gateway.routes import (
-    accounts,
-    actors,
-    attachments,
-    backups,
-    branching,
-    budgets,
-    changes,
-    commands,
-    compaction,
-    composer,
-    conversations,
-    files,
-    guard,
-    handoff,
-    hosts,
-    inbox,
-    jobs,
-    keeper,
-    links,
-    logins,
-    messages,
-    meta,
-    monitoring,
-    plugin_files,
-    plugin_servers,
-    plugin_surface,
-    plugins,
-    ports,
-    push,
-    queue,
-    quota,
-    reviews,
-    runs,
-    search,
-    sessions,
-    settings,
-    shipping,
-    tasks,
-    terminals,
-    tools,
-    upgrades,
-    usage,
-    workflows,
-    worktrees,
-)
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
 
-__all__ = [
-    "accounts",
-    "actors",
-    "attachments",
-    "backups",
-    "branching",
-    "budgets",
-    "changes",
-    "commands",
-    "compaction",
-    "composer",
-    "conversations",
-    "files",
-    "guard",
-    "handoff",
-    "hosts",
-    "inbox",
-    "jobs",
-    "keeper",
-    "links",
-    "logins",
-    "messages",
-    "meta",
-    "monitoring",
-    "plugin_files",
-    "plugin_servers",
-    "plugin_surface",
-    "plugins",
-    "ports",
-    "push",
-    "queue",
-    "quota",
-    "reviews",
-    "runs",
-    "search",
-    "sessions",
-    "settings",
-    "shipping",
-    "tasks",
-    "terminals",
-    "tools",
-    "upgrades",
-    "usage",
-    "workflows",
-    "worktrees",
-]
+USUAL = ("meta", "logins", "sessions", "websocket", "hosts")
+
+
+@cache
+def modules() -> list[str]:
+    """Those that most clients need come first."""
+    names = dict.fromkeys([*USUAL, *(module.name for module in iter_modules(__path__))])
+    return [f"{__name__}.{name}" for name in names]
+
+
+def import_all() -> None:
+    for module in modules():
+        import_module(module)

@@ -244,7 +244,7 @@ async def test_the_rest_of_a_step_comes_before_other_mail_and_a_busy_actor_is_le
     assert await rig.ask("w", Notes()) == [1, 2, 3]
 
     await rig.until(lambda: actor.step_in(lambda: 1 / 0, rest=print))
-    assert await rig.ask("w", Notes()) == []
+    assert await rig.ask("w", Notes()) == [1, 2, 3]
     assert cell.restarts == 1
     assert "division by zero" in cell.last_failure
 

@@ -5,7 +5,7 @@ import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-import gateway.routes  # noqa: F401
+from gateway.routes import import_all
 from gateway.routing import ENDPOINTS
 from tests.support.host import OUTRIDER
 from tests.support.waiting import until
@@ -23,6 +23,7 @@ def stranger(host):
 
 
 def test_every_route_but_the_probes_needs_a_login(host, stranger):
+    import_all()
     for headers in ({}, {"authorization": "Bearer wrong"}):
         statuses = {
             each.path: stranger.request(each.method, each.path.replace("{index:int}", "0"), headers=headers).status_code

@@ -6,7 +6,6 @@ so two quick ones run on the hub's own host too.
 Select with ``-k "codex and remote and steers"``.
 """
 
-import dataclasses
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 
@@ -71,7 +70,7 @@ def test_every_capability_has_a_check():
 
 def test_a_capability_that_is_only_claimed_fails(tmp_path):
     demo = HARNESSES["demo"]
-    boastful = dataclasses.replace(demo, capabilities=replace(demo.capabilities, usage=True))
+    boastful = replace(demo, capabilities=replace(demo.capabilities, usage=True))
     [check] = [check for check in CHECKS if "usage" in check.needs]
     with trial_of(boastful, tmp_path) as trial, pytest.raises(Nonconformity, match="input and output tokens"):
         check.run(trial)

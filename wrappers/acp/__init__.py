@@ -1,8 +1,9 @@
 """Any agent that speaks version 1 of the Agent Client Protocol."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from wrappers.channel import unchanged
 from wrappers.harness import Harness, Launch, Start

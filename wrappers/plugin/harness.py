@@ -1,7 +1,8 @@
 """The descriptor of a harness that a plugin adds. It follows from the manifest, so listing starts no process."""
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from wrappers.acp import acp_harness
 from wrappers.harness import Harness, Launch

@@ -2,10 +2,10 @@
 
 import sys
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from msgspec import Struct, structs
+from msgspec.structs import replace
 
 from wrappers.harness import Harness, Launch, Start
 from wrappers.prompt import Prompt
