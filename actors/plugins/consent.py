@@ -60,7 +60,7 @@ class Staged:
             for setting in manifest.contributes.settings
             if setting.id in present.chosen
             and not setting_problem(setting, present.chosen[setting.id])
-            and (setting.secret or setting.id not in present.secrets)
+            and (setting.id not in present.secrets or (setting.secret and present.source == self.source))
         }
         is_trusted = present.module_trusted and self._is_same(present)
         return replace(plugin, enabled=present.enabled or bool(present.problem), chosen=kept, module_trusted=is_trusted)

@@ -72,7 +72,7 @@ def test_an_author_on_another_machine_runs_a_new_plugin_on_a_host(fleet):
     plugin("update", "me.notes/", "--yes")
     plugin("hosts", "me.notes", "fra", status=1)
     assert plugin("hosts", "me.notes", "far") == "me.notes 1.0.0 is enabled on far.\n"
-    assert re.search("on far (NOT )?confined", plugin("install", "me.notes", status=1))
+    assert re.search("on far: (NOT )?confined", plugin("install", "me.notes", status=1))
     assert json.loads(plugin("run", "me.notes", "clear", "what=all", "--json")) == {"what": "all"}
     [running] = json.loads(plugin("show", "me.notes", "--json"))["servers"]
     assert (running["host"], running["state"]) == ("far", "running")

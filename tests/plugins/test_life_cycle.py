@@ -104,6 +104,14 @@ def test_settings_are_checked_and_secrets_stay_on_the_host(stand_in_host, tmp_pa
     assert b'"tone":"cold"' in saved
     assert b"sesame" not in saved
 
+    updated = install(host, write_plugin(tmp_path, version="1.0.1", contributes={"settings": SETTINGS}))
+    assert updated["secrets_set"] == ["word"]
+    (tmp_path / "elsewhere").mkdir()
+    namesake = install(host, write_plugin(tmp_path / "elsewhere", contributes={"settings": SETTINGS}))
+    assert (namesake["settings"]["tone"], namesake["secrets_set"]) == ("cold", [])
+    install(host, write_plugin(tmp_path, contributes={"settings": SETTINGS}))
+    configure(host, word="sesame")
+
     laid_open = [{**SETTINGS[1], "choices": ["warm"]}, {**SETTINGS[2], "secret": False}]
     updated = install(host, write_plugin(tmp_path, contributes={"settings": laid_open}))
     assert updated["settings"] == {"tone": "warm", "word": ""}

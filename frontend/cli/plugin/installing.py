@@ -122,7 +122,7 @@ def _forget_typed() -> None:
 def _describe(api: Api, offer: Json, hosts: list[str] | None) -> str:
     facts = {
         **wording.manifest_facts(offer["manifest"], offer["trust"]),
-        "Its server is": _confinement(api, offer, hosts) if "server" in offer["trust"] else [],
+        "Its server": _confinement(api, offer, hosts) if "server" in offer["trust"] else [],
         "Hosts": ["every host" if hosts == ["*"] else ", ".join(hosts or [])],
         **wording.origin_facts(offer),
         **wording.change_facts(offer),
@@ -136,7 +136,7 @@ def _confinement(api: Api, offer: Json, hosts: list[str] | None) -> list[str]:
         hosts = [host["name"] for host in api.get("/hosts")]
     elif not hosts and offer["changes"] and offer["manifest"].get("runs_on") == "hosts":
         hosts = [host["name"] for host in common.find(api, offer["id"])["hosts"]]
-    return [f"on {host} {_confinement_on(api, host)}" for host in hosts or ()] or [_confinement_on(api, None)]
+    return [f"on {host}: {_confinement_on(api, host)}" for host in hosts or ()] or [_confinement_on(api, None)]
 
 
 def _confinement_on(api: Api, host: str | None) -> str:
