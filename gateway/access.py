@@ -134,4 +134,8 @@ def _local_caller(pid: int) -> Caller:
     except psutil.NoSuchProcess:
         raise Refusal("forbidden", "The process that connected has ended, so it cannot be identified.") from None
     # A host that an agent started for its own work belongs to that agent.
-    return Caller() if run in (None, os.environ.get(RUN_VARIABLE)) else Caller(agent=Path(run or "").stem)
+    if run is None or run == os.environ.get(RUN_VARIABLE):
+        return Caller()
+    if Path(run).parent.parent.name == "helpers":
+        raise Refusal("forbidden", "A plugin's server or a helper daemon may not use the local socket.")
+    return Caller(agent=Path(run).stem)

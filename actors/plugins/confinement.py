@@ -108,14 +108,21 @@ class Launch(Struct, frozen=True):
             yield from ("--remount-ro", "/")
 
     def _interpreters(self, program: Path) -> Iterator[Path]:
-        """The program, what its ``#!`` line names, and each link on the way to them."""
+        """The program, what its ``#!`` line names, the Python under a venv, and each link on the way to them."""
         with program.open("rb") as file:
             named = re.match(rb"#!\s*(?:\S*/env\s+(?:-S\s+)?)?(\S+)", file.readline(256))
         for step in filter(None, [program, named and self._locate(os.fsdecode(named[1]))]):
             yield step.resolve()
+            yield from _base_of_venv(step)
             yield (link := step)
             while link.is_symlink():
                 yield (link := Path(os.path.normpath(link.parent.resolve() / link.readlink())))
+
+
+def _base_of_venv(program: Path) -> list[Path]:
+    settings = program.parent.with_name("pyvenv.cfg") if program.parent.name == "bin" else None
+    homes = re.findall(r"(?m)^home = (.+)", settings.read_text()) if settings and settings.exists() else []
+    return [Path(home, program.name) for home in homes]
 
 
 def _installation(program: Path) -> list[Path]:

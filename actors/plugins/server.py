@@ -233,7 +233,7 @@ class ServerActor(TaskActor):
         with suppress(FileNotFoundError):  # it has ended already, as the guard is about to say
             wire = self._wire = Wire(Path(message.run), self._log, self._serve, self._broken)
             self._state, self._log.last_words = "starting", ""
-            walls = "confined" if self._confinement.confined else f"not confined: {self._confinement.reason}"
+            walls = "confined." if self._confinement.confined else f"not confined: {self._confinement.reason}"
             self._log.note(f"Started version {self._plugin.manifest.version}, {walls}")
             self.spawn(self._initialize(wire))
 
