@@ -19,7 +19,7 @@ from wrappers.harness import Harness
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.charges import StoredCharges
 from wrappers.timeline.items import Item, Tool, Turn, User
-from wrappers.timeline.timeline import check_types, count_name
+from wrappers.timeline.untrusted import check_types, count_name
 
 BATCH_ITEMS = 500
 BATCH_TEXT = 1024 * 1024

@@ -10,7 +10,7 @@ import msgspec
 
 from wrappers.store_records import Lines, decoded
 from wrappers.timeline.charges import Charge, StoredCharges
-from wrappers.timeline.timeline import check_types
+from wrappers.timeline.untrusted import check_types
 from wrappers.wrapper import WRONG_SHAPE, Json
 
 BATCH_BYTES = 8 * 1024 * 1024

@@ -23,7 +23,7 @@ from bus.messages import Refusal
 from wrappers.timeline.items import Notice
 from wrappers.timeline.settings import SettingsState
 from wrappers.timeline.snapshots import SnapshotState
-from wrappers.timeline.timeline import TimelineState
+from wrappers.timeline.state import TimelineState
 
 TITLE_KEPT = 100
 

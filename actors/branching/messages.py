@@ -8,7 +8,7 @@ from actors.session.summary import Session
 from bus.messages import Ask
 from wrappers.accounts import DEFAULT_ACCOUNT
 from wrappers.prompt import Attachment
-from wrappers.timeline.timeline import TimelineState
+from wrappers.timeline.state import TimelineState
 
 
 class RewindPoint(Struct, frozen=True):

@@ -11,7 +11,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from actors.plugins.log import MAX_TEXT, Log
 from actors.plugins.streams import LineReader, LineWriter
-from bus.codec import BadFrame, pack, unpack
+from actors.plugins.values import portable
 from bus.messages import Refusal
 from wrappers.process.pipes import open_pipes
 
@@ -129,9 +129,8 @@ class Wire:
 
 
 def _unfit(value: Any) -> Refusal | None:
-    """The bus would drop such a value without a word."""
     try:
-        unpack(pack([[value]]), Any)
-    except (BadFrame, RecursionError):
-        return Refusal("plugin_error", "The plugin's JSON nests too deeply, or has an integer of over 64 bits.")
+        portable(value, MAX_LINE)
+    except Refusal as refusal:
+        return Refusal("plugin_error", f"The plugin's message cannot be passed on. {refusal.reason}")
     return None

@@ -25,7 +25,8 @@ from wrappers.prompt import Prompt
 from wrappers.timeline.compaction import COMPACTION
 from wrappers.timeline.items import Answer, Failure, Request, User
 from wrappers.timeline.settings import PLAN_APPROVAL
-from wrappers.timeline.timeline import End, Timeline
+from wrappers.timeline.state import End
+from wrappers.timeline.timeline import Timeline
 from wrappers.wrapper import InvalidAnswer
 
 MAX_QUEUE = 1_000

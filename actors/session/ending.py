@@ -11,7 +11,7 @@ from wrappers.failures import explain
 from wrappers.harness import Harness
 from wrappers.process.agent import AgentProcess
 from wrappers.timeline.items import Notice
-from wrappers.timeline.timeline import End
+from wrappers.timeline.state import End
 
 SIGNALLED = 128
 ASKED_TO_END = {

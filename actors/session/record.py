@@ -22,7 +22,7 @@ from wrappers.accounts import DEFAULT_ACCOUNT
 from wrappers.effects import HttpCall, HttpListen
 from wrappers.harness import Mode, Start
 from wrappers.timeline.items import User
-from wrappers.timeline.timeline import TimelineState
+from wrappers.timeline.state import TimelineState
 
 Ending = Literal[
     "closed",

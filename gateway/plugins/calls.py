@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from actors.peers.shapes import MessageText
 from actors.plugins.news import Level, NoticeText, PluginNotice, PluginPublished, PluginReport
+from actors.plugins.values import portable
 from actors.session.messages import ReadPage, Send
 from actors.session.summary import Session
 from bus.messages import Refusal
@@ -19,7 +20,6 @@ from gateway.plugins import storage
 from gateway.plugins.board import Rate
 from gateway.plugins.serving import MAX_MESSAGE, MAX_REPLY, check_declared
 from gateway.plugins.table import PluginCall, method, perform
-from gateway.plugins.values import portable
 from gateway.routes.sessions import PageQuery
 from gateway.services import Services
 from gateway.shapes import Body, Name

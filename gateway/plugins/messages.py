@@ -3,10 +3,10 @@
 import asyncio
 
 from actors.plugins.shelf import Installed
+from actors.plugins.values import portable
 from bus.messages import Refusal
 from gateway.client import Client
 from gateway.plugins.serving import MAX_MESSAGE, ask_server, check_declared
-from gateway.plugins.values import portable
 from gateway.services import Services
 from gateway.shapes import Refused, SendToPlugin
 

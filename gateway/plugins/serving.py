@@ -5,8 +5,8 @@ from typing import Any
 
 from actors.plugins.calls import PLUGIN, CallPlugin
 from actors.plugins.shelf import Installed
+from actors.plugins.values import portable
 from bus.messages import Refusal
-from gateway.plugins.values import portable
 from gateway.services import Services
 
 MAX_MESSAGE = 64 << 10

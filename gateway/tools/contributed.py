@@ -9,13 +9,13 @@ from typing import Any
 import msgspec
 
 from actors.plugins.tools import CallHubTool, ListHubTools, OfferedTool
+from actors.plugins.values import portable
 from actors.relay import HUB, relay
 from actors.session.messages import GATEWAY
 from actors.session.summary import Session
 from bus.messages import Refusal
 from gateway.plugins.offers import offered, run_tool
 from gateway.plugins.serving import CALL_SECONDS, MAX_REQUEST
-from gateway.plugins.values import portable
 from gateway.services import Services
 from gateway.tools.approval import approve
 from gateway.tools.registry import Call, Tool, find_tool

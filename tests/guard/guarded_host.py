@@ -60,7 +60,7 @@ def note_once_let_go(*arguments):
 
 if __name__ == "__main__":
     capacity.measure_machine = measure_or_crash
-    Driver._read = read_unless_held
+    Driver._read, Driver.output_grew = read_unless_held, Driver.output_waits
     oversight.note_intervention = note_once_let_go
     helpers.FIRST_BACKOFF_MS = 20
     main()

@@ -35,7 +35,7 @@ class World:
     @property
     def agent(self):
         return self.record.run and SimpleNamespace(
-            wrapper=SimpleNamespace(prompt=self.take_prompt, steer=self.take_steer),
+            wrapper=SimpleNamespace(prompt=self.take_prompt, steer=self.take_steer, is_stalled=False),
             run=self.record.run,
             stage_effects=lambda: False,
             is_ending=False,

@@ -3,10 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from actors.plugins.tools import CallHubTool
+from actors.plugins.values import MAX_NESTING, portable
 from actors.relay import Relay
 from bus.codec import Envelope, decode, encode
 from bus.messages import Refusal
-from gateway.plugins.values import MAX_NESTING, portable
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)

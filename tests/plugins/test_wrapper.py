@@ -15,7 +15,8 @@ from wrappers.plugin.rendering import REQUEST
 from wrappers.plugin.wrapper import MAX_RECORD, MAX_STATE, NoAnswer, PluginState, PluginWrapper
 from wrappers.prompt import Image, Prompt
 from wrappers.timeline.items import Answer
-from wrappers.timeline.timeline import Timeline, TimelineState
+from wrappers.timeline.state import TimelineState
+from wrappers.timeline.timeline import Timeline
 from wrappers.wrapper import InvalidAnswer
 
 HARNESS = plugin_harness(

@@ -21,7 +21,8 @@ from wrappers.effects import WriteLine
 from wrappers.harness import Start
 from wrappers.prompt import Prompt
 from wrappers.timeline.items import Answer
-from wrappers.timeline.timeline import Timeline, TimelineState
+from wrappers.timeline.state import TimelineState
+from wrappers.timeline.timeline import Timeline
 
 PATIENCE = 60
 

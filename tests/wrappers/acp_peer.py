@@ -10,7 +10,8 @@ from wrappers.effects import WriteLine
 from wrappers.harness import Start
 from wrappers.prompt import Prompt
 from wrappers.timeline.operations import Append, Put
-from wrappers.timeline.timeline import Timeline, TimelineState
+from wrappers.timeline.state import TimelineState
+from wrappers.timeline.timeline import Timeline
 
 OWN_AGENT = acp_harness("own", "Own", ["own"])
 SESSION = "s1"

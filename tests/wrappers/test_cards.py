@@ -15,7 +15,8 @@ from wrappers.forms import filled
 from wrappers.timeline.items import Answer, Assistant
 from wrappers.timeline.operations import Remove
 from wrappers.timeline.retraction import retract, trace
-from wrappers.timeline.timeline import Timeline, TimelineState
+from wrappers.timeline.state import TimelineState
+from wrappers.timeline.timeline import Timeline
 from wrappers.wrapper import InvalidAnswer
 
 SECRET = "correct horse"

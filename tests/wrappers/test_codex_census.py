@@ -14,7 +14,8 @@ from wrappers.codex.state import CodexState
 from wrappers.codex.wrapper import DELTAS, CodexWrapper
 from wrappers.harness import Start
 from wrappers.timeline.items import Assistant, Notice, Request
-from wrappers.timeline.timeline import Timeline, TimelineState
+from wrappers.timeline.state import TimelineState
+from wrappers.timeline.timeline import Timeline
 
 PLACE = {"threadId": "main", "turnId": "turn"}
 

@@ -5,7 +5,8 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from tests.support.timeline_copy import TimelineCopy
 from wrappers.timeline.diffs import diff_between
 from wrappers.timeline.items import Assistant, Request, Tool
-from wrappers.timeline.timeline import Timeline, TimelineState
+from wrappers.timeline.state import TimelineState
+from wrappers.timeline.timeline import Timeline
 
 keys = st.sampled_from("abc")
 

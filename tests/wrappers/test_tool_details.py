@@ -13,7 +13,8 @@ from tests.support.waiting import until
 from wrappers.timeline.images import MAX_IMAGE_BYTES, NOT_KEPT, Images, from_base64, from_file
 from wrappers.timeline.items import Request, Tool
 from wrappers.timeline.sleeps import sleep_ms
-from wrappers.timeline.timeline import Timeline, TimelineState
+from wrappers.timeline.state import TimelineState
+from wrappers.timeline.timeline import Timeline
 
 PNG = base64.b64decode(PIXEL)
 VIEWERS = {

@@ -20,7 +20,8 @@ from wrappers.jsonrpc import RequestId
 from wrappers.process.agent import RUN_VARIABLE
 from wrappers.process.tree import end_tree
 from wrappers.timeline.items import User
-from wrappers.timeline.timeline import Timeline, TimelineState
+from wrappers.timeline.state import TimelineState
+from wrappers.timeline.timeline import Timeline
 from wrappers.wrapper import Json
 
 PATIENCE = 20.0

@@ -12,7 +12,8 @@ from wrappers.claude.records import Record, Role, as_typed, output_of, tagged
 from wrappers.claude.state import ClaudeState
 from wrappers.timeline.compaction import COMPACT_PROMPT
 from wrappers.timeline.items import Compaction, Item, Notice, Plan, Tool, User
-from wrappers.timeline.timeline import Timeline, TimelineState
+from wrappers.timeline.state import TimelineState
+from wrappers.timeline.timeline import Timeline
 from wrappers.wrapper import Json
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from msgspec import Struct, convert, field, to_builtins
 from msgspec.structs import force_setattr, replace
 
 from wrappers.timeline.anchors import Anchor
@@ -27,50 +26,12 @@ from wrappers.timeline.items import (
 )
 from wrappers.timeline.operations import Append, ItemOperation, Put, Remove
 from wrappers.timeline.quota import MAX_WINDOWS, Reading, Verdict, Window
-from wrappers.timeline.settings import SettingsState
 from wrappers.timeline.sleeps import wakes_at
-from wrappers.timeline.snapshots import SnapshotState
-from wrappers.timeline.steers import SteersState
+from wrappers.timeline.state import End, TimelineState
 from wrappers.timeline.tasks import MAX_TASKS, Task
+from wrappers.timeline.untrusted import check_types, count_name, only_text
 
-MAX_UNKNOWN_NAMES = 100
 REDACTED = "[redacted]"
-
-
-class End(Struct, frozen=True):
-    """The item with which a turn ended unasked, or with which a failure was told."""
-
-    item: int
-    failed: bool
-    by_guard: bool = False
-    by_budget: bool = False
-
-
-class TimelineState(Struct):
-    """All that a timeline needs to carry on after a restart."""
-
-    last_id: int = 0
-    turns: int = 0
-    turn_started: int | None = None
-    failure: Failure | None = None
-    last_end: End | None = None
-    alert: End | None = None  # the latest of those that told of trouble beside a turn
-    last_outcome: Outcome | None = None  # of the latest turn that has ended
-    fallback: str | None = None  # the latest notice that another model answered
-    verdict: Verdict | None = None
-    facts: Facts = field(default_factory=Facts)
-    snapshots: SnapshotState = field(default_factory=SnapshotState)
-    open: dict[str, OpenItem] = {}
-    lasting: set[str] = set()
-    unknown: dict[str, int] = {}
-    sources: dict[str, list[int]] = {}  # the items that each of the agent's latest messages made
-    steers: SteersState = field(default_factory=SteersState)
-    commands: tuple[SlashCommand, ...] = ()
-    settings: SettingsState = field(default_factory=SettingsState)
-    tip: Anchor | None = None  # the end of the agent's context, where its wrapper can name it
-    first_item: int | None = None  # of the latest turn
-    turn_anchor: Anchor | None = None  # where the context stood before that turn
-    account: str | None = None  # under which the latest run was started
 
 
 class Timeline:
@@ -117,7 +78,7 @@ class Timeline:
         A lasting item, such as a background agent's request, outlives a turn that ends by itself.
         """
         check_types(item)
-        if known := self.state.open.get(_text(key)):
+        if known := self.state.open.get(only_text(key)):
             item = replace(item, id=known.id, time=known.time)
             if type(item) is Assistant and type(known) is Assistant:
                 item = replace(item, requested_model=known.requested_model, effort=known.effort, account=known.account)
@@ -163,7 +124,7 @@ class Timeline:
         if item is None or not text:
             return
         pieces = self._pieces.setdefault(key, [])
-        pieces.append(_text(text))
+        pieces.append(only_text(text))
         if self.secrets and self._redact_across(key, item.text, pieces):
             return
         if item.id != self._streak_id:
@@ -268,7 +229,7 @@ class Timeline:
         return self.anchor if self.anchor.conversation and not self.facts.conversation else None
 
     def reach(self, conversation: str, at: str) -> None:
-        self.state.tip = Anchor(_text(conversation), _text(at))
+        self.state.tip = Anchor(only_text(conversation), only_text(at))
 
     def lose_context(self) -> None:
         self.state.tip = None
@@ -381,25 +342,6 @@ class Timeline:
                 self.update(key, text=(start + "".join(pieces)).replace(secret, REDACTED))
                 return True
         return False
-
-
-def count_name(counts: dict[str, int], name: str) -> None:
-    """The names are an agent's, so their length and number are bounded."""
-    name = name[:100]
-    if name not in counts and len(counts) >= MAX_UNKNOWN_NAMES:
-        name = "(other)"
-    counts[name] = counts.get(name, 0) + 1
-
-
-def check_types(value: Struct) -> None:
-    """Structs do not check what they are made with, and a wrong type from an agent would be saved and fail to load."""
-    convert(to_builtins(value), type(value))
-
-
-def _text(value: str) -> str:
-    if type(value) is not str:
-        raise TypeError(f"expected text, not {type(value).__name__}")
-    return value
 
 
 def status_when_abandoned(item: OpenItem, outcome: Outcome) -> str:

@@ -39,5 +39,6 @@ def test_the_page_asks_once_and_then_reverts_and_opens_a_terminal(host, open_pag
     expect(page.locator(".terminal-frame")).to_have_attribute("data-status", "ended")
 
     page.goto("settings")
-    page.get_by_role("switch", name="Allow on local").uncheck()
+    expect(switch := page.get_by_role("switch", name="Allow on local")).to_be_checked()
+    switch.uncheck()
     until(lambda: host.get("/keeper")["switch"] == "off")
