@@ -3,7 +3,7 @@ BIN := .venv/bin
 WEB := frontend/web
 PAGE_SOURCES := $(shell find $(WEB) -type f -not -path '*/node_modules/*' -not -path '*/dist/*')
 
-.PHONY: run test check check-python check-page bench wheel page system-packages
+.PHONY: run test check check-python check-page bench bench-peers wheel page system-packages
 
 run: .venv/installed page
 	$(BIN)/outrider serve
@@ -26,6 +26,9 @@ check-page: $(WEB)/node_modules/.package-lock.json
 
 bench: .venv/installed-dev page
 	$(BIN)/python -m bench $(ROWS)
+
+bench-peers: .venv/installed-dev page
+	$(BIN)/python -m bench.peers $(PEERS) $(ROWS)
 
 wheel: .venv/installed-dev
 	$(BIN)/python -m build --wheel

@@ -58,6 +58,11 @@ async def relay(fresh: Fresh) -> Rows:
         yield f"{name}: CPU µs a record", cpu_us
 
 
+async def aftermath(fresh: Fresh) -> Rows:
+    cpu_us, _ = await _load(fresh, 8, 1, "records", 2_000, rate=0, afterwards=PAST_START_UP)
+    yield f"Relay to 1 client, with all work of the next {PAST_START_UP} s: CPU µs a record", cpu_us
+
+
 async def deltas(fresh: Fresh) -> Rows:
     cpu_us, _ = await _load(fresh, 8, 1, "deltas", 2_000, rate=0)
     yield "Token deltas, 400 KB messages: CPU µs each", cpu_us
@@ -123,7 +128,7 @@ async def crash(fresh: Fresh) -> Rows:
         yield "Server killed mid-turn: of 1,000 records, missing from the history", records - len(kept)
 
 
-GROUPS = (start, memory, relay, deltas, delay, listing, reading, scripts, crash)
+GROUPS = (start, memory, relay, aftermath, deltas, delay, listing, reading, scripts, crash)
 
 
 async def _serving(contender: Contender, sessions: int) -> tuple[Listener, list[str]]:
@@ -143,7 +148,9 @@ async def _add_sessions(contender: Contender, client: Listener, number: int) -> 
     return sessions
 
 
-async def _load(fresh: Fresh, agents: int, clients: int, verb: str, each: int, rate: int) -> tuple[float, list[float]]:
+async def _load(
+    fresh: Fresh, agents: int, clients: int, verb: str, each: int, rate: int, afterwards: float = AFTERMATH
+) -> tuple[float, list[float]]:
     """Return the CPU for each record that arrived, and the delays, in a round that follows one to warm up."""
     async with fresh() as contender:
         if verb == "deltas" and not contender.relays_deltas:
@@ -152,19 +159,21 @@ async def _load(fresh: Fresh, agents: int, clients: int, verb: str, each: int, r
         listeners = [first, *[await contender.listen(sessions) for _ in range(clients - 1)]]
         await asyncio.sleep(4)
 
-        async def play(records: int, rate: int) -> float:
+        async def play(records: int, rate: int, rest: float) -> float:
             for listener in listeners:
                 listener.delays_ms, listener.heard = {}, time.monotonic()
             before = contender.cpu_seconds()
-            await asyncio.gather(*(contender.prompt(first, each, f"{verb} {records} {rate}") for each in sessions))
+            await asyncio.gather(
+                *(contender.prompt(first, session, f"{verb} {records} {rate}") for session in sessions)
+            )
             for listener in listeners:
                 while len(listener.delays_ms) < agents * records and time.monotonic() - listener.heard < SILENCE:
                     await asyncio.sleep(0.1)
-            await asyncio.sleep(AFTERMATH)
+            await asyncio.sleep(rest)
             return contender.cpu_seconds() - before
 
-        await play(50, 50)
-        spent = await play(each, rate)
+        await play(50, 50, AFTERMATH)
+        spent = await play(each, rate, afterwards)
         delays = [delay for listener in listeners for delay in listener.delays_ms.values()]
         return spent / (len(delays) / clients) * 1e6, delays
 
