@@ -11,7 +11,7 @@ from gateway.plugins.serving import CALL_SECONDS, ask_server
 from gateway.relay import grant
 from gateway.services import Services
 
-ACTING = frozenset({"files.write", "network", "sessions.prompt", "address"})
+ACTING = frozenset({"files.write", "network", "sockets", "sessions.prompt", "address"})
 """A plugin with one of these can act for an agent where the agent itself may not, as in plan mode."""
 
 _lent: dict[tuple[str, str], asyncio.Task[Any]] = {}

@@ -233,6 +233,14 @@ def test_plugins_serve_a_member_host(fleet, tmp_path):
     assert PUPPET in listed
 
 
+def test_a_tool_asks_first_if_its_server_can_reach_the_systems_sockets(stand_in_host, tmp_path):
+    host = stand_in_host
+    install(host, puppet(tmp_path, "sockets"))
+    session = host.run("demo", f"[[outrider {PUPPET}.echo {{}}]]")
+    assert host.wait(session) == "requires_action"
+    assert [item["title"] for item in host.items(session, "request")] == [f"Use the tool {PUPPET}.echo"]
+
+
 def test_a_host_uses_the_hubs_tools_only_for_its_own_sessions_and_a_repeat_runs_once(fleet, tmp_path):
     hub, other, tool = fleet.hub, fleet.add("other"), f"{PUPPET}.echo"
     install(hub, puppet(tmp_path))
