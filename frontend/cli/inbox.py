@@ -12,7 +12,7 @@ undo_option = click.option("--undo", is_flag=True, help="Take the mark off.")
 
 
 @click.command()
-@click.option("--dismiss", is_flag=True, help="Then mark the failures and finished turns as seen.")
+@click.option("--dismiss", is_flag=True, help="Then mark all but the open requests as seen.")
 @json_option
 @with_api
 def inbox(api: Api, dismiss: bool, as_json: bool) -> None:
@@ -21,7 +21,7 @@ def inbox(api: Api, dismiss: bool, as_json: bool) -> None:
     rows = entries if as_json else [*_parked(api), *map(_row, entries)]
     show_table(rows, as_json, ["session", "item", "kind", "host", "title", "what"])
     for entry in entries if dismiss else ():
-        if entry["kind"] in ("failure", "finished", "guard") and entry["session"]["state"] != "stale":
+        if entry["kind"] not in ("approval", "question") and entry["session"]["state"] != "stale":
             api.patch(f"/sessions/{entry['session']['id']}", seen=entry["item"])
 
 

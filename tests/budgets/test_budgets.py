@@ -41,6 +41,8 @@ def test_a_runaway_turn_is_cut_and_goes_on_once_after_a_kill_and_a_raise(host, m
     [entry] = host.get("/inbox")
     assert entry["kind"] == "budget"
     assert f"of {limit} tokens" in entry["preview"]
+    host.cli("inbox", "--dismiss")
+    assert host.get("/inbox") == []
 
     host.restart()
     assert "This session's budget is spent" in host.cli("send", session, "sent while paused").stderr
