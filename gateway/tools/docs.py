@@ -20,7 +20,8 @@ class Reading(Struct, forbid_unknown_fields=True):
 @tool("docs", "Outrider's manual")
 async def docs(call: Call, arguments: Reading) -> str:
     """List the pages of Outrider's manual, or read one. A long page comes in parts, and says where the next starts."""
-    pages = {file.stem: file for file in sorted((IN_WHEEL if IN_WHEEL.is_dir() else IN_CHECKOUT).glob("*.md"))}
+    folder = IN_WHEEL if IN_WHEEL.is_dir() else IN_CHECKOUT
+    pages = {str(file.relative_to(folder).with_suffix("")): file for file in sorted(folder.rglob("*.md"))}
     if arguments.page is None:
         return "\n".join(f"{name}: {_heading(file)}" for name, file in pages.items())
     if (file := pages.get(arguments.page.removesuffix(".md"))) is None:

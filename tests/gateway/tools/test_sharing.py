@@ -44,7 +44,8 @@ def test_tasks_and_published_files_cross_hosts_and_outlast_a_restart(fleet):
     assert hub.api.get(f"{path}/报告 1.html", headers={"authorization": ""}).status_code == 401
     assert hub.api.get(f"/sessions/{parent}/published/%2E%2E/journal.db").status_code == 403
 
-    assert "tools: Tools for agents" in laptop.cli("tool", "docs", "--session", parent).stdout
+    pages = laptop.cli("tool", "docs", "--session", parent).stdout
+    assert "tools: Tools for agents" in pages and "harnesses/codex: Codex" in pages
     part = json.loads(laptop.cli("tool", "docs", "page=tools", "offset=2", "--session", parent, "--json").stdout)
     assert part.startswith("Tools for agents") and "no such page" in call(laptop, parent, "docs", page="../README")
 
