@@ -16,6 +16,7 @@ class Home:
         self.config = path / "config.toml"
         self.lock = path / "host.lock"
         self.socket = path / "host.sock"
+        self.output = path / "host.log"
         self.loop_stack = path / "loop-stack.txt"
         self.journal = path / "journal.db"
         self.catalogue = path / "catalogue.db"

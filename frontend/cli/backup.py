@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 import click
 
-from frontend.cli.api import Api, Failure
+from frontend.cli.api import Api, Failure, with_api
 from frontend.cli.files import copy_whole, replacing
 from frontend.cli.output import json_option, moment, one_line, show
 from gateway.backup.contents import LEFT_OUT_HEADER, MAKING_SECONDS, BackupError
@@ -31,23 +31,19 @@ def _failing() -> Iterator[None]:
         raise Failure(str(error)) from None
 
 
-def _url() -> str | None:
-    url: str | None = click.get_current_context().find_root().params["url"]
-    return url
-
-
 @click.command()
 @click.argument("file", required=False, type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 @click.option("--host", metavar="NAME", help="Back up this host of the fleet.")
 @click.option("--overwrite", is_flag=True, help="Replace FILE if it exists.")
 @json_option
-def backup(file: Path | None, host: str | None, overwrite: bool, as_json: bool) -> None:
+@with_api
+def backup(api: Api, file: Path | None, host: str | None, overwrite: bool, as_json: bool) -> None:
     """Write a host's data to an archive, without credentials. The host may be running.
 
     FILE - writes to standard output. Default: outrider-DATE-TIME.tar.gz.
     """
     file = file or Path(time.strftime("outrider-%Y%m%d-%H%M%S.tar.gz"))
-    write: Writer = partial(_fetch, Api(_url()), host) if host or _url() else _write_local
+    write: Writer = partial(_fetch, api, host) if host or api.url else _write_local
     with _failing():
         if file == Path("-"):
             left_out = _to_standard_output(write)
@@ -105,7 +101,7 @@ def restore(file: BinaryIO, replace: bool, as_json: bool) -> None:
     """
     from gateway.backup.restoring import restore_archive
 
-    if _url():
+    if click.get_current_context().find_root().params["url"]:
         raise click.UsageError("Run this on the machine whose home is to be restored, and without --url.")
     home = Home.find()
     with _failing():

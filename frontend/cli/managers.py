@@ -29,7 +29,7 @@ class Job:
     @property
     def log(self) -> Path:
         """For standard error, where there is no journal."""
-        return self.home.path / "host.log"
+        return self.home.output
 
 
 class Manager(ABC):

@@ -49,6 +49,7 @@ KIND_OF: dict[str, Kind] = {
     "ballast": "transient",
     "loop-stack.txt": "transient",
     "tools.port": "transient",
+    "host.log": "transient",
     "host.lock": "transient",
     "host.sock": "transient",
     "catalogue.db*": "transient",
