@@ -23,6 +23,7 @@ from bench import (
     search,
     sidebar,
     stores,
+    sweep,
     terminal,
     transcripts,
     workflows,
@@ -59,6 +60,7 @@ ALL = (
     ledger.ledger,
     ledger.intake,
     workflows.workflows,
+    sweep.sweep,
 )
 GROUPS = {group.__name__: group for group in ALL}
 
