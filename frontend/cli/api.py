@@ -62,8 +62,13 @@ class Api:
         self._tls = _trust() if self._parts.scheme == "https" else None
 
     def get(self, path: str, /, **query: object) -> Any:
+        return json.loads(self.get_json(path, **query))
+
+    def get_json(self, path: str, /, **query: object) -> bytes:
+        """Return the answer undecoded."""
         given = {name: value for name, value in query.items() if value is not None}
-        return self.request("GET", f"{path}?{urlencode(given, errors='replace')}")
+        with self.respond("GET", f"{path}?{urlencode(given, errors='replace')}") as response:
+            return self._read_json(response)
 
     def post(self, path: str, **body: object) -> Any:
         return self._send("POST", path, body)
@@ -99,7 +104,7 @@ class Api:
 
     def request(self, method: str, path: str, body: Body = None) -> Any:
         with self.respond(method, path, body) as response:
-            return self._decode(response)
+            return json.loads(self._read_json(response))
 
     @contextmanager
     def respond(self, method: str, path: str, body: Body = None) -> Iterator[HTTPResponse]:
@@ -114,17 +119,17 @@ class Api:
                 )
                 response = connection.getresponse()
             if response.status != 200:
-                problem = self._decode(response)
+                problem = json.loads(self._read_json(response))
                 raise Failure(problem["reason"], problem["code"])
             yield response
 
-    def _decode(self, response: HTTPResponse) -> Any:
+    def _read_json(self, response: HTTPResponse) -> bytes:
         if response.getheader("content-type") != "application/json":
             raise Unreachable(
                 f"{self.url} answered {response.status} {response.reason}, and not as an Outrider host does."
             )
         with _answering():
-            return json.loads(response.read())
+            return response.read()
 
     def socket_options(self, path: str) -> Json:
         """Return the arguments with which ``websockets`` connects to a socket route."""

@@ -8,6 +8,7 @@ from frontend.cli.api import Api, Failure, Json, Unreachable, with_api
 from frontend.cli.hung_host import check_for_a_hang
 from frontend.cli.output import json_option, show_table
 from frontend.cli.serve import PAGE
+from frontend.cli.session_list import Examined, list_sessions
 from frontend.cli.sessions import describe_flaw
 from gateway.home import Home
 
@@ -60,7 +61,7 @@ def _store_findings(api: Api, host: str) -> Iterator[Json]:
 
 
 def _session_findings(api: Api, host: str) -> Iterator[Json]:
-    for session in (each for each in api.get("/sessions") if each["host"] == host):
+    for session in (each for each in list_sessions(api, Examined) if each["host"] == host):
         for fault in session["agent"]["faults"] if session["pid"] else ():
             yield _finding(
                 fault["kind"], "note", f"{fault['name']} failed in {session['id']}. {fault['reason']}".strip()

@@ -20,11 +20,17 @@ def plain(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return plain(text).replace("\n", "\\n").replace("\t", " ")
+    return text if text.isprintable() else plain(text).replace("\n", "\\n").replace("\t", " ")
 
 
 def as_json_text(value: object) -> str:
-    return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", json.dumps(value, ensure_ascii=False))
+    return _escaped(json.dumps(value, ensure_ascii=False))
+
+
+def _escaped(json_text: str) -> str:
+    if json_text.isascii() and "\x7f" not in json_text:  # JSON itself escapes the other controls of ASCII
+        return json_text
+    return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", json_text)
 
 
 def moment(epoch_ms: int) -> str:
@@ -40,20 +46,25 @@ def show(value: object, as_json: bool, text: str) -> None:
         sys.stdout.write(line + "\n")
 
 
+def show_json_text(json_text: str) -> None:
+    print(_escaped(json_text))
+
+
 def show_table(
     rows: Sequence[dict[str, Any]], as_json: bool, columns: Sequence[str], right: Container[str] = ()
 ) -> None:
     if as_json:
         return show(rows, True, "")
-    cells = [[column.upper() for column in columns]]
-    cells += [["" if row[column] is None else one_line(str(row[column])) for column in columns] for row in rows]
-    aligned = (_align(column, name in right) for name, column in zip(columns, zip(*cells, strict=True), strict=True))
-    return show(None, False, "\n".join("  ".join(line).rstrip() for line in zip(*aligned, strict=True)))
+    aligned = (_align([name.upper(), *(row[name] for row in rows)], name in right) for name in columns)
+    return print("\n".join(["  ".join(line).rstrip() for line in zip(*aligned, strict=True)]))
 
 
-def _align(column: Sequence[str], right: bool) -> list[str]:
-    widest, pad = max(map(_width, column)), str.rjust if right else str.ljust
-    return [pad(cell, widest - _width(cell) + len(cell)) for cell in column]
+def _align(column: list[object], right: bool) -> list[str]:
+    texts = ["" if value is None else str(value) for value in column]
+    cells = {text: one_line(text) for text in set(texts)}  # a long column mostly repeats itself
+    widest, pad = max(map(_width, cells.values())), str.rjust if right else str.ljust
+    padded = {text: pad(cell, widest - _width(cell) + len(cell)) for text, cell in cells.items()}
+    return [padded[text] for text in texts]
 
 
 def _width(text: str) -> int:

@@ -12,7 +12,7 @@ import click
 
 from frontend.cli.api import Api, Failure, Json, with_api
 from frontend.cli.attachments import file_option, upload_all
-from frontend.cli.output import json_option, moment, no_answer, plain, show, show_table
+from frontend.cli.output import json_option, moment, no_answer, plain, show, show_json_text, show_table
 
 LONG_POLL = 60.0
 STORED_PAGE = 1_000
@@ -105,7 +105,11 @@ def _was_revoked(api: Api, failure: Failure, summary: Json) -> bool:
 @with_api
 def ls(api: Api, stored: bool, limit: int | None, as_json: bool) -> None:
     """List sessions, the latest first."""
-    sessions = api.get("/sessions", limit=limit)
+    if as_json and not stored:
+        return show_json_text(api.get_json("/sessions", limit=limit).decode())
+    from frontend.cli.session_list import Listed, list_sessions
+
+    sessions = list_sessions(api, Json if as_json else Listed, limit)
     if stored:
         sessions = sorted([*sessions, *_stored(api, limit)], key=lambda each: -each["updated"])[:limit]
     for session in () if as_json else sessions:
@@ -119,7 +123,7 @@ def ls(api: Api, stored: bool, limit: int | None, as_json: bool) -> None:
             session["state"] += " (asleep)"
         elif session.get("external"):
             session["state"] = "external"
-    show_table(sessions, as_json, ["id", "harness", "host", "cwd", "title", "state"])
+    return show_table(sessions, as_json, ["id", "harness", "host", "cwd", "title", "state"])
 
 
 @click.command()
