@@ -3,6 +3,7 @@
 import inspect
 import re
 import sys
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -17,6 +18,7 @@ from gateway.version import PREFIX, VERSION
 Json = dict[str, Any]
 
 
+@cache
 def document() -> Json:
     import_all()
     endpoints = sorted(ENDPOINTS, key=lambda endpoint: endpoint.function.__module__)

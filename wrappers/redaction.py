@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from wrappers.timeline.timeline import REDACTED
@@ -37,6 +37,7 @@ def redact(text: str) -> str:
     return text
 
 
+@lru_cache(1_024)
 def _names_secret(name: str) -> bool:
     return bool(re.search(_NAME, name, re.IGNORECASE))
 
@@ -46,6 +47,7 @@ class Redactor:
 
     def __init__(self, environment: Mapping[str, str]) -> None:
         self._environment = environment
+        self._text_of_data = lru_cache(1_024)(self.text)  # keys and most values come again and again
 
     @cached_property
     def _secrets(self) -> list[str]:
@@ -64,12 +66,12 @@ class Redactor:
     def data(self, value: Any, name: str = "") -> Any:
         """Redact decoded JSON or TOML. ``name`` is the key of the value, or the option before it."""
         if isinstance(value, dict):
-            return {self.text(key): self.data(each, key) for key, each in value.items()}
+            return {self._text_of_data(key): self.data(each, key) for key, each in value.items()}
         if isinstance(value, list):
             options = [each if isinstance(each, str) and re.fullmatch(r"-[\w-]+", each) else name for each in value]
             return [self.data(each, before) for each, before in zip(value, [name, *options], strict=False)]
         if isinstance(value, str):
-            return REDACTED if value and _names_secret(name) else self.text(value)
+            return REDACTED if value and _names_secret(name) else self._text_of_data(value)
         return value
 
 
