@@ -2,6 +2,8 @@
 
 from concurrent.futures import Future
 
+import msgspec
+
 from actors.clock import now
 from actors.fleet.messages import FLEET, Host, HostRevoked, ListHosts, ReportSessions
 from actors.guard.messages import ReportParked
@@ -18,7 +20,7 @@ from actors.session.summary import Session
 from actors.store.messages import StoresChanged
 from bus.actor import handler
 from bus.address import host_of
-from bus.messages import LinkChanged
+from bus.messages import LinkChanged, Refusal
 from bus.office import OFFICE, Subscribe
 from bus.supervisor import Cell
 from bus.tasks import TaskActor
@@ -56,8 +58,8 @@ class GatewayActor(TaskActor):
                 self._directory.update(host.name, _stale(self._remembered.recall(host.name), host.last_seen))
         self.ask(self.node.address(JOURNAL), ListSessions(), self._sessions_listed)
 
-    def _sessions_listed(self, done: Future[list[Session]]) -> None:
-        self._directory.update(self.node.name, done.result())
+    def _sessions_listed(self, done: Future[bytes]) -> None:
+        self._directory.update(self.node.name, _decoded(done.result()))
         self._directory.filled.set()
 
     @handler
@@ -70,7 +72,7 @@ class GatewayActor(TaskActor):
 
     @handler
     def report_sessions(self, message: ReportSessions) -> None:
-        self._directory.update(host := host_of(self.sender), message.sessions, whole=message.whole)
+        self._directory.update(host := host_of(self.sender), _decoded(message.sessions), whole=message.whole)
         self._remembered.note_change(host)
 
     @handler
@@ -155,6 +157,13 @@ class GatewayActor(TaskActor):
         self._tell_plugins(SupplyHost(message.name, revoked=True))
         self._directory.update(message.name, [], whole=True)
         self._remembered.note_change(message.name)
+
+
+def _decoded(sessions: bytes) -> list[Session]:
+    try:
+        return msgspec.json.decode(sessions, type=list[Session])
+    except (ValueError, RecursionError) as error:
+        raise Refusal("bad_request", f"The list of sessions is malformed: {str(error)[:200]}") from None
 
 
 def _stale(sessions: list[Session], last_seen: int | None) -> list[Session]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from actors.guard.shapes import HelperReading
 from actors.jobs.shapes import ParkedJob
+from actors.journal.messages import Preview, UnreadEnd
 from actors.plugins.shelf import Shelf
 from actors.session.messages import GATEWAY, session_address
 from actors.session.summary import Session
@@ -41,6 +42,8 @@ class Services:
         self.plugin_listeners: set[Callable[[], None]] = set()
         """Called when the list of plugins may have changed."""
         self.plugin_board = Board(node)
+        self.previews: dict[UnreadEnd, Preview] = {}
+        """Those that the inbox has read, until they are seen."""
         self.parked: dict[str, tuple[HelperReading, ...]] = {}
         """Each host's parked helpers, as it last reported them."""
         self.parked_jobs: dict[str, tuple[ParkedJob, ...]] = {}

@@ -93,7 +93,7 @@ class BudgetsActor(Actor):
         self._counter.forget()
         self._review_soon()
         if message.from_stores and any(budget.is_default for budget in self._book.terms.budgets):
-            self._alert(self._unfinished().intersection(message.from_stores))
+            self._alert(self._at_work().intersection(message.from_stores))
 
     def _all_but(self, subject: Subject) -> list[Budget]:
         if self._standing.spoke:
@@ -176,7 +176,7 @@ class BudgetsActor(Actor):
         balances = [self._counter.balance(budget) for budget in terms.budgets]
         levels = [(balance.level, balance.renews_at) for balance in balances]
         if levels != self._levels:
-            self._alert(self._unfinished() | self._paused)
+            self._alert(self._at_work() | self._paused)
             self._levels, self._paused = levels, set()
         may_hold = (each for each in balances if each.level == "spent" or each.budget.is_default)
         self._await_midnight(min((each.renews_at for each in may_hold if each.renews_at), default=None))
@@ -196,8 +196,9 @@ class BudgetsActor(Actor):
             self.later(min((at - now()) / 1000, LONGEST_SLEEP), ring)
         self._midnight = at
 
-    def _unfinished(self) -> set[str]:
-        return set(self.call(self.node.address(JOURNAL), ListUnfinished()))
+    def _at_work(self) -> set[str]:
+        """A session at rest looks at its budgets by itself, before its next prompt."""
+        return set(self.call(self.node.address(JOURNAL), ListUnfinished(at_work=True)))
 
     def _alert(self, sessions: Iterable[str]) -> None:
         for session in sessions:

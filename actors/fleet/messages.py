@@ -7,7 +7,6 @@ from msgspec import Meta, Struct
 from actors.guard.shapes import HelperReading
 from actors.jobs.shapes import ParkedJob
 from actors.session.messages import GATEWAY
-from actors.session.summary import Session
 from actors.vitals import Vitals
 from bus.messages import Ask, Message, Secret
 
@@ -93,8 +92,11 @@ class ReportVitals(Message, frozen=True):
 
 
 class ReportSessions(Ask[None], frozen=True):
-    """The summaries that have changed on the sender's host or, with ``whole``, all of them."""
+    """The summaries that have changed on the sender's host or, with ``whole``, all of them.
+
+    They travel as a JSON list, which costs a tenth of what CBOR does.
+    """
 
     from_hosts: ClassVar[str] = GATEWAY
-    sessions: list[Session]
+    sessions: bytes
     whole: bool

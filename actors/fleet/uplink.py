@@ -2,6 +2,8 @@
 
 from concurrent.futures import Future
 
+import msgspec
+
 from actors.fleet.messages import FLEET, ReportSessions, ReportVitals
 from actors.guard.messages import ReportParked
 from actors.jobs.messages import ReportParkedJobs
@@ -75,12 +77,12 @@ class UplinkActor(LoopActor):
             self._busy, self._hub_needs_all = True, False
             self.ask(self.node.address(JOURNAL), ListSessions(), self._listed)
         elif self._changed:
-            self._send(list(self._changed.values()), whole=False)
+            self._send(msgspec.json.encode(list(self._changed.values())), whole=False)
 
-    def _listed(self, done: Future[list[Session]]) -> None:
+    def _listed(self, done: Future[bytes]) -> None:
         self._send(done.result(), whole=True)
 
-    def _send(self, sessions: list[Session], *, whole: bool) -> None:
+    def _send(self, sessions: bytes, *, whole: bool) -> None:
         self._changed, self._busy = {}, bool(self._hub)
         if self._hub:
             self.ask(f"{self._hub}/{GATEWAY}", ReportSessions(sessions, whole), self._reported)

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
 from actors.journal.branching import rearrange, turn_headings
 from actors.journal.charges import as_batch, ingest, record_charges, sightings
@@ -24,7 +23,9 @@ from actors.journal.messages import (
     LoadPrompt,
     LoadSession,
     Payer,
+    Preview,
     ReadItems,
+    ReadPreviews,
     ReadTurnHeadings,
     RecentPrompts,
     RecordCharges,
@@ -34,10 +35,10 @@ from actors.journal.messages import (
     TurnHeading,
     WasUsed,
 )
+from actors.journal.previews import preview_of
 from actors.journal.runs import LoadRuns, SaveRun, load_runs, save_run
 from actors.journal.schema import ID_BITS, ID_LIMIT, connect
 from actors.runs.shapes import ManagedRun
-from actors.session.summary import Session
 from bus.actor import Actor, handler
 from bus.messages import Refusal
 from bus.supervisor import Cell
@@ -49,6 +50,9 @@ RECENT_PROMPTS, RECENT_BYTES = 100, 16 * PAGE_BYTES
 UNDER_CALL = """items INDEXED BY items_by_parent
     WHERE CAST(substr(item, -2) AS TEXT) GLOB '[0-9]}'
     AND json_extract(CAST(item AS TEXT), '$.parent') = :parent AND"""
+
+AT_WORK = """json_extract(CAST(summary AS TEXT), '$.state', '$.queue', '$.agent.busy', '$.agent.tasks')
+    != '["idle",[],false,[]]'"""
 
 
 class Journal(Actor):
@@ -195,10 +199,14 @@ class Journal(Actor):
         return turn_headings(self._database, message.session)
 
     @handler
-    def list_sessions(self, message: ListSessions) -> list[Session]:
-        decode = msgspec.json.Decoder(Session).decode
-        rows = self._database.execute("SELECT summary FROM sessions")
-        return [replace(decode(summary), host=self.node.name) for [summary] in rows]  # the host may have been renamed
+    def read_previews(self, message: ReadPreviews) -> list[Preview]:
+        return [preview_of(self._database, end) for end in message.ends]
+
+    @handler
+    def list_sessions(self, message: ListSessions) -> bytes:
+        summary = "json_set(CAST(summary AS TEXT), '$.host', ?)"  # the host may have been renamed
+        query = f"SELECT CAST(json_group_array({summary}) AS BLOB) FROM sessions"
+        return bytes(self._database.execute(query, [self.node.name]).fetchone()[0])
 
     @handler
     def list_claims(self, message: ListClaims) -> list[Claim]:
@@ -206,7 +214,8 @@ class Journal(Actor):
 
     @handler
     def list_unfinished(self, message: ListUnfinished) -> list[str]:
-        return [session for [session] in self._database.execute("SELECT id FROM sessions WHERE unfinished")]
+        query = f"SELECT id FROM sessions WHERE unfinished AND {AT_WORK if message.at_work else 'true'}"
+        return [session for [session] in self._database.execute(query)]
 
     @handler
     def was_used(self, message: WasUsed) -> bool:

@@ -152,12 +152,31 @@ class ReadTurnHeadings(Ask[list[TurnHeading]], frozen=True):
     session: str
 
 
-class ListSessions(Ask[list[Session]], frozen=True):
-    pass
+class UnreadEnd(NamedTuple):
+    session: str
+    item: int
+    failed: bool
+
+
+class Preview(NamedTuple):
+    """The start of the last answer or of the failure, and the time of the end."""
+
+    text: str
+    time: int
+
+
+class ReadPreviews(Ask[list[Preview]], frozen=True):
+    ends: list[UnreadEnd]
+
+
+class ListSessions(Ask[bytes], frozen=True):
+    """Every summary, as a JSON list."""
 
 
 class ListUnfinished(Ask[list[str]], frozen=True):
-    """The sessions that have an agent, or a prompt that waits for one."""
+    """The sessions that have an agent, or a prompt that waits for one. ``at_work`` leaves out those that only rest."""
+
+    at_work: bool = False
 
 
 class Claim(Struct, frozen=True):

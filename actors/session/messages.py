@@ -121,12 +121,10 @@ class RemoveWorktree(Ask[Session], frozen=True):
 
 
 class Attention(Struct, frozen=True):
-    """The open requests, and the words and time of the end that is unread."""
+    """The open requests, with the summary that names them."""
 
     session: Session
     requests: tuple[Request, ...]
-    preview: str = ""
-    ended: int = 0
 
 
 class ReadAttention(Ask[Attention], frozen=True):

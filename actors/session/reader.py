@@ -11,7 +11,6 @@ from actors.changes.spans import find_span
 from actors.clock import now
 from actors.journal.messages import LoadImage, LoadSession
 from actors.machine import Machine
-from actors.session.attention import attention
 from actors.session.chronicle import Chronicle, from_journal
 from actors.session.driver import Driver
 from actors.session.messages import (
@@ -122,7 +121,8 @@ class SessionReader(Actor):
 
     @handler
     def read_attention(self, message: ReadAttention) -> Attention:
-        return attention(self._existing().chronicle)
+        chronicle = self._existing().chronicle
+        return Attention(chronicle.summary(), tuple(chronicle.conversation.timeline.requests().values()))
 
     @handler
     def read_worktree(self, message: ReadWorktree) -> WorktreeStatus:

@@ -129,19 +129,20 @@ def test_a_host_cannot_speak_as_another_or_command_anyone(fleet, ticket, victim)
     with raw_host(ticket) as rogue:
         rogue.greet()
         for sender in ("honest/uplink", "hub/gateway"):
-            rogue.send("hub/gateway", sender, ReportSessions([], whole=True), 1, 30)
+            rogue.send("hub/gateway", sender, ReportSessions(b"[]", whole=True), 1, 30)
         for to, message in [
             (f"honest/session/{victim}", Close()),
             ("hub/fleet", Invite(60)),
-            ("hub/session/x", ReportSessions([], True)),
+            ("hub/session/x", ReportSessions(b"[]", True)),
         ]:
             assert rogue.ask(to, message).code == "forbidden"
+        assert rogue.ask("hub/gateway", ReportSessions(b'[{"id": 1}]', whole=True)).code == "bad_request"
         claims = [
             replace(stolen, title="taken", revision=99),
             replace(stolen, host="rogue", revision=99),
             replace(stolen, id="planted"),
         ]
-        assert rogue.ask("hub/gateway", ReportSessions(claims, whole=True)) == Reply(None)
+        assert rogue.ask("hub/gateway", ReportSessions(msgspec.json.encode(claims), whole=True)) == Reply(None)
     assert [(each["id"], each["host"], each["title"]) for each in hub.get("/sessions")] == [(victim, "honest", "hello")]
     assert ("ReportSessions", "forged") in dead_letters(hub)
 
@@ -152,7 +153,7 @@ def test_a_host_cannot_put_frames_into_another_sessions_stream(fleet, ticket, vi
     honest = {"type": "ops", "session": "own", "epoch": "e", "seq": 0, "ops": []}
     forged = [honest | {"session": victim}, honest | {"ops": [{"op": "meta", "session": hub.summary(victim)}]}]
     with raw_host(ticket) as rogue, hub.socket() as client:
-        rogue.greet().ask("hub/gateway", ReportSessions([own], whole=True))
+        rogue.greet().ask("hub/gateway", ReportSessions(msgspec.json.encode([own]), whole=True))
         client.send('{"type":"watch","session":"own"}')
         subscription, ask = rogue.receive(), rogue.receive()
         assert (type(subscription.message), type(ask.message)) == (Subscribe, CatchUp)
@@ -170,5 +171,5 @@ def test_another_bus_version_is_refused_with_both_named(fleet, ticket):
         rogue.greet(bus_version=99)
         until(lambda: hub.state_of("rogue") == "incompatible")
         assert both in hub.cli("run", "claude", "x", "--host", "rogue", status=1).stderr
-        rogue.send("hub/gateway", "rogue/uplink", ReportSessions([], whole=True))
+        rogue.send("hub/gateway", "rogue/uplink", ReportSessions(b"[]", whole=True))
         until(lambda: ("ReportSessions", "forbidden") in dead_letters(hub))

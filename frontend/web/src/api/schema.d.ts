@@ -4515,7 +4515,7 @@ export interface components {
          * InboxEntry
          * @description Something that needs the person. ``item`` is the id of the request, or of the end that is unread.
          *
-         *     ``preview`` is the start of the last answer, or the failure. It and ``request`` are empty if the host is silent.
+         *     ``preview`` is the start of the last answer, or the failure. It and ``request`` may be empty if the host is away.
          */
         InboxEntry: {
             /** @enum {unknown} */
