@@ -1,5 +1,6 @@
 """How fast an actor has been lately, in a few hundred bytes."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from itertools import accumulate
 from math import log2
@@ -51,7 +52,7 @@ class Meter:
         totals = list(accumulate(counts[bucket] for bucket in buckets))
 
         def percentile(share: float) -> float:
-            bucket = next(bucket for bucket, total in zip(buckets, totals, strict=True) if total >= share * totals[-1])
+            bucket = buckets[bisect_left(totals, share * totals[-1])]
             return round(2 ** ((bucket + 0.5) / STEPS) / 1e6, 3)
 
         age = now - self._born
