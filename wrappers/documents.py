@@ -1,6 +1,7 @@
 """Checks what people write in TOML files, with errors that name the file and the line."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -51,11 +52,20 @@ class Document(Struct, frozen=True, forbid_unknown_fields=True):
 
         try:
             values = tomllib.loads(self.text)
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+        except tomllib.TOMLDecodeError as error:
             problem = str(error).replace("end of document", f"line {len(self.text.splitlines())}")
-            raise BadDocument(f"{self.name}: {problem}") from None
+            raise BadDocument(f"{self.name}: {problem}{self._hint(problem)}") from None
+        except RecursionError:
+            raise BadDocument(f"{self.name}: a value is nested too deeply") from None
+        except ValueError:
+            raise BadDocument(f"{self.name}: a number has too many digits") from None
         with self.locating():
+            _check_integers(values, ())
             return validate(values)
+
+    def _hint(self, problem: str) -> str:
+        place = re.search(r"line (\d+), column (\d+)\)$", problem)
+        return hint_for(self.text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :]) if place else ""
 
     @contextmanager
     def locating(self) -> Iterator[None]:
@@ -76,6 +86,25 @@ class Document(Struct, frozen=True, forbid_unknown_fields=True):
                 starts = [n for n in range(at, len(lines)) for _ in opening.finditer(lines[n])]
                 at = starts[key] if key < len(starts) else at
         return at + 1
+
+
+def hint_for(rest: str) -> str:
+    """Name what a parser stumbled on, if it came with pasted text and is hard to see. ``rest`` begins there."""
+    if rest.startswith("```"):
+        return ". Remove the lines of backticks, which are Markdown's"
+    if rest[:1].isascii() or rest[0].isalpha():
+        return ""
+    return (
+        f". Type a plain space, quote or sign in place of U+{ord(rest[0]):04X} {unicodedata.name(rest[0], '')}".rstrip()
+    )
+
+
+def _check_integers(value: object, keys: Keys) -> None:
+    """TOML allows 64 bits, as the bus does, but tomllib takes any number."""
+    if isinstance(value, int) and not -(2**63) <= value < 2**63:
+        raise BadEntry(keys, "this number is out of range")
+    for key, each in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        _check_integers(each, [*keys, key])
 
 
 def convert(value: Any, kind: type[Kind], keys: Keys = ()) -> Kind:

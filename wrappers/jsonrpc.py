@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from typing import Any, ClassVar, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, convert
 
 from wrappers.wrapper import Json, Wrapper
 
@@ -47,7 +47,7 @@ class RpcWrapper(Wrapper[State]):
         elif "id" in record:
             written = len(self.effects)
             try:
-                self.on_request(record["id"], record["method"], record.get("params") or {})
+                self.on_request(convert(record["id"], RequestId), record["method"], record.get("params") or {})
             except Exception:
                 if len(self.effects) == written:  # the agent would wait for ever
                     self.refuse(record["id"], str(record["method"]))

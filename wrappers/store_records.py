@@ -11,8 +11,8 @@ from typing import BinaryIO, Generic, TypeVar
 
 import msgspec
 
+from wrappers.agent_json import valid_text
 from wrappers.store_files import BLOCK, lines_backwards, lines_forwards
-from wrappers.wrapper import valid_text
 
 MAX_HEAD = 1024 * 1024  # how far into a file its first prompt is looked for
 MAX_STRING = 256 * 1024

@@ -1,14 +1,14 @@
 """The base of every wrapper: records and commands go in, timeline operations and effects come out."""
 
 import logging
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
+from wrappers.agent_json import read_json
 from wrappers.effects import Effect, GiveUp, WriteLine
 from wrappers.failures import Cause, explain
 from wrappers.harness import Channel, Harness, Start
@@ -18,19 +18,13 @@ from wrappers.timeline.items import Answer, Choice, Failure, Notice, Request, Us
 from wrappers.timeline.settings import NAMES, PLAN_APPROVAL, Change, Offer
 from wrappers.timeline.tasks import Task
 from wrappers.timeline.timeline import Timeline
+from wrappers.timeline.untrusted import checked
 
 Json = dict[str, Any]
 State = TypeVar("State", bound=msgspec.Struct)
 
 log = logging.getLogger(__name__)
-_decode = msgspec.json.Decoder(dict[str, Any]).decode
 WRONG_SHAPE = (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError)
-_ESCAPE = re.compile(r"\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)|\\.", re.IGNORECASE)
-
-
-def valid_text(line: bytes) -> str:
-    """JavaScript agents cut long output between the halves of a surrogate pair, which is not valid text."""
-    return _ESCAPE.sub(lambda escape: "\ufffd" if escape[1] else escape[0], line.decode(errors="replace"))
 
 
 class InvalidAnswer(Exception):
@@ -130,12 +124,10 @@ class Wrapper(ABC, Generic[State]):
     def feed(self, lines: Iterable[bytes]) -> None:
         """Take whole lines of the agent's output. No line can raise: one that makes no sense is counted."""
         for line in lines:
-            try:
-                record = _decode(line)
-            except (ValueError, RecursionError):
-                if (mended := self._mend(line)) is None:
-                    continue
-                record = mended
+            if type(record := read_json(line)) is not dict:
+                if line.strip():
+                    self.timeline.count_unknown("not a JSON object")
+                continue
             try:
                 self.receive(record)
             except WRONG_SHAPE:
@@ -144,6 +136,13 @@ class Wrapper(ABC, Generic[State]):
     @abstractmethod
     def receive(self, record: Json) -> None:
         """Render a record, pass over it deliberately, or ``timeline.count_unknown`` it."""
+
+    def from_http(self, apply: Callable[[], None]) -> None:
+        """Make one of the three calls below. As in ``feed``, what makes no sense is counted."""
+        try:
+            apply()
+        except WRONG_SHAPE:
+            self.note_malformed("HTTP record")
 
     def http_connected(self) -> None:
         """The event stream is open, for the first time or again: fetch whatever it may have missed."""
@@ -163,9 +162,9 @@ class Wrapper(ABC, Generic[State]):
 
     def offer_settings(self, offers: Iterable[Offer]) -> None:
         """Replace the settings on offer. They hold the agent's words, so their types are checked."""
-        checked = msgspec.convert(msgspec.to_builtins(list(offers)), tuple[Offer, ...])
-        if checked != self.timeline.state.settings.offers:
-            self.timeline.state.settings.offers = checked
+        offered = checked(list(offers), tuple[Offer, ...])
+        if offered != self.timeline.state.settings.offers:
+            self.timeline.state.settings.offers = offered
             self.timeline.note_settings_changed()
 
     def assume_change(self) -> None:
@@ -258,12 +257,3 @@ class Wrapper(ABC, Generic[State]):
     def note_too_long(self, limit: int) -> None:
         text = f"The agent wrote a record of over {limit >> 20} MiB, which was passed over."
         self.timeline.add(Notice("record_too_long", text, level="warning"))
-
-    def _mend(self, line: bytes) -> Json | None:
-        text = valid_text(line)
-        try:
-            return _decode(text)
-        except (ValueError, RecursionError):
-            if text.strip():
-                self.timeline.count_unknown("not a JSON object")
-            return None

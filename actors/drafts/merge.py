@@ -1,17 +1,15 @@
 """Joins two edits of one draft: what either side added is kept, and what either side removed stays away."""
 
 import re
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from actors.drafts.messages import DraftContent
+from wrappers.comparison import Comparison
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han, which have no spaces between words
 _LETTER = rf"[^\W{_UNSPACED}]"
 _TOKENS = rf"(?s){_LETTER}+|."
 _ONE_WORD = _LETTER * 2
-MAX_COMPARED = 4_000
-"""Comparing is quadratic. A longer stretch counts as replaced whole, which may repeat words but loses none."""
 
 
 class _Change(NamedTuple):
@@ -61,10 +59,8 @@ def _changes(old: list[str], new: list[str]) -> list[_Change]:
     head = _shared_length(old, new)
     tail = _shared_length(old[head:][::-1], new[head:][::-1])
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
-    if max(len(old), len(new)) > MAX_COMPARED:
-        return [_Change(head, head + len(old), "".join(new))]
     changes, old_at, new_at = [], 0, 0
-    for old_start, new_start, size in SequenceMatcher(None, old, new).get_matching_blocks():
+    for old_start, new_start, size in Comparison(old, new).get_matching_blocks():
         # Any two sentences share spaces, and joining them there would shuffle their words together.
         if not "".join(old[old_start : old_start + size]).isspace():
             changes.append(_Change(head + old_at, head + old_start, "".join(new[new_at:new_start])))

@@ -1,15 +1,13 @@
 """Prices: those that ship with Outrider, under the person's own."""
 
 import re
-import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
-
-import msgspec
 
 from actors.journal.charges import NANO
 from actors.ledger.shapes import Price, Prices, Sums
 from bus.messages import Refusal
+from wrappers.documents import BadDocument, BadEntry, Document, convert
 
 SHIPPED = Path(__file__).with_name("prices.toml")
 EXAMPLE = '"gpt-5.5" = { input = 5, cache_read = 0.5, output = 30 }'
@@ -20,33 +18,27 @@ _UNKNOWN = Price()
 
 def load_prices(own: Path) -> Prices:
     try:
-        return _shipped() | _parse(own.read_text("utf-8-sig"))
-    except FileNotFoundError:
-        return _shipped()
-    except UnicodeDecodeError:
-        raise Refusal("bad_prices", f"{own} is not UTF-8. Save the file as UTF-8.") from None
-    except OSError as error:
-        raise Refusal("bad_prices", f"{own} cannot be read: {error.strerror}.") from None
-    except ValueError as error:
-        raise Refusal("bad_prices", f"{own}: {error}. A price is written as {EXAMPLE}") from None
+        return _shipped() | _parse(Document.read(own))
+    except BadDocument as bad:
+        if isinstance(bad.__cause__, FileNotFoundError):
+            return _shipped()
+        raise Refusal("bad_prices", f"{str(bad).removesuffix('.')}. A price is written as {EXAMPLE}") from None
 
 
 @cache
 def _shipped() -> Prices:
-    return _parse(SHIPPED.read_text("utf-8"))
+    return _parse(Document.read(SHIPPED))
 
 
 @lru_cache(1)
-def _parse(text: str) -> Prices:
-    prices = {}
-    for model, entry in tomllib.loads(text).items():
-        if isinstance(entry, dict) and any(isinstance(value, dict) for value in entry.values()):
-            raise ValueError(f"{model!r} holds a table. A model's name needs quotes if it has a dot")
-        try:
-            prices[model.strip().lower()] = msgspec.convert(entry, Price)
-        except msgspec.ValidationError as error:
-            raise ValueError(f"the price of {model!r} is wrong: {str(error).replace('$.', '')}") from None
-    return prices
+def _parse(document: Document) -> Prices:
+    return document.parse(lambda values: {model.strip().lower(): _price(model, values[model]) for model in values})
+
+
+def _price(model: str, entry: object) -> Price:
+    if isinstance(entry, dict) and any(isinstance(value, dict) for value in entry.values()):
+        raise BadEntry([model], "it holds a table. A model's name needs quotes if it has a dot")
+    return convert(entry, Price, [model])
 
 
 def price_of(model: str, prices: Prices) -> Price:

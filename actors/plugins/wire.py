@@ -105,19 +105,16 @@ class Wire:
 
     def _take(self, line: bytes) -> bool:
         """Return whether it was an answer that somebody waited for."""
-        try:
-            message = _decode(line)
-        except (msgspec.DecodeError, UnicodeError, RecursionError):
-            message = Incoming()
+        message = read_message(line)
         if message.method is not None:
-            if refusal := _unfit(message.params):
+            if refusal := unfit(message.params):
                 self.refuse(message, refusal)
             else:
                 self._serve(self, message)
         elif message.id is UNSET:
             self._log.stdout(line)
         elif (answer := self._waiting.get(message.id)) and not answer.done():
-            if refusal := self._refusal(message.error) if message.error else _unfit(message.result):
+            if refusal := self._refusal(message.error) if message.error else unfit(message.result):
                 answer.set_exception(refusal)
             else:
                 answer.set_result(message.result)
@@ -128,7 +125,15 @@ class Wire:
         return Refusal(CODE_OF.get(fault.code, "plugin_error"), self._log.redacted(fault.message))
 
 
-def _unfit(value: Any) -> Refusal | None:
+def read_message(line: bytes) -> Incoming:
+    """Any other line is an empty message."""
+    try:
+        return _decode(line)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        return Incoming()
+
+
+def unfit(value: Any) -> Refusal | None:
     try:
         portable(value, MAX_LINE)
     except Refusal as refusal:

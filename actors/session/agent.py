@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from actors.machine import Machine
 from actors.session.record import Run
 from bus.actor import Actor
+from wrappers.agent_json import read_json
 from wrappers.effects import GiveUp, HttpCall, HttpListen, WriteLine
 from wrappers.harness import Harness, HttpSide, Launch
 from wrappers.process.agent import AgentProcess
@@ -21,7 +22,7 @@ from wrappers.process.spool import MAX_LINE
 from wrappers.timeline.images import from_file
 from wrappers.timeline.items import Tool
 from wrappers.timeline.timeline import REDACTED, Timeline
-from wrappers.wrapper import WRONG_SHAPE, Wrapper
+from wrappers.wrapper import Wrapper
 
 if TYPE_CHECKING:
     from actors.session.plugin_link import PluginLink
@@ -309,15 +310,10 @@ class Agent:
 
     def _from_http(self, apply: Callable[[], None]) -> None:
         def guarded() -> None:
-            try:
-                if not self.gone:
-                    apply()
-            except WRONG_SHAPE:
-                self.wrapper.note_malformed("HTTP record")
+            if not self.gone:
+                self.wrapper.from_http(apply)
 
         self._owner.input_came(guarded, save=True)
 
     def _decode(self, body: bytes) -> Any:
-        with suppress(ValueError):
-            return msgspec.json.decode(self.redact(body))
-        return None
+        return read_json(self.redact(body))

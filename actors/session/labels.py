@@ -5,7 +5,7 @@ import re
 from wrappers.prompt import Prompt
 
 _MENTION = re.compile(r"(?<![A-Za-z0-9\\])@")
-_TAG = re.compile(r"<(?=\s*/?\s*outrider-)", re.IGNORECASE)
+_TAG = re.compile(r"<(?=\s*+/?\s*outrider-)", re.IGNORECASE)
 
 
 def labelled(prompt: Prompt) -> str | None:

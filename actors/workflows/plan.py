@@ -20,7 +20,7 @@ MAX_PROMPT = 40_000
 MAX_QUOTED = 250
 PARALLEL, MAX_PARALLEL = 8, 200
 KEY = re.compile(r"[\w-]{1,40}")
-REFERENCE = re.compile(r"\{\{(\{\{.*?\}\})\}\}|\{\{ *([\w.-]+) *\}\}")
+REFERENCE = re.compile(r"\{\{(\{\{(?:(?!\{{4}).)*?\}\})\}\}|\{\{ *([\w.-]+) *\}\}")
 """Either text in doubled braces, which stands for itself in single ones, or a task's key."""
 
 Title = Annotated[str, Meta(max_length=200)]

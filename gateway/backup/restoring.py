@@ -39,7 +39,7 @@ def restore_archive(home: Home, source: BinaryIO, *, replace: bool) -> tuple[Man
     with TemporaryDirectory(prefix=f".{home.path.name}-restoring-", dir=home.path.parent) as scratch:
         staged = Home(Path(scratch, "new"))
         staged.claim()
-        manifest = _unpack(source, staged.path)
+        manifest = unpack_archive(source, staged.path)
         _check_journal(staged)
         for name in held:
             if kind_of(name) == "credential":  # so that the host stays in its fleet, and its people logged in
@@ -68,7 +68,7 @@ def _check_journal(staged: Home) -> None:
         raise BackupError(str(error).replace(str(staged.journal), "The archive's journal")) from None
 
 
-def _unpack(source: BinaryIO, root: Path) -> Manifest:
+def unpack_archive(source: BinaryIO, root: Path) -> Manifest:
     try:
         with gzip.GzipFile(fileobj=source, mode="rb") as packed, tarfile.open(fileobj=packed, mode="r|") as archive:
             manifest = _read_manifest(archive)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from actors.drafts.merge import MAX_COMPARED, merge, merge_text
+from actors.drafts.merge import merge, merge_text
 from actors.drafts.messages import DraftContent
 from wrappers.prompt import Attachment
 
@@ -66,7 +66,7 @@ def test_how_texts_are_joined(base, stored, edited, merged):
 
 
 def test_a_text_too_long_to_compare_keeps_every_edit():
-    base = " ".join(f"w{number}" for number in range(10 * MAX_COMPARED))
+    base = " ".join(f"w{number}" for number in range(40_000))
     assert {"first", "last", "other"} <= set(words(merge_text(base, f"first {base} last", f"{base} other")))
 
 

@@ -153,9 +153,9 @@ def test_own_prices_replace_shipped_ones_and_cover_variants_of_a_name(tmp_path):
     ("text", "cause"),
     [
         ("gpt-5.5 = { input = 1 }", "needs quotes"),
-        ("a = { inptu = 1 }", "unknown field `inptu`"),
-        ("a = { input = -1 }", "'a' is wrong: Expected `float` >= 0"),
-        ("a = { input = nan }", "'a' is wrong"),
+        ("a = { inptu = 1 }", "line 1: a.inptu: there is no such setting"),
+        ("a = { input = -1 }", "a.input: Expected `float` >= 0"),
+        ("a = { input = nan }", "a.input: Expected `float`"),
         ("\na = { input = $1 }", "line 2"),
     ],
 )

@@ -80,4 +80,6 @@ def test_a_call_without_a_result_says_so():
 def test_a_diff_of_a_large_file_shows_the_changed_middle():
     lines = [f"line {number}" for number in range(50_000)]
     changed = [*lines[:30_000], "new", *lines[30_001:]]
-    assert diff_between("f", "\n".join(lines), "\n".join(changed)).patch == "@@ -30001,1 +30001,1 @@\n-line 30000\n+new"
+    before, after = ("".join(f"\n {line}" for line in lines[start : start + 3]) for start in (29_997, 30_001))
+    patch = f"@@ -29998,7 +29998,7 @@{before}\n-line 30000\n+new{after}"
+    assert diff_between("f", "\n".join(lines), "\n".join(changed)).patch == patch

@@ -24,6 +24,7 @@ from wrappers.timeline.items import Assistant, Notice, Plan, Reasoning, Tool
 from wrappers.timeline.memory import marked
 from wrappers.timeline.retraction import trace
 from wrappers.timeline.timeline import Timeline
+from wrappers.timeline.untrusted import optional_text
 from wrappers.wrapper import Json
 
 # Only the main agent streams, one block at a time. The ``assistant`` record that follows holds the whole block.
@@ -54,7 +55,7 @@ class Content:
             if block["type"] == "tool_use":  # a long input takes a while to stream
                 self.timeline.put(block["id"], tool_call(block["name"], {}))
         elif kind == "message_start":
-            self.state.model = event["message"]["model"]
+            self.state.model = optional_text(event["message"]["model"])
             answered_by(self.timeline, event["message"]["model"], self.timeline.facts.model)
             for abandoned in (TEXT, THOUGHT):  # by a stream that broke and is tried again
                 self.timeline.update(abandoned, status="interrupted")
@@ -69,7 +70,7 @@ class Content:
     def assistant(self, record: Json) -> None:
         if "is_api_error_message" in record:  # the turn's ``result`` repeats its text
             if not record.get("parent_tool_use_id"):
-                self.state.api_error = record.get("error")
+                self.state.api_error = optional_text(record.get("error"))
             return
         message, parent = record["message"], self._speaker(record) if record.get("parent_tool_use_id") else None
         if parent is None and message.get(

@@ -25,6 +25,7 @@ from wrappers.timeline.memory import learn_memory
 from wrappers.timeline.retraction import retract
 from wrappers.timeline.tasks import Task
 from wrappers.timeline.timeline import Timeline
+from wrappers.timeline.untrusted import checked
 from wrappers.wrapper import WRONG_SHAPE, Json, Wrapper
 
 MODES_THAT_ASK = (None, "default", "manual", "plan")
@@ -90,7 +91,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         response = permissions.response_for(self.state.asked[key], answer)
         asked = self.state.asked.pop(key)
         if response.get("behavior") == "deny":
-            self.state.denied.add(asked["tool_use_id"])
+            self.state.denied.add(str(asked["tool_use_id"]))
         self._answer(key, subtype="success", response=response)
 
     def configure(self, setting: str, value: str) -> None:
@@ -259,7 +260,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         subtype, result = self.state.controls.pop(response["request_id"]), response.get("response") or {}
         if subtype == "initialize":
             self.timeline.learn(version=result.get("claude_code_version"), mode=result.get("current_permission_mode"))
-            self.state.models = result.get("models") or []
+            self.state.models = checked(result.get("models") or [], list[Json])
             learn_style_and_tier(self.state, result)
             self._extensions.commands_listed(result)
         elif subtype == "rename_session":

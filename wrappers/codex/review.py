@@ -7,7 +7,7 @@ from wrappers.wrapper import Json
 
 NO_REPORT = "Review was interrupted."
 """Also after a failure. It goes on to name a command of Codex's own interface, and the turn's end says more."""
-_FINDING = re.compile(r"^- (.+) — (/.+):(\d+)-(\d+)$", re.MULTILINE)
+_FINDING = re.compile(r"^- (?>(.+) — (?=/))(.+):(\d+)-(\d+)$", re.MULTILINE)
 
 
 def target_of(review: Review, text: str) -> Json:

@@ -11,6 +11,7 @@ from typing import Any
 from wrappers.codex.state import CodexState
 from wrappers.jsonrpc import RpcWrapper
 from wrappers.rules import Rule, rule
+from wrappers.timeline.untrusted import only_text
 from wrappers.wrapper import Json
 
 KEYS = (
@@ -42,7 +43,7 @@ class RuleReader(RpcWrapper[CodexState]):
                 state.rules += _settings(name["type"], layer["config"])
                 folder = name.get("dotCodexFolder") or dirname(name.get("file", ""))
                 if folder and all(path != f"{folder}/rules" for _, path in state.rule_paths):
-                    state.rule_paths.append((name["type"], f"{folder}/rules"))
+                    state.rule_paths.append((only_text(name["type"]), f"{folder}/rules"))
         elif method == "fs/readDirectory":
             layer, folder = state.rule_paths.pop(0)
             names = sorted(entry["fileName"] for entry in result["entries"])

@@ -7,7 +7,7 @@ from wrappers.timeline.items import Notice
 from wrappers.timeline.timeline import Timeline
 from wrappers.wrapper import Json
 
-_NOISE = re.compile(r"MCP client for `.*?` failed to start: |MCP startup failed: |Send message error Transport \S+ ")
+_NOISE = re.compile(r"MCP client for `[^`]*` failed to start: |MCP startup failed: |Send message error Transport \S+ ")
 
 
 def server_changed(timeline: Timeline, params: Json) -> None:

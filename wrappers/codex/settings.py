@@ -3,6 +3,7 @@
 from wrappers.codex.state import CodexState
 from wrappers.timeline.facts import Facts
 from wrappers.timeline.settings import Offer, SettingOption, offer
+from wrappers.timeline.untrusted import checked
 from wrappers.wrapper import Json
 
 POLICIES = (
@@ -18,15 +19,17 @@ STANDARD = SettingOption("default", "Standard")
 
 
 def learn_catalogue(state: CodexState, models: list[Json]) -> None:
-    state.models = tuple(SettingOption(model["model"], model["displayName"], model["description"]) for model in models)
+    state.models = _options(models, "model", "displayName")
     for model in models:
-        state.efforts[model["model"]] = tuple(
-            SettingOption(effort["reasoningEffort"], effort["reasoningEffort"], effort["description"])
-            for effort in model["supportedReasoningEfforts"]
+        state.efforts[model["model"]] = _options(
+            model["supportedReasoningEfforts"], "reasoningEffort", "reasoningEffort"
         )
-        state.tiers[model["model"]] = tuple(
-            SettingOption(tier["id"], tier["name"], tier["description"]) for tier in model.get("serviceTiers") or ()
-        )
+        state.tiers[model["model"]] = _options(model.get("serviceTiers") or [], "id", "name")
+
+
+def _options(listed: list[Json], value: str, label: str) -> tuple[SettingOption, ...]:
+    options = [SettingOption(each[value], each[label], each["description"]) for each in listed]
+    return checked(options, tuple[SettingOption, ...])
 
 
 def offers(state: CodexState, model: str) -> list[Offer]:

@@ -26,6 +26,7 @@ from wrappers.timeline.items import (
 )
 from wrappers.timeline.memory import marked
 from wrappers.timeline.timeline import Timeline
+from wrappers.timeline.untrusted import checked, only_text
 from wrappers.wrapper import Json
 
 Settings = tuple[str | None, str | None]
@@ -44,7 +45,7 @@ class Threads:
         self.timeline = timeline
 
     def __getitem__(self, thread_id: str) -> Thread:
-        return self.state.threads.setdefault(thread_id, Thread())
+        return self.state.threads.setdefault(only_text(thread_id), Thread())
 
     def is_main(self, params: Json) -> bool:
         return bool(params["threadId"] == self.state.main)
@@ -99,7 +100,7 @@ class Threads:
         elif kind in items.TRANSLATIONS:
             self._finish(params, item)
             if kind == "plan" and self.is_main(params):
-                self.state.plan = item["text"]
+                self.state.plan = only_text(item["text"])
             elif kind == "agentMessage" and not self.is_main(params):
                 self[params["threadId"]].report = str(item["text"])
 
@@ -212,7 +213,7 @@ class Threads:
         """A sub-agent may start before or after the item that tells what it is for and who called it."""
         if thread_id != self.state.main:
             thread = self[thread_id]
-            thread.task = task
+            thread.task = only_text(task)
             if caller and thread.parent is None:
                 thread.parent = self._parent(caller)
             self.timeline.update(thread_id, title=thread.task, parent=thread.parent)
@@ -231,11 +232,11 @@ class Threads:
 
     def tokens_counted(self, params: Json) -> None:
         thread, counts = self[params["threadId"]], params["tokenUsage"]
-        last, total = counts["last"], counts["total"]["totalTokens"]
+        last, total = counts["last"], checked(counts["total"]["totalTokens"], int)
         if self.is_main(params):
             self.timeline.learn(context_used=last["totalTokens"], context_size=counts.get("modelContextWindow"))
         if total != thread.tokens and params["turnId"] == thread.turn:
-            self.state.usage = plus(self.state.usage or Usage(), last)
+            self.state.usage = checked(plus(self.state.usage or Usage(), last), Usage)
             if thread.tokens or (total == last["totalTokens"] and not thread.is_fork):
                 self._charge(params, charge_key(params["turnId"], total), plus(Usage(), last))
             else:  # it may be a repeat of a count that the thread has inherited

@@ -9,6 +9,7 @@ from wrappers.codex.tasks import LIST, TERMINATE, Terminals
 from wrappers.codex.threads import Threads
 from wrappers.prompt import Prompt, Review
 from wrappers.timeline.tasks import Task
+from wrappers.timeline.untrusted import only_text
 from wrappers.wrapper import Json
 
 
@@ -48,7 +49,7 @@ class Turns(RuleReader):
         if "error" in record:
             self.steer_failed(steer, f"Codex refused it: {record['error']['message']}")
         else:
-            self.state.steer_turns[steer] = record["result"]["turn"]["id"]
+            self.state.steer_turns[steer] = only_text(record["result"]["turn"]["id"])
             self._fail_stranded_steers()
 
     def _fail_stranded_steers(self) -> None:

@@ -27,6 +27,7 @@ from wrappers.timeline.compaction import COMPACT, asks_to_compact
 from wrappers.timeline.items import Answer, Notice, Tool
 from wrappers.timeline.memory import learn_memory
 from wrappers.timeline.settings import Change
+from wrappers.timeline.untrusted import only_text, optional_text
 from wrappers.wrapper import Json
 
 CLIENT = {"name": "outrider", "title": "Outrider", "version": version("outrider")}
@@ -123,7 +124,7 @@ class CodexWrapper(Turns):
             case "config/read":
                 self._open_thread(result["config"])
             case "thread/start" | "thread/resume" | "thread/fork":
-                self.state.main = result["thread"]["id"]
+                self.state.main = only_text(result["thread"]["id"])
                 if method == "thread/fork":  # which is stored at once
                     self.threads[self.state.main].is_fork = True
                     self.timeline.learn(conversation=self.state.main)
@@ -197,7 +198,7 @@ class CodexWrapper(Turns):
         # The folder is the process's own. Naming it can make Codex mark it as trusted in config.toml.
         params = self.state.choices = {"model": self.start.model} if self.start.model else {}
         if config.get("model"):
-            self.timeline.state.settings.defaults["model"] = config["model"]
+            self.timeline.state.settings.defaults["model"] = only_text(config["model"])
         if not config.get("approval_policy"):
             params["approvalPolicy"] = ASK_FIRST
         if self.start.conversation:
@@ -222,7 +223,7 @@ class CodexWrapper(Turns):
             if self.start.branch and turn["id"] == self.start.branch.at:
                 self._fork(beforeTurnId=self.state.later_turn)
                 return
-            self.state.later_turn = turn["id"]
+            self.state.later_turn = only_text(turn["id"])
         if page["nextCursor"]:
             self._call_on_source("thread/turns/list", cursor=page["nextCursor"])
         else:
@@ -236,8 +237,8 @@ class CodexWrapper(Turns):
         policy = settings["approvalPolicy"]
         mode = policy if isinstance(policy, str) else next(iter(policy))
         self.timeline.learn(model=settings["model"], effort=effort, mode=mode)
-        self.state.collaboration = (settings.get("collaborationMode") or {}).get("mode")
-        self.state.tier = settings.get("serviceTier")
+        self.state.collaboration = optional_text((settings.get("collaborationMode") or {}).get("mode"))
+        self.state.tier = optional_text(settings.get("serviceTier"))
         self._list_settings()
 
     def _list_settings(self) -> None:
@@ -320,8 +321,9 @@ class CodexWrapper(Turns):
 
     def _turn_started(self, params: Json) -> None:
         thread, turn = self.threads[params["threadId"]], params["turn"]
+        own = only_text(turn["id"])
         thread.turn, thread.reviewer = (
-            (turn["rootTurnId"], turn["id"]) if self._is_review(params) else (turn["id"], None)
+            (optional_text(turn["rootTurnId"]), own) if self._is_review(params) else (own, None)
         )
         if self.threads.is_main(params):
             self.timeline.begin_turn()
@@ -332,7 +334,7 @@ class CodexWrapper(Turns):
 
     def _turn_completed(self, params: Json) -> None:
         thread = self.threads[params["threadId"]]
-        thread.turn, thread.ended = None, params["turn"]["id"]
+        thread.turn, thread.ended = None, only_text(params["turn"]["id"])
         status, error = params["turn"]["status"], params["turn"].get("error")
         if status == "interrupted":  # Codex leaves the turn's commands running
             self.call("thread/backgroundTerminals/clean", {"threadId": params["threadId"]})

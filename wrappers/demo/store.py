@@ -11,13 +11,14 @@ from wrappers.store import Description, Entry, StoreReader, Watched, Writer
 from wrappers.store_files import BYTES_PER_ID, entry_of, id_at, lines_backwards, lines_forwards, offset_of
 from wrappers.store_records import decoded
 from wrappers.timeline.items import Assistant, Item, Turn, User
+from wrappers.timeline.quota import Time
 
 FOLDER_VARIABLE = "DEMO_AGENT_STORE"
 
 
 class Line(msgspec.Struct):
     role: Literal["user", "assistant", "end"]
-    time: int
+    time: Time
     cwd: str
     text: str = ""
 

@@ -1,6 +1,5 @@
 """Where Gemini CLI departs from plain ACP."""
 
-import json
 import re
 from contextlib import suppress
 from urllib.parse import unquote
@@ -12,6 +11,7 @@ from wrappers.acp.requests import request_key
 from wrappers.acp.state import AcpState
 from wrappers.acp.updates import tool_key
 from wrappers.acp.wrapper import AcpWrapper
+from wrappers.agent_json import read_json
 from wrappers.channel import SERVER
 from wrappers.failures import Cause, retrying
 from wrappers.gemini.errors import refined_cause, reset_of
@@ -24,9 +24,9 @@ from wrappers.wrapper import WRONG_SHAPE, Json
 
 MODE_UPDATE = re.compile(r"\[MODE_UPDATE\] (\w+)")
 RETRY = re.compile(r"\[Retry (\d+)/(\d+)\] (.*)", re.DOTALL)
-API_ERROR = re.compile(r'\{\s*"error".*\}', re.DOTALL)
+API_ERROR = re.compile(r'\{\s*"error"')
 READ_IMAGE = "Read image file: "  # the client is told no more than that, and where
-ARGUMENT_NAMES = re.compile(r"^call\(|\b\w+: \(?|,(?= \w+: )|\)+$")
+ARGUMENT_NAMES = re.compile(r"^call\(|\b\w+: \(?|,(?= \w+: )|(?<!\))\)+$")
 """Of a call of our tool, the client is told only a title: ``call(tool: job, arguments: (command: make))``."""
 FOR_THIS_SESSION = ("proceed_always_tool", "proceed_always")  # the others cover a whole server, or are saved
 
@@ -142,8 +142,9 @@ class GeminiWrapper(AcpWrapper[GeminiState]):
 
 def _plain(message: str) -> str:
     """Gemini quotes the API's errors as JSON, sometimes one inside another."""
-    if quoted := API_ERROR.search(message):
+    if start := API_ERROR.search(message):
         with suppress(*WRONG_SHAPE):
-            error = json.loads(quoted[0])["error"]
-            return message.replace(quoted[0], f"{_plain(error['message'])} ({error['code']})")
+            quoted = message[start.start() : message.rindex("}") + 1]
+            error = read_json(quoted.encode())["error"]
+            return message.replace(quoted, f"{_plain(error['message'])} ({error['code']})")
     return message

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
-from wrappers.documents import BadEntry, Keys, convert
+from wrappers.documents import BadEntry, Keys, convert, hint_for
 from wrappers.plugin.checks import check_manifest
 from wrappers.plugin.manifest import MANIFEST, BadPlugin, Manifest
 
@@ -47,11 +47,13 @@ def _parse(content: bytes) -> object:
         _refuse(error.object.count(b"\n", 0, error.start) + 1, "this is not UTF-8. Save the file as UTF-8.")
     except json.JSONDecodeError as error:
         before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+        if not (before or rest):
+            _refuse(1, "the file is empty.")
         if rest.startswith(("//", "/*", "#")):
             _refuse(error.lineno, "JSON has no comments.")
         if re.match(r",\s*[]}]", before[-1:] + rest):
             _refuse(before.count("\n") + 1, "JSON has no comma after the last entry.")
-        _refuse(error.lineno, f"{error.msg} (column {error.colno}).")
+        _refuse(error.lineno, f"{error.msg} (column {error.colno}){hint_for(rest)}.")
     except RecursionError:
         raise BadEntry((), "it is nested too deeply") from None
 

@@ -29,7 +29,7 @@ from wrappers.timeline.quota import MAX_WINDOWS, Reading, Verdict, Window
 from wrappers.timeline.sleeps import wakes_at
 from wrappers.timeline.state import End, TimelineState
 from wrappers.timeline.tasks import MAX_TASKS, Task
-from wrappers.timeline.untrusted import check_types, count_name, only_text
+from wrappers.timeline.untrusted import check_types, count_name, credible, only_text
 
 REDACTED = "[redacted]"
 
@@ -245,12 +245,12 @@ class Timeline:
         """Record fields of ``Facts``."""
         if (learnt := replace(self.state.facts, **facts)) != self.state.facts:
             check_types(learnt)
-            self.state.facts, self.changed = learnt, True
+            self.state.facts, self.changed = credible(learnt), True
 
     def charge(self, charge: Charge) -> None:
         """Report what the model was asked for. It is saved with the next checkpoint, and causes none."""
         check_types(charge)
-        self.unsaved_charges.append(charge)
+        self.unsaved_charges.append(credible(charge))
 
     def note_settings_changed(self) -> None:
         self.learn(settings_revision=self.facts.settings_revision + 1)
