@@ -3,7 +3,7 @@ BIN := .venv/bin
 WEB := frontend/web
 PAGE_SOURCES := $(shell find $(WEB) -type f -not -path '*/node_modules/*' -not -path '*/dist/*')
 
-.PHONY: run test check check-python check-page bench bench-peers wheel page system-packages
+.PHONY: run test check check-python check-page fuzz bench bench-peers wheel page system-packages
 
 run: .venv/installed page
 	$(BIN)/outrider serve
@@ -23,6 +23,10 @@ check-python: .venv/installed-dev
 
 check-page: $(WEB)/node_modules/.package-lock.json
 	cd $(WEB) && npm run check
+
+fuzz: .venv/installed-dev tests/agents/node_modules/.package-lock.json
+	$(BIN)/pip install --quiet --editable '.[fuzz]'
+	$(BIN)/python -m tests.fuzz $(FUZZ)
 
 bench: .venv/installed-dev page
 	$(BIN)/python -m bench $(ROWS)
