@@ -38,7 +38,7 @@ def test_any_editors_encoding_is_read(encoding):
         (TEXT.replace('"Grüße"', "9" * 5000).encode(), ": name: this number is out of range"),
         (TEXT.replace("Grüße", r"\ud800").encode(), ": name: the character U+D800 is not allowed"),
         (TEXT.replace("Grüße", r"\u202e").encode(), ": name: the character U+202E is not allowed"),
-        (b"", ", line 1: Expecting value"),
+        (b"", ", line 1: the file is empty"),
         (b"[]", ": Expected `object`"),
         (b"[" * 100_000, ": it is nested too deeply"),
         (b" " * 300_000, " is larger than the limit"),
