@@ -34,8 +34,8 @@ bench: .venv/installed-dev page
 bench-peers: .venv/installed-dev page
 	$(BIN)/python -m bench.peers $(PEERS) $(ROWS)
 
-wheel: .venv/installed-dev
-	$(BIN)/python -m build --wheel
+wheel: | $(BIN)/python
+	$(BIN)/pip wheel --no-deps --wheel-dir dist .
 
 page: $(WEB)/dist/index.html
 

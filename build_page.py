@@ -16,7 +16,7 @@ class BuildPage(BuildHookInterface[Any]):
         if version == "editable":  # it serves the checkout's own page, which `make page` builds
             return
         if not shutil.which("npm"):
-            raise SystemExit("Building Outrider's page needs Node.js 20 or later, with npm. A wheel needs neither.")
+            raise SystemExit("Building Outrider's page needs Node.js 20.19 or later, with npm. A wheel needs neither.")
         # A copy is built, so that the wheel has nothing stale and a running checkout is not disturbed.
         self._scratch = Path(tempfile.mkdtemp(prefix="outrider-page-"))
         web = self._scratch / "web"
