@@ -3,7 +3,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { api, reply } from "../api/client";
 import type { Harness, Mode, Session } from "../api/types";
-import { connection, pluginChanges } from "./live";
+import { connection, pluginChanges, sessions } from "./live";
 
 const known = signal<ReadonlyMap<string, Harness>>(new Map());
 const online = computed(() => connection.value === "online");
@@ -49,6 +49,17 @@ async function listHarnesses(query: { host?: string; versions?: boolean }): Prom
   known.value = new Map([...known.value, ...found.map((harness) => [harness.id, harness] as const)]);
   return found;
 }
+
+/** The hosts with sessions of a harness that no list has named yet, such as one from a plugin that only they have. */
+const unnamedOn = computed(() => {
+  const unnamed = known.value.size ? (sessions.value ?? []).filter(({ harness }) => !known.value.has(harness)) : [];
+  return [...new Set(unnamed.filter(({ state }) => state !== "stale").map(({ host }) => host))].sort().join(" ");
+});
+
+effect(() => {
+  if (!pluginChanges.value) return;
+  for (const host of unnamedOn.value.split(" ").filter(Boolean)) listHarnesses({ host }).catch(console.error);
+});
 
 effect(() => {
   // The count grows at each connection too. After a failure, ids stand in for names until then.
