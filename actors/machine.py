@@ -89,8 +89,8 @@ class Machine(Struct, frozen=True):
         harness = self.harness(harness_id)
         self.disk.admit()
         if not os.path.isdir(cwd):
-            problem = "is not a folder" if os.path.exists(cwd) else "does not exist"
-            raise Refusal("no_folder", f"The folder {cwd} {problem}.")
+            problem = f"{cwd} is not a folder." if os.path.exists(cwd) else f"The folder {cwd} does not exist."
+            raise Refusal("no_folder", problem)
         if not os.access(cwd, os.X_OK):
             raise Refusal("no_folder", f"The folder {cwd} may not be entered.")
         if harness.plugin:

@@ -5,7 +5,7 @@ from urllib.parse import quote, urlencode
 
 import click
 
-from frontend.cli.api import Api, Json, with_api
+from frontend.cli.api import Api, Json, listing, with_api
 from frontend.cli.guard import host_option
 from frontend.cli.output import json_option, show, show_table
 
@@ -14,11 +14,9 @@ provider_option = click.option("--provider", metavar="ID", help="For an agent th
 
 
 @click.group(invoke_without_command=True)
-@click.pass_context
-def account(context: click.Context) -> None:
+@listing
+def account() -> None:
     """Keep several accounts for an agent, and pools of them. They live on their host."""
-    if not context.invoked_subcommand:
-        context.invoke(ls)
 
 
 @account.command()

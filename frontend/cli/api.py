@@ -13,7 +13,7 @@ from urllib.parse import quote, urlencode, urlsplit
 
 import click
 
-from frontend.cli.output import plain
+from frontend.cli.output import json_option, plain
 from gateway.home import TOKEN_VARIABLE, Home
 from gateway.version import MAX_BODY, PREFIX
 
@@ -23,6 +23,7 @@ Body = bytes | Iterator[bytes] | None
 TIMEOUT = 90.0
 PAGE = 2_000
 CERTIFICATE_VARIABLE = "OUTRIDER_CERT"
+HINTS = {"no_host": " `outrider hosts` lists them."}
 
 
 class Failure(click.ClickException):
@@ -120,7 +121,7 @@ class Api:
                 response = connection.getresponse()
             if response.status != 200:
                 problem = json.loads(self._read_json(response))
-                raise Failure(problem["reason"], problem["code"])
+                raise Failure(problem["reason"] + HINTS.get(problem["code"], ""), problem["code"])
             yield response
 
     def _read_json(self, response: HTTPResponse) -> bytes:
@@ -183,15 +184,38 @@ def _trust() -> ssl.SSLContext:
         raise Failure(f"${CERTIFICATE_VARIABLE} names {file}, which is no usable certificate: {error}") from None
 
 
+url_option = click.option("--url", metavar="URL", help=f"Use this host, with ${TOKEN_VARIABLE}, and not the local one.")
+
+
 def with_api(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the API as its first argument. ``--url`` may stand before or after the command's name."""
 
-    @click.option("--url", metavar="URL", help=f"Use this host, with ${TOKEN_VARIABLE}, and not the local one.")
+    @url_option
     @wraps(command)
     def call(url: str | None, **options: object) -> None:
-        context: click.Context | None = click.get_current_context()
-        while context and not url:
-            url, context = context.params.get("url"), context.parent
-        command(Api(url), **options)
+        try:
+            command(Api(url or nearest_option(click.get_current_context(), "url")), **options)
+        except KeyboardInterrupt:  # click's "Aborted!" would read as if the agent were
+            click.echo("\nInterrupted. Whatever the host has begun goes on.", err=True)
+            raise click.exceptions.Exit(1) from None
 
     return call
+
+
+def listing(group: Callable[[], None]) -> Callable[..., None]:
+    """Have a group that is given no command run its ``ls``, with ``--json`` and ``--url``."""
+
+    @json_option
+    @url_option
+    @click.pass_context
+    @wraps(group)
+    def call(context: click.Context, /, **_: object) -> None:
+        if isinstance(context.command, click.Group) and not context.invoked_subcommand:
+            context.forward(context.command.commands["ls"])
+
+    return call
+
+
+def nearest_option(context: click.Context | None, name: str) -> str | None:
+    """Return what a command was given for an option, or else what the nearest group above it was."""
+    return (context.params.get(name) or nearest_option(context.parent, name)) if context else None

@@ -25,7 +25,9 @@ class Asking:
         self._typed = b""
         if sys.stdin.isatty():  # what was typed before the request was shown is not an answer to it
             termios.tcflush(sys.stdin, termios.TCIFLUSH)
-        patches = (f"{diff['path']}\n{diff['patch']}" for diff in request["diffs"])
+        patches = [
+            part for diff in request["diffs"] for part in (diff["path"], diff["patch"]) if part != request["text"]
+        ]
         click.secho(plain(request_title(request)), bold=True, err=True)
         if details := "\n".join(filter(None, [request["text"], *patches])):
             click.echo(plain(details), err=True)

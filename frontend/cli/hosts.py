@@ -6,7 +6,7 @@ from urllib.parse import quote
 import click
 
 from frontend.cli.add_host import add
-from frontend.cli.api import Api, Failure, Json, with_api
+from frontend.cli.api import Api, Failure, Json, listing, with_api
 from frontend.cli.output import json_option, moment, plain, show, show_table
 
 UPGRADE_SECONDS = 900
@@ -31,12 +31,16 @@ def invite(api: Api, as_json: bool, **body: object) -> None:
 
 
 @click.group(invoke_without_command=True)
+@listing
+def hosts() -> None:
+    """List the hosts, or change one."""
+
+
+@hosts.command()
 @json_option
 @with_api
-def hosts(api: Api, as_json: bool) -> None:
-    """List the hosts, or change one."""
-    if click.get_current_context().invoked_subcommand:
-        return
+def ls(api: Api, as_json: bool) -> None:
+    """List the hosts."""
     listed = api.get("/hosts")
     columns = ["name", "state", "version", "round_trip", "load", "free", "agents", "sessions", "labels"]
     show_table(listed if as_json else [_row(host) for host in listed], as_json, columns)

@@ -61,7 +61,7 @@ def run(
     folder = folder_on_host(cwd)
     terminal = terminal or not _has_chat(api, choices["harness"])
     if prompt is None and (images or files or not terminal):
-        raise click.UsageError("Missing argument 'PROMPT'.")
+        raise click.UsageError("Missing argument 'PROMPT'. It follows the harness, as in `outrider run demo 'Hello'`.")
     first = None if prompt is None else prompt_body(prompt, images)
     if first and files:
         first["attachments"] = upload_all(api, files, choices["host"])

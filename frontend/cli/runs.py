@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import click
 
-from frontend.cli.api import Api, Json, with_api
+from frontend.cli.api import Api, Json, listing, with_api
 from frontend.cli.describe import run_result, run_state
 from frontend.cli.output import json_option, no_answer, plain, show, show_table
 from frontend.cli.sessions import folder_on_host, post_once, read_text
@@ -17,15 +17,12 @@ SECONDS = click.FloatRange(0, min_open=True)
 
 
 @click.group(invoke_without_command=True)
-@json_option
-@click.pass_context
-def runs(context: click.Context, as_json: bool) -> None:
+@listing
+def runs() -> None:
     """List and control managed runs: tasks that were delegated to an agent.
 
     RUN is the id of a run or a workflow, or a unique prefix of one.
     """
-    if context.invoked_subcommand is None:
-        context.invoke(list_runs, as_json=as_json)
 
 
 runs.add_command(start)

@@ -47,7 +47,13 @@ def prompt_body(text: str, images: tuple[Path, ...]) -> Json:
 
 
 def start_session(api: Api, body: Json) -> Json:
-    return post_once(api, "/sessions", id=os.urandom(6).hex(), **body)
+    try:
+        return post_once(api, "/sessions", id=os.urandom(6).hex(), **body)
+    except Failure as failure:
+        if failure.code == "no_folder" and body["host"]:  # it may well exist where the person types
+            hint = f"That is on {body['host']}, where `--cwd '~/DIR'` names a folder in its home."
+            raise Failure(f"{failure.message} {hint}", failure.code) from None
+        raise
 
 
 def post_once(api: Api, path: str, **body: object) -> Json:

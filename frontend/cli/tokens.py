@@ -4,11 +4,12 @@ from urllib.parse import quote
 
 import click
 
-from frontend.cli.api import Api, with_api
+from frontend.cli.api import Api, listing, with_api
 from frontend.cli.output import json_option, moment, show, show_table
 
 
-@click.group()
+@click.group(invoke_without_command=True)
+@listing
 def token() -> None:
     """Make, list and revoke logins for scripts and browsers."""
 

@@ -93,15 +93,15 @@ class Viewer(Screen):
 
 
 class Command(Screen):
-    """``outrider`` with a terminal of its own."""
+    """``outrider``, or another program, with a terminal of its own."""
 
-    def __init__(self, host, *arguments, environment=None):
+    def __init__(self, host, *arguments, environment=None, program=OUTRIDER):
         super().__init__()
         self.pty, self.tty = os.openpty()
         self.resize(*SIZE)
         self.settings = termios.tcgetattr(self.tty)
         self.process = subprocess.Popen(
-            [OUTRIDER, *arguments],
+            [program, *arguments],
             env={**host.environment, **(environment or {})},
             cwd=host.project,
             preexec_fn=lambda: os.login_tty(os.dup(self.tty)),  # noqa: PLW1509

@@ -2,6 +2,7 @@
 
 import click
 
+from frontend.cli.api import listing
 from frontend.cli.plugin import authoring, installing, managing, serving, settings
 
 
@@ -14,8 +15,6 @@ from frontend.cli.plugin import authoring, installing, managing, serving, settin
         *(settings.settings, serving.logs, serving.restart, serving.run, managing.addons),
     ],
 )
-@click.pass_context
-def plugin(context: click.Context) -> None:
+@listing
+def plugin() -> None:
     """Write, install and manage plugins. ID is a plugin's publisher.name."""
-    if not context.invoked_subcommand:
-        context.invoke(managing.ls)

@@ -5,10 +5,12 @@ import signal
 import subprocess
 
 import pytest
+from click.testing import CliRunner
 
+from frontend.cli.main import main
 from tests.support import stand_in
 from tests.support.commands import read_until, started
-from tests.support.host import Host
+from tests.support.host import OUTRIDER, Host
 from tests.support.waiting import PATIENCE
 
 
@@ -116,7 +118,8 @@ def test_an_agents_text_cannot_drive_the_terminal(host):
 
 def test_failures_exit_1_and_wrong_usage_2(host):
     assert "no cheese" in host.cli("run", "claude", "python sys.exit('no cheese')", status=1).stderr
-    assert "does not exist" in host.cli("run", "claude", "x", "--cwd", "missing", status=1).stderr
+    missing = host.cli("run", "claude", "x", "--cwd", "missing", "--host", "local", status=1).stderr
+    assert "does not exist. That is on local" in missing
     assert "not installed" in host.cli("run", "gemini", "x", status=1).stderr
     assert "not valid UTF-8" in host.cli("run", "claude", "\udcff", status=1).stderr
     assert "no session 'nothing'" in host.cli("send", "nothing", "x", status=1).stderr
@@ -146,3 +149,20 @@ def test_a_home_too_deep_for_a_socket_works(tmp_path):
     with Host(tmp_path / ("deep" * 40), stand_in.install(tmp_path / "bin")) as host:
         assert host.cli_json("ls") == []
         host.stop()
+
+
+def test_a_reader_that_has_left_or_a_full_disk_gets_no_traceback(host):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "w") as gone, open("/dev/full", "w") as full:
+        for output, said in (gone, ""), (full, "Error: The output could not be written: No space left on device.\n"):
+            command = [OUTRIDER, "ls"]
+            done = subprocess.run(command, env=host.environment, stdout=output, stderr=subprocess.PIPE, check=False)
+            assert (done.returncode, done.stderr.decode()) == (1, said)
+
+
+def test_a_group_alone_lists_and_takes_json(host, monkeypatch):
+    monkeypatch.setenv("OUTRIDER_TOKEN", host.token)
+    for group in ("account", "plugin", "token", "hosts", "runs"):
+        alone, listed = (CliRunner().invoke(main, [group, *ls, "--json", "--url", host.url]) for ls in ([], ["ls"]))
+        assert [set(row) for row in json.loads(alone.stdout)] == [set(row) for row in json.loads(listed.stdout)]
