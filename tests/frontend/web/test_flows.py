@@ -135,8 +135,11 @@ def test_the_form_completes_folders_and_explains_a_refusal(page, host):
     folder = page.get_by_role("combobox", name="Folder")
     folder.fill(f"{host.project}/missing")
     page.get_by_role("textbox", name="Prompt").fill("[[say Kept]]")
+    page.set_viewport_size({"width": 1440, "height": 500})
+    button(page, "Start").evaluate("start => start.scrollIntoView(false)")
     button(page, "Start").click()
     expect(page.get_by_role("alert")).to_contain_text("missing")
+    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=0.9)
 
     folder.fill(f"{host.project}/al")
     expect(page.get_by_role("option")).to_contain_text(["alpha/"])

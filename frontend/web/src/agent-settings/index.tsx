@@ -23,6 +23,7 @@ export function showAgentSettings(session: string) {
 
 registerCommand("session.agentSettings", {
   title: () => t("agentSettings.title"),
+  icon: "settings",
   when: "session && session.mode == 'chat' && session.state != 'stale'",
   menus: ["session"],
   run: ({ session }) => session && showAgentSettings(session.id),
@@ -30,6 +31,7 @@ registerCommand("session.agentSettings", {
 
 registerCommand("session.rules", {
   title: () => t("rules.title"),
+  icon: "shield",
   when: "session && session.mode == 'chat' && session.state != 'stale' && session.agent.capabilities.rules",
   menus: ["session"],
   run: ({ session }) => session && showOverlay((close) => <RulesDialog session={session.id} onClose={close} />),

@@ -71,7 +71,7 @@ export function HandoffDialog({ session, onClose }: { session: Session; onClose(
           onInput={(event) => setPrompt(event.currentTarget.value)}
         />
       </label>
-      <ErrorText error={action.error ?? error} />
+      <ErrorText error={action.error ?? error} reveal />
       <DialogActions close={t("app.cancel")}>
         <button
           type="button"

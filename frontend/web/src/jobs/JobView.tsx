@@ -4,6 +4,7 @@ import type { Job, JobRun } from "../api/types";
 import { t } from "../i18n";
 import { dateAndTime, duration } from "../i18n/format";
 import { open, paths } from "../router";
+import { harnessName } from "../state/harnesses";
 import { refreshHosts, shortPath } from "../state/hosts";
 import { usePolled } from "../state/polling";
 import { ErrorText, useAction } from "../ui/action";
@@ -125,7 +126,13 @@ function Controls({ job, onChange }: { job: Job; onChange(): void }) {
 function Plan({ job }: { job: Job }) {
   const { command, prompt, cwd, harness, model, settings, timeout } = job.plan;
   const limit = t("jobs.limit", { time: duration(timeout * 1000) });
-  const facts = [cwd && shortPath(job.host, cwd), harness, model, ...Object.values(settings ?? {}), limit];
+  const facts = [
+    cwd && shortPath(job.host, cwd),
+    harness && harnessName({ harness }),
+    model,
+    ...Object.values(settings ?? {}),
+    limit,
+  ];
   return (
     <section>
       <h2>{command ? t("jobs.command") : t("new.prompt")}</h2>

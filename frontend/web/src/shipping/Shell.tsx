@@ -38,9 +38,6 @@ export function Shell({ session, onClose, title, confirm, isReady, run, children
   useEffect(() => {
     body.current?.querySelector("textarea")?.focus();
   }, [checkout]);
-  useEffect(() => {
-    body.current?.querySelector(".error-text")?.scrollIntoView({ block: "nearest" });
-  }, [action.error]);
 
   async function submit(shown: Checkout) {
     try {
@@ -57,7 +54,7 @@ export function Shell({ session, onClose, title, confirm, isReady, run, children
     <Dialog title={title} onClose={onClose}>
       <div class="ship" ref={body}>
         {checkout && children(checkout)}
-        <ErrorText error={action.error} />
+        <ErrorText error={action.error} reveal />
       </div>
       <DialogActions close={t(action.busy && checkout ? "ship.hide" : "app.cancel")}>
         <button

@@ -23,7 +23,7 @@ export function FormDialog({ verb, disabled, act, children, ...dialog }: Props) 
       <form id={form} class="form" onSubmit={submit}>
         {children}
       </form>
-      <ErrorText error={action.error} />
+      <ErrorText error={action.error} reveal />
       <DialogActions close={t("app.cancel")}>
         <button type="submit" form={form} class="button primary" disabled={disabled || action.busy}>
           {action.busy && <span class="spinner" />}

@@ -28,9 +28,12 @@ export function useAction(): Action {
   return { ...state, run };
 }
 
-export function ErrorText({ error }: { error?: string }) {
+const bringIntoView = (element: Element | null) => element?.scrollIntoView({ block: "nearest" });
+
+/** `reveal` is for the end of a form, which may lie out of sight. */
+export function ErrorText({ error, reveal }: { error?: string; reveal?: boolean }) {
   return error ? (
-    <p class="error-text" role="alert">
+    <p class="error-text" role="alert" ref={reveal ? bringIntoView : undefined}>
       <Icon name="alert" />
       <span>{error}</span>
     </p>

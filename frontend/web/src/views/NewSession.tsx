@@ -177,7 +177,7 @@ function Form({ host, automatic }: { host: Host; automatic: boolean }) {
             {t("new.start")}
           </button>
         </PromptBox>
-        <ErrorText error={starting.error} />
+        <ErrorText error={starting.error} reveal />
       </div>
     </form>
   );

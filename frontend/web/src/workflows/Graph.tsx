@@ -2,6 +2,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { WorkflowTask } from "../api/types";
 import { t } from "../i18n";
+import { harnessName } from "../state/harnesses";
 import { inLayers } from "./layers";
 import { StateLabel } from "./states";
 
@@ -74,7 +75,7 @@ export function Graph({ tasks, chosen, onChoose }: Props) {
               >
                 <strong class="ellipsis">{task.title}</strong>
                 <StateLabel state={task.state} waiting={task.waiting} />
-                <span class="footnote ellipsis">{[task.harness, task.host].filter(Boolean).join(" · ")}</span>
+                <span class="footnote ellipsis">{[harnessName(task), task.host].filter(Boolean).join(" · ")}</span>
                 {task.needs.length > 0 && <span class="footnote ellipsis">{needsInWords(task, NEEDS_NAMED)}</span>}
               </button>
             </li>

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { api, reply } from "../api/client";
 import { t } from "../i18n";
 import { age } from "../i18n/format";
+import { harnessName } from "../state/harnesses";
 import { usePolled } from "../state/polling";
 import { ErrorText } from "../ui/action";
 import { Prose } from "../ui/Callout";
@@ -47,7 +48,11 @@ export function RunsView() {
               {found.value?.runs.map(({ id, title, state, created, spec, attempts }) => (
                 <li key={id}>
                   <button type="button" aria-pressed={id === chosen} onClick={() => setChosen(id)}>
-                    <Heading title={title} facts={`${spec.harness} · ${attempts.at(-1)?.host}`} created={created} />
+                    <Heading
+                      title={title}
+                      facts={`${harnessName(spec)} · ${attempts.at(-1)?.host}`}
+                      created={created}
+                    />
                     <StateLabel state={state} waiting={attempts.at(-1)?.waiting} />
                   </button>
                 </li>

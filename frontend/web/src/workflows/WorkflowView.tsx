@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { api, reply } from "../api/client";
 import type { Workflow, WorkflowTask } from "../api/types";
 import { t } from "../i18n";
+import { harnessName } from "../state/harnesses";
 import { ParentLink } from "../subagents";
 import { Card } from "../subagents/Card";
 import { ErrorText, useAction } from "../ui/action";
@@ -85,7 +86,7 @@ function TaskCard({ task }: { task: WorkflowTask }) {
       title={task.title}
       state={nameOf(task.state)}
       tone={LOOKS[task.state][0]}
-      facts={[task.harness, task.needs.length > 0 && needsInWords(task)]}
+      facts={[harnessName(task), task.needs.length > 0 && needsInWords(task)]}
     >
       {task.problem && <p>{task.problem}</p>}
     </Card>
