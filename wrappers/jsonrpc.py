@@ -1,6 +1,7 @@
 """JSON-RPC over lines, as Codex and ACP agents speak it."""
 
 from abc import abstractmethod
+from importlib.metadata import version
 from typing import Any, ClassVar, TypeVar
 
 from msgspec import Struct, convert
@@ -9,6 +10,7 @@ from wrappers.wrapper import Json, Wrapper
 
 RequestId = int | str
 METHOD_NOT_FOUND = -32601
+CLIENT = {"name": "outrider", "title": "Outrider", "version": version("outrider")}
 
 
 class RpcState(Struct):

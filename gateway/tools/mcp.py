@@ -30,7 +30,7 @@ MAX_REQUEST, MAX_RESULT = 1 << 20, 200_000
 BEAT_SECONDS = 15
 WAIT, RETURN_SECONDS = "wait", 120
 STOP_SECONDS = 2
-PARSE_ERROR, NO_METHOD, BAD_PARAMS = -32700, -32601, -32602
+PARSE_ERROR, BAD_REQUEST, NO_METHOD, BAD_PARAMS = -32700, -32600, -32601, -32602
 
 
 class Message(Struct):
@@ -80,7 +80,10 @@ async def serve(services: Services, request: Request) -> Response:
         message = msgspec.json.decode(await read_body(request, MAX_REQUEST), type=Message)
         query = msgspec.convert(dict(request.query_params), Query, strict=False)
     except (ValueError, RecursionError) as error:
-        return json_response(_error(None, PARSE_ERROR, str(error)[:300]), 400)
+        code = BAD_REQUEST if isinstance(error, msgspec.ValidationError) else PARSE_ERROR
+        return json_response(_error(None, code, str(error)[:300]), 400)
+    if message.method != "initialize" and request.headers.get("mcp-protocol-version", VERSIONS[0]) not in VERSIONS:
+        return json_response(_error(message.id, BAD_REQUEST, f"This server speaks MCP {', '.join(VERSIONS)}."), 400)
     if message.id is None:
         _notice(services, session, message)
         return Response(status_code=202)

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from wrappers.acp.content import string, text_of
 from wrappers.acp.state import AcpState
-from wrappers.acp.wrapper import CLIENT_CAPABILITIES, PROTOCOL_VERSION, AcpWrapper
+from wrappers.acp.wrapper import GREETING, AcpWrapper
 from wrappers.effects import WriteLine
 from wrappers.harness import Harness, Start
 from wrappers.jsonrpc import RequestId
@@ -79,7 +79,7 @@ class Visit:
         self._name, self._input, self._output = harness.name, agent.stdin.fileno(), agent.stdout.fileno()
         self._deadline, self._heard, self._unended = time.monotonic() + PATIENCE, 0, bytearray()
         os.set_blocking(self._input, False)  # one that does not read must not hold us up
-        greeting = self.ask("initialize", protocolVersion=PROTOCOL_VERSION, clientCapabilities=CLIENT_CAPABILITIES)
+        greeting = self.ask("initialize", **GREETING)
         self.offered: Json = greeting.get("agentCapabilities") or {}
 
     def ask(self, method: str, **params: Any) -> Json:

@@ -11,6 +11,7 @@ from wrappers.acp.state import AcpState, State
 from wrappers.acp.updates import tool_key
 from wrappers.channel import SERVER, url_of
 from wrappers.failures import Cause, cause_of_status
+from wrappers.jsonrpc import CLIENT
 from wrappers.prompt import Prompt
 from wrappers.timeline.anchors import Anchor
 from wrappers.timeline.charges import Charge
@@ -19,6 +20,7 @@ from wrappers.wrapper import WRONG_SHAPE, Json
 
 PROTOCOL_VERSION = 1
 CLIENT_CAPABILITIES: Json = {"elicitation": {"form": {}}, "session": {"notices": {}}}
+GREETING: Json = {"protocolVersion": PROTOCOL_VERSION, "clientCapabilities": CLIENT_CAPABILITIES, "clientInfo": CLIENT}
 AUTH_REQUIRED = -32000
 PROMPT = "session/prompt"
 RESUMING = ("session/resume", "session/load")
@@ -93,7 +95,7 @@ class AcpWrapper(RequestHandler[State]):
     # The handshake
 
     def greet(self) -> None:
-        self.call("initialize", {"protocolVersion": PROTOCOL_VERSION, "clientCapabilities": CLIENT_CAPABILITIES})
+        self.call("initialize", GREETING)
 
     def _open_session(self, greeting: Json) -> None:
         if greeting["protocolVersion"] != PROTOCOL_VERSION:

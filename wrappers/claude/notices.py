@@ -37,7 +37,9 @@ def _recall(record: Json) -> Notice:
 
 
 SYSTEM_NOTICES: dict[str, Callable[[Json], Notice]] = {
-    "informational": lambda record: Notice("agent", record["content"]),
+    "informational": lambda record: Notice(
+        "agent", record["content"], level="warning" if record.get("level") == "warning" else "info"
+    ),
     "local_command_output": lambda record: Notice("command_output", record["content"]),
     "memory_recall": _recall,
     "model_fallback": _fallback,

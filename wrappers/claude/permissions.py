@@ -17,8 +17,8 @@ def request_for(asked: Json, parent: int | None) -> Request | None:
     if asked["subtype"] == "can_use_tool":
         return _tool_request(asked, parent)
     if asked["subtype"] == "elicitation" and asked.get("mode", "form") == "form":
-        form = asked["requested_schema"]
-        questions = questions_of(asked["message"], form["properties"], form.get("required", []))
+        form = asked.get("requested_schema", {})
+        questions = questions_of(asked["message"], form.get("properties", {}), form.get("required", []))
         return Request(
             f"{asked['mcp_server_name']} asks: {asked['message']}", choices=ANSWER_OR_DECLINE, questions=questions
         )
@@ -37,7 +37,7 @@ def response_for(asked: Json, answer: Answer) -> Json:
         raise InvalidAnswer("A form cannot be declined with a reason. Decline it, then send a prompt.")
     if answer.decision == "deny":
         return {"action": "decline"}
-    return {"action": "accept", "content": filled(asked["requested_schema"]["properties"], answer)}
+    return {"action": "accept", "content": filled(asked.get("requested_schema", {}).get("properties", {}), answer)}
 
 
 def _tool_request(asked: Json, parent: int | None) -> Request:

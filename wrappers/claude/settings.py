@@ -63,6 +63,6 @@ def rules_of(listed: Json) -> list[Rule]:
         return LAYERS.get(entry["source"]) or str(entry["source"]).removesuffix("Settings")
 
     return [
-        *(rule(layer(each), each["behavior"], each["rule"]) for each in listed["rules"]),
+        *(rule(layer(each), each["behavior"], each["rule"]) for each in listed["rules"] if not each.get("notInEffect")),
         *(rule(layer(each), "setting", f"folder {each['path']}") for each in listed["workspaceDirectories"]),
     ]

@@ -16,6 +16,7 @@ class ClaudeState(Struct):
     styles: tuple[str, ...] = ()
     style: str | None = None
     tier: str | None = None
+    configured_effort: str | None = None  # in the person's settings files
     prompt_uuid: str | None = None
     prompt_waits: bool = False  # Claude has yet to start on it
     steers: dict[str, str] = {}  # the prompt's id for the uuid of each that Claude has not started

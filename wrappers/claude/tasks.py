@@ -38,7 +38,7 @@ def _ended(timeline: Timeline, record: Json) -> None:
     timeline.end_task(record["task_id"])
     key, call = subagents.call_of(timeline, record["task_id"])
     if call is None:
-        if not record.get("summary_is_report"):
+        if not (record.get("summary_is_report") or record.get("skip_transcript")):
             timeline.add(Notice("task", "Task {status}: {summary}".format_map(record)))
         return
     outcome = ENDED[record["status"]]

@@ -90,7 +90,7 @@ def update_tasks(tasks: dict[str, Step], call: Tool, result: Any) -> bool:
         tasks |= {str(n): _step(todo["content"], todo["status"]) for n, todo in enumerate(arguments["todos"])}
     elif call.name == "TaskCreate":
         tasks[str(result["task"]["id"])] = _step(arguments["subject"], "pending")
-    elif call.name == "TaskUpdate":
+    elif call.name == "TaskUpdate" and not (isinstance(result, dict) and result.get("success") is False):
         number = str(arguments["taskId"])
         known = tasks.get(number, Step(f"Task {number}"))  # one made before a resume
         tasks[number] = _step(arguments.get("subject", known.text), arguments.get("status", known.status))
@@ -111,7 +111,10 @@ def _step(text: str, status: Any) -> Step:
 
 def _proposed(name: str, arguments: Json) -> tuple[Diff, ...]:
     match name, arguments:
-        case "Write", {"file_path": str(path), "content": str(new)}:
+        case ("Write", {"file_path": str(path), "content": str(new)}) | (
+            "NotebookEdit",
+            {"notebook_path": str(path), "new_source": str(new)},
+        ):
             return (diff_between(path, "", new),)
         case "Edit", {"file_path": str(path), "old_string": str(old), "new_string": str(new)}:
             return (diff_between(path, old, new),)

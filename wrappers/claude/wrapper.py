@@ -101,8 +101,9 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
             self._change(setting, value)
 
     def unset(self, setting: str) -> None:
-        """Null lifts a flag. A model or mode goes back to what it was, which the person's settings may have named."""
-        before = None if setting in FLAGS else self.timeline.state.settings.defaults.get(setting)
+        """Null lifts the style or the tier. Of the others it would ignore what the person's settings name."""
+        flags = dict.fromkeys(FLAGS) | {"effort": self.state.configured_effort}
+        before = flags.get(setting, self.timeline.state.settings.defaults.get(setting))
         self._change(setting, before or ("default" if setting == "mode" else None))
 
     def _change(self, setting: str, value: str | None) -> None:
@@ -110,7 +111,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
         self._control(subtype, **fields)
 
     def rename(self, title: str) -> None:
-        self._control("rename_session", title=title)
+        self._control("rename_session", title=title, source="host")  # the default says that claude.ai chose it
 
     def has_schedule(self) -> bool:
         return bool(self.state.cron_jobs)
@@ -134,7 +135,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
             content.append({"type": "text", "text": prompt.text})
         identity = str(uuid.uuid5(uuid.NAMESPACE_OID, prompt.id))
         message = {"role": "user", "content": content if prompt.images else prompt.text}
-        self.write({"type": "user", "uuid": identity, "message": message, **fields})
+        self.write({"type": "user", "uuid": identity, "message": message, "parent_tool_use_id": None, **fields})
         return identity
 
     def _control(self, subtype: str, **fields: object) -> None:
@@ -208,7 +209,8 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
             timeline.add(retrying(self.harness, f"{cause}, attempt {record['attempt']} of {record['max_retries']}"))
         elif subtype in SYSTEM_NOTICES:
             timeline.add(SYSTEM_NOTICES[subtype](record))
-            timeline.learn(model=record.get("fallback_model", timeline.facts.model))
+            if record.get("scope") != "local":  # which is one answer of a sub-agent
+                timeline.learn(model=record.get("fallback_model", timeline.facts.model))
         elif subtype not in QUIET_SYSTEM and subtype not in TASK_RECORDS:
             timeline.count_unknown(f"system/{subtype}")
 
@@ -308,6 +310,7 @@ class ClaudeWrapper(Wrapper[ClaudeState]):
     def _settle_mode(self, settings: Json) -> None:
         """Keep a mode that the person configured. Otherwise Claude must ask, whatever its own default is."""
         self._learn_applied(settings)
+        self.state.configured_effort = settings.get("effective", {}).get("effortLevel")
         chosen = settings.get("effective", {}).get("permissions", {}).get("defaultMode")
         if chosen or self.timeline.facts.mode in MODES_THAT_ASK:
             self.timeline.learn(ready=True)

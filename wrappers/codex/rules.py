@@ -38,7 +38,7 @@ class RuleReader(RpcWrapper[CodexState]):
     def rules_read(self, method: str, result: Json) -> None:
         state = self.state
         if method == "config/read":
-            for layer in (layer for layer in result["layers"] if not layer.get("disabledReason")):
+            for layer in (layer for layer in result.get("layers") or () if not layer.get("disabledReason")):
                 name = layer["name"]
                 state.rules += _settings(name["type"], layer["config"])
                 folder = name.get("dotCodexFolder") or dirname(name.get("file", ""))

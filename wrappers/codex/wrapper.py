@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from functools import cached_property
-from importlib.metadata import version
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
@@ -21,7 +20,7 @@ from wrappers.codex.tasks import LIST
 from wrappers.codex.threads import key_of
 from wrappers.codex.turns import Turns
 from wrappers.failures import retrying
-from wrappers.jsonrpc import RequestId
+from wrappers.jsonrpc import CLIENT, RequestId
 from wrappers.prompt import Prompt
 from wrappers.timeline.compaction import COMPACT, asks_to_compact
 from wrappers.timeline.items import Answer, Notice, Tool
@@ -30,7 +29,6 @@ from wrappers.timeline.settings import Change
 from wrappers.timeline.untrusted import only_text, optional_text
 from wrappers.wrapper import Json
 
-CLIENT = {"name": "outrider", "title": "Outrider", "version": version("outrider")}
 ASK_FIRST = "untrusted"  # the approval policy that asks before commands and edits
 DELTAS = frozenset(
     {
@@ -224,7 +222,7 @@ class CodexWrapper(Turns):
                 self._fork(beforeTurnId=self.state.later_turn)
                 return
             self.state.later_turn = only_text(turn["id"])
-        if page["nextCursor"]:
+        if page.get("nextCursor"):
             self._call_on_source("thread/turns/list", cursor=page["nextCursor"])
         else:
             self.give_up("error", "It no longer has the turn at which the conversation was to be copied.")
@@ -323,7 +321,7 @@ class CodexWrapper(Turns):
         thread, turn = self.threads[params["threadId"]], params["turn"]
         own = only_text(turn["id"])
         thread.turn, thread.reviewer = (
-            (optional_text(turn["rootTurnId"]), own) if self._is_review(params) else (own, None)
+            (optional_text(turn.get("rootTurnId")) or own, own) if self._is_review(params) else (own, None)
         )
         if self.threads.is_main(params):
             self.timeline.begin_turn()

@@ -93,7 +93,7 @@ class GeminiWrapper(AcpWrapper[GeminiState]):
             and isinstance(closed := self.timeline.unsaved.get(call.id), Tool)
             and closed.text.startswith(READ_IMAGE)
         ):
-            self.timeline.images.files += [(call.id, string(place["path"])) for place in update.get("locations", ())]
+            self.timeline.images.files += [(call.id, string(place["path"])) for place in update.get("locations") or ()]
 
     def on_permission(self, request_id: RequestId, params: Json) -> None:
         call = params["toolCall"]

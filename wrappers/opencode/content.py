@@ -106,10 +106,10 @@ def _with_details(tool: Tool, details: Json) -> Tool:
 def totals_of(sessions: list[Json], start: Totals | None = None) -> Totals:
     tokens, cost = (start.tokens, start.cost) if start else ((0,) * 5, 0.0)
     for session in sessions:
-        used = session["tokens"]
-        spent = (used["input"], used["cache"]["read"], used["cache"]["write"], used["output"], used["reasoning"])
-        tokens = tuple(so_far + int(more) for so_far, more in zip(tokens, spent, strict=True))
-        cost += session["cost"]
+        if used := session.get("tokens"):
+            spent = (used["input"], used["cache"]["read"], used["cache"]["write"], used["output"], used["reasoning"])
+            tokens = tuple(so_far + int(more) for so_far, more in zip(tokens, spent, strict=True))
+        cost += session.get("cost", 0)
     return Totals(tokens, cost)
 
 

@@ -89,7 +89,7 @@ class _Todo(Struct):
 
 
 class _FileDiff(Struct):
-    file: str
+    file: str = ""
     patch: str = ""
 
 
@@ -125,7 +125,7 @@ class OpenCodeService(Service):
 
     def diffs(self, conversation: str, prompt: str) -> Exchange[list[Diff]]:
         found = yield Call("GET", _of(conversation, f"/diff?messageID={quote(prompt, safe='')}"), list[_FileDiff])
-        return [Diff(each.file, _hunks(each.patch)) for each in found]
+        return [Diff(each.file, _hunks(each.patch)) for each in found if each.file]
 
     def fork(self, conversation: str, before: str | None) -> Exchange[str]:
         fork = yield Call("POST", _of(conversation, "/fork"), _Session, {"messageID": before} if before else {})

@@ -103,7 +103,7 @@ class OpenCodeWrapper(Branching):
         self.effects.append(HttpCall("rename", "PATCH", path, {"title": title}))
 
     def read_rules(self) -> None:
-        self.fetch("user rules", rules.STEPS["user rules"])
+        self.effects.append(HttpCall("user rules", "GET", rules.STEPS["user rules"]))  # which is of no project
 
     def _on_rules(self, step: str, found: Any) -> None:
         agent, known = self.timeline.facts.mode or "build", self.state.configured_rules
@@ -137,7 +137,7 @@ class OpenCodeWrapper(Branching):
 
     def on_prompt_result(self, result: Json) -> None:
         self.state.stop_reason = string(result["stopReason"])
-        if "usage" not in result and not self.state.asked_to_compact:
+        if result.get("usage") is None and not self.state.asked_to_compact:
             text = f"{self.harness.name} took the prompt for a slash command, so the model did not get it."
             self.timeline.add(Notice("slash_command", text, "To send it as text, start with another character."))
         self._fetch_totals()
