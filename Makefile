@@ -1,17 +1,30 @@
 PYTHON ?= python3
 BIN := .venv/bin
 WEB := frontend/web
+AGENTS := tests/agents/node_modules/.package-lock.json tests/agents/claude-types/node_modules/.package-lock.json
+LATEST := .tools/latest
+WORKERS ?= 4
 PAGE_SOURCES := $(shell find $(WEB) -type f -not -path '*/node_modules/*' -not -path '*/dist/*')
 
-.PHONY: run test check check-python check-page fuzz bench bench-peers wheel page system-packages
+.PHONY: run test test-latest check check-python check-page fuzz bench bench-peers wheel page system-packages
 
 run: .venv/installed page
 	$(BIN)/outrider serve
 
 # More jobs and workers than two cores, since much of the time goes on waiting: for downloads, timers and the disk.
 test:
-	$(MAKE) --jobs=3 check page tests/agents/node_modules/.package-lock.json system-packages
-	$(BIN)/pytest --numprocesses=4 --dist=loadgroup --no-loadscope-reorder --durations=10 -q
+	$(MAKE) --jobs=3 check page $(AGENTS) system-packages
+	$(BIN)/pytest --numprocesses=$(WORKERS) --dist=loadgroup --no-loadscope-reorder --durations=10 -q
+
+test-latest: .venv/installed-dev system-packages
+	rm -rf $(LATEST) && mkdir -p $(LATEST)/claude-types
+	cp tests/agents/.npmrc tests/agents/package.json $(LATEST)
+	cd tests/agents/claude-types && cp .npmrc package.json protocol.ts $(CURDIR)/$(LATEST)/claude-types
+	cd $(LATEST) && npm install @anthropic-ai/claude-code@latest @google/gemini-cli@latest @openai/codex@latest opencode-ai@latest
+	cd $(LATEST)/claude-types && npm install @anthropic-ai/claude-agent-sdk@latest @anthropic-ai/sdk@latest && npm run postinstall
+	cd $(LATEST) && npm ls && cd claude-types && npm ls @anthropic-ai/claude-agent-sdk
+	OUTRIDER_TEST_LATEST=$(LATEST) $(BIN)/pytest --numprocesses=$(WORKERS) --dist=loadgroup -q \
+		tests/wrappers/test_conformance.py tests/wrappers/test_*_census.py tests/wrappers/test_sent.py
 
 check: check-python check-page
 

@@ -4,12 +4,13 @@ import json
 
 from tests.keeper.rig import code_of, recorded, server_process, service, with_snapshots
 from tests.support.host import Host
+from tests.support.schemas.tap import check_sent, tapped
 from tests.support.screens import Command, Viewer
 from tests.support.waiting import until
 
 
 def test_a_conversation_and_a_terminal_through_the_keeper_of_another_host(fleet, tmp_path, environment, model):
-    hub, far = fleet.hub, fleet.push(Host(tmp_path / "far", environment, "far"))
+    hub, far = fleet.hub, fleet.push(tapped(Host(tmp_path / "far", environment, "far")))
     with_snapshots(far)
     hub.enrol(far).start()
     hub.until_host("far")
@@ -89,3 +90,4 @@ def test_a_conversation_and_a_terminal_through_the_keeper_of_another_host(fleet,
     hub.cli("keeper", "--host", "far", "off")
     until(lambda: not server.is_running())
     assert code_of(hub.api.get(path)) == "keeper_off"
+    assert check_sent(far)

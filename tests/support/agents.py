@@ -8,7 +8,16 @@ import os
 import shutil
 from pathlib import Path
 
-MODULES = Path(__file__).parents[1] / "agents" / "node_modules"
+LATEST = os.environ.get("OUTRIDER_TEST_LATEST")
+"""The folder in which ``make test-latest`` has installed the newest agents."""
+AGENTS = Path(LATEST or Path(__file__).parents[1] / "agents").resolve()
+MODULES = AGENTS / "node_modules"
+PACKAGES = {
+    "claude": "@anthropic-ai/claude-code",
+    "codex": "@openai/codex",
+    "gemini": "@google/gemini-cli",
+    "opencode": "opencode-ai",
+}
 CREDENTIALS = {"ANTHROPIC_API_KEY": "dummy", "SCRIPTED_API_KEY": "dummy", "GEMINI_API_KEY": "dummy"}
 
 _CODEX_CONFIG = """\
@@ -48,6 +57,10 @@ def agent_environment(home: Path, model_port: int) -> dict[str, str]:
         **_opencode(home, url),
         **_gemini(home, url),
     }
+
+
+def installed_version(harness_id: str) -> str:
+    return json.loads((MODULES / PACKAGES[harness_id] / "package.json").read_text())["version"]
 
 
 def without_credentials(environment: dict[str, str]) -> dict[str, str]:

@@ -3,17 +3,13 @@
 import json
 import queue
 import subprocess
-import tempfile
 import threading
 import uuid
-from functools import cache
-from pathlib import Path
 
-import jsonschema
 import msgspec
 import psutil
 
-from tests.support.agents import agent_environment
+from tests.support.schemas import codex as schema
 from wrappers.codex import CODEX
 from wrappers.codex.state import CodexState
 from wrappers.codex.wrapper import CodexWrapper
@@ -27,47 +23,10 @@ from wrappers.timeline.timeline import Timeline
 PATIENCE = 60
 
 
-class Schema:
-    """The protocol as the binary describes it."""
-
-    def __init__(self, documents):
-        self.documents = documents
-
-    def methods(self, union):
-        return {kind["properties"]["method"]["enum"][0]: kind for kind in self.documents[union]["oneOf"]}
-
-    def item_types(self):
-        kinds = self.documents["ServerNotification"]["definitions"]["ThreadItem"]["oneOf"]
-        return {kind["properties"]["type"]["enum"][0] for kind in kinds}
-
-    def check(self, union, record):
-        kind = self.methods(union)[record["method"]]
-        jsonschema.Draft7Validator({**kind, "definitions": self.documents[union].get("definitions", {})}).validate(
-            record
-        )
-        if "params" in record:  # the schema lets a misspelt field pass, and Codex would ignore it
-            params = self.documents[union]["definitions"][self._params_name(kind)]
-            assert "oneOf" in params or set(record["params"]) <= set(params.get("properties", ()))
-
-    def check_reply(self, method, result):
-        name = self._params_name(self.methods("ServerRequest")[method])
-        jsonschema.Draft7Validator(self.documents[name.replace("Params", "Response")]).validate(result)
-
-    def _params_name(self, kind):
-        return kind["properties"]["params"]["$ref"].rpartition("/")[2]
-
-
-@cache
-def protocol():
-    with tempfile.TemporaryDirectory() as scratch:
-        home, folder = Path(scratch, "home"), Path(scratch, "schema")
-        command = ["codex", "app-server", "generate-json-schema", "--experimental", "--out", folder]
-        subprocess.run(command, env=agent_environment(home, 0), check=True, capture_output=True)
-        return Schema({path.stem: json.loads(path.read_text()) for path in folder.glob("*.json")})
-
-
 class Bench:
     """A wrapper and a stand-in for its session. The wrapper is rebuilt from its saved state for every call."""
+
+    channel = None
 
     def __init__(self, start, state=None):
         self.start, self.state = start, state or CodexState()
@@ -78,13 +37,11 @@ class Bench:
     def call(self, name, *arguments):
         self.state = msgspec.json.decode(msgspec.json.encode(self.state), type=CodexState)
         wrapper = CodexWrapper(CODEX, self.start, self.timeline, self.state)
+        wrapper.channel = self.channel
         getattr(wrapper, name)(*arguments)
         for line in (effect.line for effect in wrapper.effects if isinstance(effect, WriteLine)):
             record = json.loads(line)
-            if "method" in record:
-                protocol().check("ClientRequest" if "id" in record else "ClientNotification", record)
-            elif "result" in record:
-                protocol().check_reply(self.asked[record["id"]], record["result"])
+            schema.check(record, self.asked.get(record.get("id")))
             self.sent.append(record)
             self.deliver(line)
 

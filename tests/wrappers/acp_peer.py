@@ -3,8 +3,8 @@
 import json
 
 import msgspec
-from acp import schema
 
+from tests.support.schemas import acp
 from wrappers.acp import acp_harness
 from wrappers.effects import WriteLine
 from wrappers.harness import Start
@@ -15,25 +15,6 @@ from wrappers.timeline.timeline import Timeline
 
 OWN_AGENT = acp_harness("own", "Own", ["own"])
 SESSION = "s1"
-CALLS = {
-    "initialize": schema.InitializeRequest,
-    "session/new": schema.NewSessionRequest,
-    "session/load": schema.LoadSessionRequest,
-    "session/resume": schema.ResumeSessionRequest,
-    "session/set_config_option": schema.SetSessionConfigOptionSelectRequest,
-    "session/prompt": schema.PromptRequest,
-    "session/cancel": schema.CancelNotification,
-}
-ELICITATION_RESULTS = {
-    "accept": schema.AcceptElicitationResponse,
-    "decline": schema.DeclineElicitationResponse,
-    "cancel": schema.CancelElicitationResponse,
-}
-
-
-def assert_follows(model, value):
-    """The package's models drop what they do not know, so all of the value must survive a round trip."""
-    assert model.model_validate(value).model_dump(mode="json", by_alias=True, exclude_unset=True) == value
 
 
 def reloaded(state):
@@ -42,6 +23,9 @@ def reloaded(state):
 
 class Peer:
     """Checks all that the wrapper writes against the schema, and rebuilds the wrapper from its state at each step."""
+
+    check = staticmethod(acp.check)
+    channel = None
 
     def __init__(self, harness=OWN_AGENT, cwd="/project", **start):
         self.harness, self.start = harness, Start(cwd, **start)
@@ -53,10 +37,12 @@ class Peer:
 
     def do(self, action, *arguments):
         wrapper = self.harness.wrapper_class()(self.harness, self.start, self.timeline, self.state)
+        wrapper.channel = self.channel
         getattr(wrapper, action)(*arguments)
         for effect in wrapper.effects:
             if isinstance(effect, WriteLine):
-                self._take(json.loads(effect.line))
+                self.written.append(json.loads(effect.line))
+                self.check(self.written[-1])
             else:
                 self.effects.append(effect)
         for operation in self.timeline.take_operations():
@@ -64,14 +50,6 @@ class Peer:
         self.timeline.open_items()
         self.charges += self.timeline.unsaved_charges
         self.timeline, self.state = Timeline(reloaded(self.timeline.state)), reloaded(self.state)
-
-    def _take(self, message):
-        self.written.append(message)
-        if "result" in message:
-            result = message["result"]
-            assert_follows(ELICITATION_RESULTS.get(result.get("action"), schema.RequestPermissionResponse), result)
-        elif "method" in message and message["method"] != "session/set_model":  # older than the schema
-            assert_follows(CALLS[message["method"]], message["params"])
 
     def _apply(self, operation):
         self.operations.append(operation)

@@ -6,6 +6,7 @@ import sys
 import psutil
 import pytest
 
+from tests.support.schemas import acp
 from wrappers.acp import acp_harness, store, visit
 from wrappers.acp.visit import VisitFailed
 from wrappers.timeline.items import Assistant, Tool, Turn, User
@@ -23,6 +24,17 @@ for line in sys.stdin:
 PAGES = """\
 n = int(call["params"].get("cursor", 0)); \
 result = {"sessions": [{"sessionId": f"s{n}", "cwd": "/p"}, {"cwd": 1}], "nextCursor": str(min(n + 1, 2))}"""
+
+
+@pytest.fixture(autouse=True)
+def all_that_is_sent_fits_the_schema(monkeypatch):
+    write = visit.Listener.write
+
+    def checked(listener, record):
+        acp.check(record)
+        write(listener, record)
+
+    monkeypatch.setattr(visit.Listener, "write", checked)
 
 
 @pytest.fixture

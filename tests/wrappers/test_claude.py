@@ -31,10 +31,10 @@ def test_always_writes_nothing_into_the_project(host):
     assert list(host.project.iterdir()) == []
 
 
-def test_a_configured_mode_is_kept_and_an_edit_shows_its_true_hunk(host):
+def test_a_configured_mode_and_effort_are_kept_and_an_edit_shows_its_true_hunk(host):
     settings = Path(host.environment["HOME"], ".claude", "settings.json")
     settings.parent.mkdir(exist_ok=True)
-    settings.write_text('{"permissions": {"defaultMode": "acceptEdits"}}')
+    settings.write_text('{"permissions": {"defaultMode": "acceptEdits"}, "effortLevel": "low"}')
     path = host.project / "f.txt"
     path.write_text("a\nb\nc\n")
     session = host.run(
@@ -47,6 +47,10 @@ def test_a_configured_mode_is_kept_and_an_edit_shows_its_true_hunk(host):
     summary = host.summary(session)
     assert (summary["agent"]["mode"], summary["requested_model"]) == ("acceptEdits", "haiku")
     assert "haiku-" in summary["agent"]["model"]
+
+    for value, effective in (("high", "high"), (None, "low")):
+        changed = host.api.patch(f"/sessions/{session}/settings", json={"id": "effort", "value": value}).json()
+        assert next(each["effective"] for each in changed["settings"] if each["id"] == "effort") == effective
 
 
 def test_a_background_agent_asks_after_the_turn_and_its_words_are_not_the_parents(host, model):

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.codex import Bench, protocol
+from tests.support.codex import Bench
+from tests.support.schemas.codex import protocol
 from wrappers.codex import CODEX, limits
 from wrappers.codex.census import QUIET_ITEMS, QUIET_NOTIFICATIONS, REFUSED_REQUESTS
 from wrappers.codex.items import TRANSLATIONS, plain_command
@@ -35,26 +36,12 @@ def new_wrapper():
     return CodexWrapper(CODEX, Start("/"), Timeline(TimelineState()), CodexState())
 
 
-def least(schema, definitions):
-    """Return a value that has only what a schema requires."""
-    if schema is True:
-        return {}
-    if "$ref" in schema:
-        return least(definitions[schema["$ref"].rpartition("/")[2]], definitions)
-    if "enum" in schema:
-        return schema["enum"][0]
-    variants = schema.get("oneOf") or schema.get("anyOf") or schema.get("allOf")
-    if "properties" in schema:
-        own = {
-            name: PLACE.get(name) or least(schema["properties"][name], definitions)
-            for name in schema.get("required", ())
-        }
-        return own | (least(variants[0], definitions) if variants else {})
-    if variants:
-        return least(variants[0], definitions)
-    kind = schema.get("type", "object")
-    plain = {"string": "text", "integer": 1, "boolean": True, "array": [], "object": {}}
-    return plain[kind] if isinstance(kind, str) else None
+def least(schema):
+    return protocol().least(schema, **PLACE)
+
+
+def item_kinds():
+    return protocol().definitions["ThreadItem"]["oneOf"]
 
 
 def test_every_kind_of_record_has_exactly_one_fate():
@@ -62,20 +49,18 @@ def test_every_kind_of_record_has_exactly_one_fate():
     assert sorted(notifications) == sorted(protocol().methods("ServerNotification"))
     assert sorted([*KINDS, *REFUSED_REQUESTS]) == sorted(protocol().methods("ServerRequest"))
     items = [*TRANSLATIONS, *QUIET_ITEMS, "userMessage", "subAgentActivity", "contextCompaction"]
-    assert sorted(items) == sorted(protocol().item_types())
+    assert sorted(items) == sorted(least(kind)["type"] for kind in item_kinds())
 
 
 def test_every_notification_is_read_with_only_its_required_fields(bench):
-    definitions = protocol().documents["ServerNotification"]["definitions"]
     for kind in protocol().methods("ServerNotification").values():
-        bench.receive(least(kind, definitions))
+        bench.receive(least(kind))
     assert not bench.timeline.state.unknown
 
 
 def test_every_rendered_item_shows_once_and_closes():
-    definitions = protocol().documents["ServerNotification"]["definitions"]
-    for kind in definitions["ThreadItem"]["oneOf"]:
-        bench, item = in_a_turn(), least(kind, definitions)
+    for kind in item_kinds():
+        bench, item = in_a_turn(), least(kind)
         item |= {"reasoning": {"summary": ["text"]}}.get(item["type"], {})
         for method in ("item/started", "item/completed"):
             bench.receive({"method": method, "params": {**PLACE, "item": item}})
@@ -85,9 +70,8 @@ def test_every_rendered_item_shows_once_and_closes():
 
 
 def test_every_request_gets_a_reply_in_its_own_shape_for_every_choice(bench):
-    definitions = protocol().documents["ServerRequest"]["definitions"]
     for method, kind in protocol().methods("ServerRequest").items():
-        request = {**least(kind, definitions), "id": method}
+        request = {**least(kind), "id": method}
         bench.receive(request)
         if shown := [*bench.timeline.requests().values()]:
             for choice in shown[0].choices:

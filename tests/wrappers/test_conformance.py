@@ -13,15 +13,18 @@ import pytest
 from msgspec.structs import replace
 
 from tests.model.server import ScriptedModel
-from tests.support.agents import agent_environment
+from tests.support.agents import LATEST, PACKAGES, agent_environment, installed_version
 from tests.support.fleet import Fleet
 from tests.support.host import Host
+from tests.support.schemas.tap import check_sent, tapped
 from tests.support.subject import ApiSubject
 from wrappers.conformance import CHECKS, Nonconformity, Trial
 from wrappers.registry import harnesses
 from wrappers.timeline.facts import Capabilities
 
-HARNESSES = harnesses({})
+HARNESSES = dict(harnesses({}))
+if LATEST:
+    HARNESSES |= {id: replace(HARNESSES[id], tested_version=installed_version(id)) for id in PACKAGES}
 HAS_MODEL = {"demo": False, "claude": True, "codex": True, "opencode": True, "gemini": True}
 PLACES = {"remote": HAS_MODEL, "local": ("demo", "claude")}
 CASES = [
@@ -37,7 +40,7 @@ CASES = [
 def trial_of(harness, folder, where="local"):
     with ScriptedModel() as model, ExitStack() as stack:
         hub = stack.enter_context(Fleet(folder)).hub if where == "remote" else None
-        host = Host(folder, agent_environment(folder / "home", model.port), where)
+        host = tapped(Host(folder, agent_environment(folder / "home", model.port), where))
         with ApiSubject.running(harness, host, model if HAS_MODEL[harness.id] else None, hub) as subject:
             yield Trial(subject)
 
@@ -57,7 +60,9 @@ def trial_for(tmp_path_factory):
 
 @pytest.mark.parametrize(("id", "where", "check"), CASES)
 def test_conforms(trial_for, id, where, check):
-    check.run(trial_for(id, where))
+    trial = trial_for(id, where)
+    check.run(trial)
+    check_sent(trial.subject.host)
 
 
 def test_every_harness_that_claims_a_tested_version_is_run():

@@ -6,7 +6,8 @@ import subprocess
 import pytest
 from acp import schema
 
-from tests.wrappers.acp_peer import Peer, assert_follows
+from tests.support.schemas.strict import check_model
+from tests.wrappers.acp_peer import Peer
 from wrappers.demo import DEMO
 from wrappers.timeline.items import Answer, Assistant, Notice, Plan, Reasoning, Tool, Turn
 
@@ -35,9 +36,9 @@ def play(tmp_path):
             relayed = len(peer.written)
             message = json.loads(agent.stdout.readline())
             if "method" in message:
-                assert_follows(MESSAGES[message["method"]], message["params"])
+                check_model(MESSAGES[message["method"]], message["params"])
             elif "result" in message:
-                assert_follows(RESULTS[peer.last_call["method"]], message["result"])
+                check_model(RESULTS[peer.last_call["method"]], message["result"])
             peer.send(**message)
             if peer.timeline.requests():
                 peer.answer(Answer(answers={"choice": ("Blue",)}))

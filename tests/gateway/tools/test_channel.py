@@ -10,12 +10,15 @@ import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared._httpx_utils import create_mcp_http_client
+from mcp_types import JSONRPCError, JSONRPCResponse
+from mcp_types.methods import SERVER_RESULTS
 
 from bus.messages import Refusal
 from gateway.tools.channel import MAX_CALLS_A_MINUTE, Traffic
-from gateway.tools.mcp import definition
+from gateway.tools.mcp import VERSIONS, definition
 from tests.gateway.tools.tool_host import with_probes
 from tests.support.host import Host
+from tests.support.schemas.strict import Mismatch, check_model
 from tests.support.waiting import until
 
 
@@ -84,7 +87,6 @@ def test_the_official_client_accepts_the_endpoint_and_a_token_reaches_nothing_el
     for token in (relabelled, host.token, "../x.1." + "0" * 32 + "~", "x"):
         assert httpx.post(one.url, json={}, headers={"authorization": f"Bearer {token}"}).status_code == 401
     assert httpx.post(one.url, json={}, headers={**one.headers, "origin": host.url}).status_code == 403
-    assert httpx.post(one.url, content=b"{", headers=one.headers).json()["error"]["code"] == -32700
     assert one.post("help", tool_="x" * (1 << 20)).status_code == 413
 
     host.restart()
@@ -98,6 +100,37 @@ def test_the_official_client_accepts_the_endpoint_and_a_token_reaches_nothing_el
     other.url = f"http://127.0.0.1:{(host.home / 'tools.port').read_text()}/mcp"
     assert other.post("status").status_code == 401
     assert f"port {other.port} is taken" in host.log.read_text()
+
+
+def test_every_answer_fits_each_version_of_mcp_that_is_offered(host):
+    holder = Holder(host)
+    calls = [{"name": "call", "arguments": {"tool": tool}} for tool in ("status", "nothing")]
+
+    with httpx.Client(headers=holder.headers, timeout=30) as client:
+
+        def ask(method, params, version=VERSIONS[0]):
+            body = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+            return client.post(f"{holder.url}?read_only=true", json=body, headers={"mcp-protocol-version": version})
+
+        for version in VERSIONS:
+            asked = [("initialize", {"protocolVersion": version}), ("ping", {}), ("tools/list", {})]
+            for method, params in [*asked, *(("tools/call", call) for call in calls)]:
+                answer = ask(method, params, version).json()
+                check_model(JSONRPCResponse, answer)
+                check_model(SERVER_RESULTS[method, version], answer["result"])
+        with pytest.raises(Mismatch):
+            check_model(SERVER_RESULTS["tools/call", version], answer["result"] | {"is_error": True})
+        assert ask("initialize", {"protocolVersion": "1999"}, "1999").json()["result"]["protocolVersion"] == VERSIONS[0]
+
+        for response, status, code in [
+            (ask("resources/list", {}), 200, -32601),
+            (ask("tools/call", {}), 200, -32602),
+            (ask("ping", {}, "1999"), 400, -32600),
+            (client.post(holder.url, json=[]), 400, -32600),
+            (client.post(holder.url, content=b"{"), 400, -32700),
+        ]:
+            check_model(JSONRPCError, response.json())
+            assert (response.status_code, response.json()["error"]["code"]) == (status, code)
 
 
 def test_a_tool_that_starts_work_asks_the_person(host):
