@@ -54,6 +54,7 @@ class GatewayActor(TaskActor):
 
     def _hosts_listed(self, done: Future[list[Host]]) -> None:
         for host in done.result():
+            self._directory.await_report(host.name)
             if not self._directory.of_host(host.name):
                 self._directory.update(host.name, _stale(self._remembered.recall(host.name), host.last_seen))
         self.ask(self.node.address(JOURNAL), ListSessions(), self._sessions_listed)

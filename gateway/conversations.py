@@ -54,9 +54,11 @@ class StoredConversations:
         try:
             return self._services.directory.resolve(reference)
         except Refusal as refusal:
-            if refusal.code != "not_found" or not reference:
+            if refusal.code not in ("not_found", "unreachable") or not reference:
                 raise
         if found := self._seen.get(reference):
             return found
         page = await self.newest(ListConversations(SHOWN_MATCHES, reference=reference[:1000]))
+        if not page.conversations:  # a host may have reported meanwhile
+            return self._services.directory.resolve(reference)
         return only_match(reference, page.conversations)

@@ -20,6 +20,8 @@ class Directory:
     def __init__(self) -> None:
         self.filled = asyncio.Event()
         self.listeners: set[Listener] = set()
+        self._reported: set[str] = set()
+        self._unheard: set[str] = set()  # hosts that may have sessions which are not listed
         self._sessions: dict[str, Session] = {}
         self._by_host: dict[str, set[str]] = {}
         self._absent: dict[str, int | None] = {}
@@ -29,6 +31,9 @@ class Directory:
     def update(self, host: str, sessions: Iterable[Session], *, whole: bool = False) -> None:
         """Take a host's word on its own sessions. Unless that is ``whole``, an older summary never replaces a newer."""
         own = self._by_host.setdefault(host, set())
+        if whole:
+            self._reported.add(host)
+            self._unheard.discard(host)
         removed, changed = set(own) if whole else set(), []
         for session in sessions:
             known = self._sessions.get(session.id)
@@ -46,6 +51,11 @@ class Directory:
             del self._sessions[session_id]
         for listener in list(self.listeners) if changed or removed else ():
             listener(changed, bool(removed))
+
+    def await_report(self, host: str) -> None:
+        """Until it comes, a session that is not listed is not said not to exist."""
+        if host not in self._reported:
+            self._unheard.add(host)
 
     def mark_absent(self, host: str, last_seen: int | None) -> None:
         self._absent[host] = last_seen
@@ -83,6 +93,10 @@ class Directory:
             for session in self._sessions.values()
             if session.title == reference or (reference and session.id.startswith(reference))
         ]
+        if not matches and self._unheard:
+            hosts = ", ".join(sorted(self._unheard))
+            reason = f"There is no session {reference[:200]!r}, unless it is on a host that has yet to report: {hosts}."
+            raise Refusal("unreachable", reason)
         return only_match(reference, matches)
 
     async def wait_until_settled(self, session_id: str) -> None:

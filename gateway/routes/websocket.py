@@ -7,6 +7,7 @@ import msgspec
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from actors.session.messages import session_address
+from actors.session.summary import Session
 from bus.messages import Refusal
 from gateway.access import Caller
 from gateway.client import SEND_AT_ONCE, Client
@@ -57,6 +58,7 @@ class _Subscriptions:
         self._services = services
         self._client = client
         self._sessions: dict[str, SessionWatch] = {}
+        self._unplaced: dict[str, Watch] = {}  # of sessions whose hosts have yet to report them
         self._drafts: set[str] = set()
         self._list = ListWatch(services.directory, client)
         self._courier = Courier(services, client)
@@ -93,6 +95,7 @@ class _Subscriptions:
 
     def end(self) -> None:
         self._list.stop()
+        self._services.directory.listeners.discard(self._place)
         self._services.plugin_listeners.discard(self._tell_of_plugins)
         self._services.plugin_board.clients.discard(self._client)
         self._services.conversations.listeners.discard(self._tell_of_conversations)
@@ -110,11 +113,26 @@ class _Subscriptions:
             self._client.say(PluginsChanged())
 
     async def _watch(self, frame: Watch) -> None:
-        session, watches = await self._services.conversations.resolve(frame.session), self._services.watches
+        if len(self._sessions) + len(self._unplaced) >= MAX_WATCHES:
+            raise Refusal("too_many", f"One socket may watch {MAX_WATCHES} sessions.")
+        try:
+            session = await self._services.conversations.resolve(frame.session)
+        except Refusal as refusal:
+            if refusal.code == "unreachable":
+                self._unplaced[frame.session] = frame
+                self._services.directory.listeners.add(self._place)
+            raise
         if session.id != frame.session:
             raise Refusal("not_found", f"There is no session with the id {frame.session}.")
-        if len(self._sessions) >= MAX_WATCHES:
-            raise Refusal("too_many", f"One socket may watch {MAX_WATCHES} sessions.")
+        self._follow(session, frame)
+
+    def _place(self, sessions: list[Session], _: bool) -> None:
+        for session in sessions:
+            if frame := self._unplaced.pop(session.id, None):
+                self._follow(session, frame)
+
+    def _follow(self, session: Session, frame: Watch) -> None:
+        watches = self._services.watches
         watch = SessionWatch(watches, self._client, session_address(session.host, session.id), frame.cursor)
         self._sessions[session.id] = watch
         watches.add(watch)
@@ -126,5 +144,6 @@ class _Subscriptions:
         self._services.drafts.watch(self._client, key)
 
     def _unwatch(self, session: str) -> None:
+        self._unplaced.pop(session, None)
         if watch := self._sessions.pop(session, None):
             self._services.watches.remove(watch)

@@ -1,4 +1,5 @@
 import base64
+import json
 import os
 import socket
 import threading
@@ -8,6 +9,7 @@ from contextlib import suppress
 import pytest
 
 from tests.support.timeline_copy import TimelineCopy
+from tests.support.waiting import PATIENCE
 
 
 class Meter:
@@ -70,6 +72,21 @@ def test_large_things_cross_the_link_whole_and_compressed(fleet, metered):
     image = os.urandom(5_000_000)
     hub.send(session, "look", id="p", images=[{"media_type": "image/png", "data": base64.b64encode(image).decode()}])
     assert hub.api.get(f"/sessions/{session}/prompts/p/images/0").content == image
+
+
+def test_a_session_that_a_killed_hub_had_not_saved_is_unreachable_and_its_watch_resumes(fleet):
+    hub, host = fleet.hub, fleet.add("far")
+    hub.kill()
+    session = host.run("claude", "hello")
+    host.kill()
+    hub.start()
+    assert hub.api.get(f"/sessions/{session}").json()["code"] == "unreachable"
+    with hub.socket() as socket:
+        copy = TimelineCopy(session).watch(socket)
+        assert json.loads(socket.recv(PATIENCE))["code"] == "unreachable"
+        host.start()
+        copy.follow_turns(socket, 1)
+    assert hub.api.get("/sessions/other").json()["code"] == "not_found"
 
 
 def test_a_restarted_hub_lists_an_absent_hosts_sessions_as_stale(fleet):
