@@ -229,7 +229,8 @@ class Conversation:
             if self.record.mode == "chat":
                 self.timeline.begin_turn()
                 self.record.resumption.opened = self.timeline.state.turns, prompt.id, prompt.by_outrider
-            self._hand_over(agent, prompt, steered=False)
+            item = self._hand_over(agent, prompt, steered=False)
+            self.timeline.state.unheeded = item if self.timeline.in_turn else None
 
     def take_opening(self) -> str | None:
         """Take the first prompt, for an agent that gets it as an argument."""
@@ -353,7 +354,8 @@ class Conversation:
 
     def account_for(self, item: User, receipt: Receipt, *, may_retry: bool) -> None:
         prompt = self.prompt(item.prompt_id)
-        if receipt == "delivered" or not prompt:
+        # A line that was delivered may have gone with the pipe, unread.
+        if not prompt or (receipt == "delivered" and item != self.timeline.state.unheeded):
             return
         delivery: Undelivered = "not_sent" if receipt == "waiting" else "unknown"
         self.batches.take_back_from(prompt.id, delivery)

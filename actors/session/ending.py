@@ -6,7 +6,7 @@ import psutil
 
 from actors.session.conversation import Conversation
 from actors.session.guarding import conclude_runaway
-from actors.session.record import Ending
+from actors.session.record import Ending, Run
 from wrappers.failures import explain
 from wrappers.harness import Harness
 from wrappers.process.agent import AgentProcess
@@ -43,14 +43,7 @@ def end_run(conversation: Conversation, process: AgentProcess, stderr: str, watc
     lost = not run.ending and not crashed
     report = f"{_describe(status)}\n{stderr}".strip()
 
-    conversation.settle_steers()
-    record.steers.abandon(timeline, conversation.hand_back)
-    if run.held:
-        conversation.account_for(run.held, "waiting", may_retry=False)
-    for line, item in sorted(run.handed.items(), reverse=True):
-        rebooted = psutil.boot_time() * 1000 > item.time  # receipts are not flushed to disk
-        no_receipt = rebooted or run.ending == "restored"
-        conversation.account_for(item, "claimed" if no_receipt else process.courier.receipt(line), may_retry=lost)
+    _account_for_prompts(conversation, run, process, may_retry=lost)
     if run.ending == "runaway":
         conclude_runaway(conversation, run.runaway)
     elif record.mode == "terminal":
@@ -78,6 +71,20 @@ def end_run(conversation: Conversation, process: AgentProcess, stderr: str, watc
     conversation.pause_after_failure()
     timeline.learn(ready=False, busy=False)
     record.run = None
+
+
+def _account_for_prompts(conversation: Conversation, run: Run, process: AgentProcess, *, may_retry: bool) -> None:
+    timeline = conversation.timeline
+    conversation.settle_steers()
+    conversation.record.steers.abandon(timeline, conversation.hand_back)
+    if (unheeded := timeline.state.unheeded) and unheeded not in (run.held, *run.handed.values()):
+        conversation.account_for(unheeded, "delivered", may_retry=False)
+    if run.held:
+        conversation.account_for(run.held, "waiting", may_retry=False)
+    for line, item in sorted(run.handed.items(), reverse=True):
+        rebooted = psutil.boot_time() * 1000 > item.time  # receipts are not flushed to disk
+        receipt = "claimed" if rebooted or run.ending == "restored" else process.courier.receipt(line)
+        conversation.account_for(item, receipt, may_retry=may_retry)
 
 
 def _describe(status: int | None) -> str:

@@ -117,6 +117,18 @@ def test_a_prompt_whose_delivery_is_unknown_is_shown_and_not_sent_again(host):
     assert len(host.texts(session)) == 1
 
 
+def test_a_prompt_that_dies_unread_in_the_pipe_is_not_shown_as_sent(host):
+    session = host.run("claude", "hello")
+    host.wait(session)
+    agent = tree(host, session)[1]
+    agent.suspend()
+    host.send(session, "unread")
+    until(lambda: not any(host.home.glob("runs/*/outbox/*")))
+    agent.kill()
+    assert host.wait(session) == "stopped"
+    assert [item["delivery"] for item in host.items(session, "user")] == ["sent", "unknown"]
+
+
 def test_a_prompt_that_never_left_goes_to_a_new_agent(host):
     session = host.run("claude", "hello")
     host.wait(session)

@@ -68,6 +68,7 @@ class QueueMachine(RuleBasedStateMachine):
         conversation.timeline.learn(capabilities=Capabilities(steer=self.can_steer, images=True))
         while self.agent and conversation.next_is_due():
             conversation.run_next(self.agent)
+            conversation.timeline.begin_turn()  # as the agent shows that it has read the prompt
         conversation.pause_after_failure()
         assert not self.journal.keys() & conversation.unsaved_prompts.keys(), "the journal takes a prompt once"
         self.journal |= conversation.unsaved_prompts

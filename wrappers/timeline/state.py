@@ -9,6 +9,7 @@ from wrappers.timeline.items import (
     Failure,
     OpenItem,
     Outcome,
+    User,
 )
 from wrappers.timeline.quota import Verdict
 from wrappers.timeline.settings import SettingsState
@@ -48,5 +49,6 @@ class TimelineState(Struct):
     settings: SettingsState = field(default_factory=SettingsState)
     tip: Anchor | None = None  # the end of the agent's context, where its wrapper can name it
     first_item: int | None = None  # of the latest turn
+    unheeded: User | None = None  # the turn's prompt, less its text, until the agent shows that it has read it
     turn_anchor: Anchor | None = None  # where the context stood before that turn
     account: str | None = None  # under which the latest run was started

@@ -176,6 +176,7 @@ class Timeline:
 
     def begin_turn(self) -> None:
         """Open a turn unless one is open. The session calls this for a prompt, a wrapper when the agent starts one."""
+        self.state.unheeded = None
         if not self.in_turn:
             self.changed = True
             self.state.snapshots.begin_turn()
@@ -188,7 +189,7 @@ class Timeline:
         self, outcome: Outcome, *, usage: Usage | None = None, failure: Failure | None = None, final: bool = False
     ) -> None:
         """Close the turn and whatever it left open. Every exit comes here. ``final``: the agent is gone."""
-        self.changed = True
+        self.changed, self.state.unheeded = True, None
         for key, item in list(self.state.open.items()):
             if final or outcome == "interrupted" or key not in self.state.lasting:
                 self.update(key, status=status_when_abandoned(item, outcome))
@@ -296,6 +297,8 @@ class Timeline:
         self.state.last_id += 1
         force_setattr(item, "id", self.state.last_id)
         force_setattr(item, "time", self.now)
+        if self.state.unheeded and isinstance(item, OpenItem):
+            self.state.unheeded = None
         if type(item) is Assistant:
             force_setattr(item, "account", self.state.account)
             if item.parent is None:  # a sub-agent may run on other settings
