@@ -83,7 +83,12 @@ class Book:
     async def save(self, run: ManagedRun) -> ManagedRun:
         """The caller holds the run's lock."""
         run = replace(run, revision=run.revision + 1, updated=now())
-        await self.ask(f"{self.host}/{JOURNAL}", SaveRun(run))
+        try:
+            await self.ask(f"{self.host}/{JOURNAL}", SaveRun(run))
+        except Refusal as refusal:
+            if refusal.code in ("crashed", "timeout", "outcome_unknown"):  # so crash, and start over from the disk
+                raise OSError(f"The run {run.id} may or may not be saved. {refusal.reason}") from None
+            raise
         before = self.unfinished.get(run.id)
         self.unfinished[run.id] = run
         if run.is_finished:

@@ -70,6 +70,8 @@ class Delivery:
         """After a Stop the newest runs end first, so that none gets the place of one that has ended."""
         self._to_recheck.discard(run.id)
         shown = await self._ask_parent(run, ShowRun(card_of(run), owed=True))
+        if shown.item != run.item:  # the parent forgets it with the last card, which a crash may have us send again
+            await self._book.change(run.id, lambda latest: replace(latest, item=shown.item))
 
         def heed(latest: ManagedRun) -> ManagedRun:
             if shown.stops > latest.parent_stops and not latest.has_ended:  # a result would set it to work again

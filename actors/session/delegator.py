@@ -31,8 +31,9 @@ def standing(record: Record, harness: Harness) -> Standing:
 def show_run(chronicle: Chronicle, message: ShowRun) -> Shown:
     card, timeline = message.card, chronicle.conversation.timeline
     delegating = chronicle.conversation.record.delegating
-    item = delegating.owed.pop(card.run, card.id)
-    known = chronicle.item(item) if item else None
+    item = delegating.owed.get(card.run, card.id)
+    known = chronicle.item(item) if item else None  # this may save the record, so nothing has changed yet
+    delegating.owed.pop(card.run, None)
     if isinstance(known, RunCard) and known.run == card.run:
         timeline.revise(replace(card, id=item, time=known.time))
     elif message.owed:  # it is new, or a rewind has taken it away
