@@ -264,7 +264,8 @@ class Actor(pykka.ThreadingActor):
         except Refusal as refusal:
             return self.node.refuse(self.defer(), refusal)
         if self.envelope:
-            self.node.reply(self.defer(), result)
+            self.node.reply(envelope, result)  # while still in hand, so that it is refused if this fails
+            self.envelope = None
         return None
 
 

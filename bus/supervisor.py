@@ -1,7 +1,6 @@
 """Starts actors, and restarts them when they crash."""
 
 import asyncio
-import errno
 import logging
 import sys
 import traceback
@@ -17,6 +16,7 @@ from bus.address import Address, path_of
 from bus.codec import Envelope
 from bus.mailbox import Mailbox
 from bus.messages import Refusal
+from bus.want import is_want
 
 if TYPE_CHECKING:
     from bus.actor import Actor
@@ -43,8 +43,8 @@ class Policy(Struct, frozen=True):
     """An instance that lived this long gets the whole budget back."""
     parked_for: float = 60.0
     """A parked actor refuses everything for this long, and then has one more try."""
-    parked_for_space: float = 2.0
-    """The same after a full disk, which is no fault of the actor's and may be mended at any moment."""
+    parked_for_want: float = 2.0
+    """The same for want of disk space or of a parked actor."""
 
 
 DEFAULT_POLICY = Policy()
@@ -68,6 +68,7 @@ class Cell:
         self._factory = factory
         self._policy = policy
         self._crashes = 0
+        self._in_want = False
         self._born = 0.0
         self._gone = asyncio.Event()
         self._respawn: asyncio.TimerHandle | None = None
@@ -141,14 +142,15 @@ class Cell:
         policy = self._policy
         self._note_failure(f"{type(failure).__name__}: {failure}", "".join(traceback.format_exception(failure)))
         self.restarts += 1
-        self._crashes = 1 if monotonic() - self._born > policy.stable_after else self._crashes + 1
+        was_in_want, self._in_want = self._in_want, is_want(failure)
+        afresh = monotonic() - self._born > policy.stable_after or (was_in_want and not self._in_want)
+        self._crashes = 1 if afresh else self._crashes + 1
         if self._crashes <= policy.budget:
             self.state = "restarting"
             self._respawn = self.node.loop.call_later(policy.first_backoff * 2 ** (self._crashes - 1), self.spawn)
             return
         self.state = "parked"
-        lacks_space = isinstance(failure, OSError) and failure.errno == errno.ENOSPC
-        wait = policy.parked_for_space if lacks_space else policy.parked_for
+        wait = policy.parked_for_want if self._in_want else policy.parked_for
         self._respawn = self.node.loop.call_later(wait, self.spawn)
         for envelope in self.mailbox.clear():
             self.deliver(envelope)

@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from actors.storage import UnusableFile
+from bus.want import is_disk_full
 
 MIGRATIONS = (
     """
@@ -124,4 +125,4 @@ def migrate(path: Path, migrations: tuple[str, ...] = MIGRATIONS) -> None:
             for number, script in enumerate(migrations[version:], version + 1):
                 database.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
     except sqlite3.Error as error:
-        raise UnusableFile(f"{path} cannot be opened: {error}") from None
+        raise UnusableFile(f"{path} cannot be opened: {'the disk is full' if is_disk_full(error) else error}") from None

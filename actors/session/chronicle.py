@@ -50,7 +50,7 @@ def _or_crash(answer: Callable[[], Result]) -> Result:
     try:
         return answer()
     except Refusal as refusal:  # memory may now be ahead of the disk, so crash and start over from the disk
-        raise OSError(errno.ENOSPC if refusal.code == "disk_full" else errno.EIO, refusal.reason) from None
+        raise OSError(errno.EIO, refusal.reason) from refusal
 
 
 class Chronicle:

@@ -1,4 +1,5 @@
 import asyncio
+import errno
 import threading
 from functools import wraps
 
@@ -46,6 +47,10 @@ class Worker(Actor):
                 raise SystemExit
             case "refuse":
                 raise Refusal("no", "Not that.")
+            case "garble":
+                return object()
+            case "starve":
+                raise OSError(errno.ENOSPC, "No space")
             case "block":
                 self.gate.wait()
             case "retire":
@@ -150,6 +155,29 @@ async def test_an_actor_that_cannot_start_is_parked_after_its_budget_and_then_tr
     rig.gate.set()
     await rig.until(lambda: cell.state == "running")
     assert await rig.ask("w", Notes()) == []
+
+
+@on_a_node
+async def test_want_of_space_or_of_a_parked_actor_parks_briefly_and_spends_no_budget(rig):
+    class Dependent(Worker):
+        def started(self):
+            self.call("here/w", Notes())
+
+    cell = rig.start("w", budget=1, parked_for_want=0.1)
+    for _ in range(2):
+        await rig.refusal("w", Do("starve"))
+    dependent = rig.start("d", Dependent, budget=0, parked_for_want=0.01)
+    await rig.until(lambda: cell.state == "running" and cell.restarts == 2)
+    async with asyncio.timeout(30):
+        await rig.until(lambda: dependent.state == "running")
+    await rig.refusal("w", Do("crash"))
+    assert await rig.ask("w", Notes()) == []
+
+
+@on_a_node
+async def test_an_answer_that_cannot_be_sent_is_refused_at_once(rig):
+    rig.start("w")
+    assert (await rig.refusal("w", Do("garble"))).code == "crashed"
 
 
 @on_a_node
