@@ -3,7 +3,7 @@
 A prompt holds steps, each written ``[[verb argument]]``. A prompt with none is echoed.
 
     say TEXT            answer TEXT; neighbouring say and stream steps make one message
-    stream N [MS]       answer N pieces, "w0 w1 ...", MS milliseconds apart
+    stream N [MS [W]]   answer N pieces, "w0 w1 ..." or with W in place of w, MS milliseconds apart
     think TEXT          reason TEXT
     search QUERY        search the web on the vendor's side, and find HITS
     as MODEL            say that this model answers, and not the one that was asked
@@ -99,9 +99,10 @@ class Player:
                 case "say" | "think" | "fail" | "beside":
                     yield Event({"say": "text", "think": "thought", "fail": "failure", "beside": "run"}[verb], argument)
                 case "stream":
+                    pause, _, word = rest.partition(" ")
                     for number in range(int(first)):
-                        yield Event("text", f"w{number} ")
-                        time.sleep(float(rest or 0) / 1000)
+                        yield Event("text", f"{word or 'w'}{number} ")
+                        time.sleep(float(pause or 0) / 1000)
                 case "flaky":
                     if self._attempts[attempt] <= int(first):
                         yield Event("failure", rest)

@@ -74,7 +74,7 @@ def read_image_or_crash(actor, message):
     return actor.read_image(message)
 
 
-if __name__ == "__main__":
+def install_faults():
     SessionActor.handlers[ReadImage] = read_image_or_crash
     HostActor.handlers[CompleteFolder] = complete_folder_or_wedge
     Journal.handlers[RecentPrompts] = recent_prompts_or_wedge
@@ -82,4 +82,8 @@ if __name__ == "__main__":
         make_fatal(*place)
     for name in ("start", "end", "discard"):
         make_fatal(AgentProcess, name)
+
+
+if __name__ == "__main__":
+    install_faults()
     main()

@@ -130,20 +130,20 @@ class NetworkedHost(Host):
 class Network(ExitStack):
     """A hub, to which ``add`` joins hosts. Each has a ``cable``."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, kind=NetworkedHost):
         super().__init__()
-        self._folder = folder
+        self._folder, self._kind = folder, kind
         self._numbers = itertools.count(1)
 
     def __enter__(self):
         self._centre = self.enter_context(Namespace())
         self._centre.ip(f"address add {HUB}/32 dev lo")
-        self.hub = self.push(NetworkedHost(self._folder / "hub", "hub", self._centre)).open_bus(f"{HUB}:7434")
+        self.hub = self.push(self._kind(self._folder / "hub", "hub", self._centre)).open_bus(f"{HUB}:7434")
         return self
 
     def add(self, name, hours_ahead=0):
         namespace = self.enter_context(Namespace(beside=self._centre))
-        host = self.push(NetworkedHost(self._folder / name, name, namespace, hours_ahead))
+        host = self.push(self._kind(self._folder / name, name, namespace, hours_ahead))
         host.cable = Cable(self._centre, namespace, next(self._numbers))
         program = host.command[len(namespace.entry) : host.command.index("serve")]
         code = self.hub.post("/invitations")["code"]
