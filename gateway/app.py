@@ -1,5 +1,6 @@
 """The ASGI application: every request passes the same checks, and every failure has the same shape."""
 
+import asyncio
 from collections.abc import Iterator
 from functools import cache, partial
 from importlib import import_module
@@ -98,6 +99,10 @@ class App:
             response = await self._respond(Request(scope, receive))
         except Exception as error:
             response = problem_response(error)
+        except asyncio.CancelledError:  # uvicorn would answer in plain text
+            if scope["type"] == "websocket":
+                raise
+            response = problem_response(Refusal("outcome_unknown", "The host shut down before it had the answer."))
         for name, value in self._headers.items():
             response.headers.setdefault(name, value)
         return await response(scope, receive, send)

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import msgspec
@@ -42,6 +42,7 @@ from actors.runs.shapes import ManagedRun
 from bus.actor import Actor, handler
 from bus.messages import Refusal
 from bus.supervisor import Cell
+from bus.want import is_disk_full
 from wrappers.prompt import Image, Prompt
 
 PAGE_BYTES = 1024 * 1024
@@ -60,12 +61,16 @@ class Journal(Actor):
         super().__init__(cell)
         self._path = path
         self._database: sqlite3.Connection
+        self._opened = ExitStack()
 
     def started(self) -> None:
-        self._database = connect(self._path)
+        self._database = self._opened.enter_context(closing(connect(self._path)))
+        if self.cell.restarts:  # the last one may have saved a summary, and not lived to tell
+            for session in self.list_sessions(ListSessions()):
+                self.node.publish(self.address, SessionSaved(session))
 
     def stopped(self) -> None:
-        self._database.close()
+        self._opened.close()
 
     @handler
     def checkpoint(self, message: Checkpoint) -> None:
@@ -116,7 +121,7 @@ class Journal(Actor):
             with self._database:
                 yield
         except sqlite3.OperationalError as error:
-            code = "disk_full" if error.sqlite_errorcode == sqlite3.SQLITE_FULL else "storage"
+            code = "disk_full" if is_disk_full(error) else "storage"
             raise Refusal(code, f"The journal could not be written: {error}.") from None
 
     def _save_session(self, message: Checkpoint, summary: bytes) -> tuple[int, bytes | None]:

@@ -64,6 +64,8 @@ class SessionReader(Actor):
             else:
                 self._driver.discard_last_run()
             self._driver.settle()
+            if self.cell.restarts:  # the last one may have saved a change, and not lived to publish it
+                self._driver.chronicle.nudge_watchers()
 
     def handled(self) -> None:
         if not (self._driver and self._driver.has_work) and not self.mailbox:
