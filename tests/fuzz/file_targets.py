@@ -20,7 +20,7 @@ from gateway.backup.restoring import unpack_archive
 from gateway.backup.writing import write_archive
 from gateway.config import load_config
 from gateway.home import Home, StartupError
-from tests.fuzz.mutation import ROOT, encoded, mutated, words_in
+from tests.fuzz.mutation import ROOT, mutator, words_in
 from tests.fuzz.target import Target, through_bus, through_json
 from wrappers.documents import BadDocument, Document
 from wrappers.plugin.manifest import MANIFEST, BadPlugin, Manifest
@@ -39,13 +39,13 @@ def refused_by(error):
 
 
 def _examples(page):
-    """Those of the manual, and each of their settings alone with a value that TOML allows and few expect."""
     examples = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     assert examples
     return [example.encode() for example in examples]
 
 
 def _toml_target(seeds, examples, read):
+    """The byte 0xFF after an equals sign, and one more, stand for a value that is too long to come by chance."""
     path = Path(mkdtemp(dir=seeds), "file.toml")
 
     def check(data):
@@ -96,10 +96,10 @@ def manifest_target(_):
     packages = [read_package(path.parent) for path in PLUGINS]
     manifests = [json.loads(path.read_bytes()) for path in PLUGINS]
     words = words_in("wrappers/plugin/manifest.py", "wrappers/plugin/contributions.py", "wrappers/plugin/checks.py")
+    mutate = mutator(manifests, words)
 
     def check(data):
-        changed = [encoded(each) for each in mutated(manifests, data, words)]
-        for package, content in [(packages[0], data), *zip(packages, changed, strict=False)]:
+        for package, content in [(packages[0], data), *zip(packages, mutate(data), strict=False)]:
             with refused_by(BadPlugin):
                 manifest = Package({**package.files, MANIFEST: File(content, False)}).manifest
                 assert through_bus(manifest, Manifest) == through_json(manifest, Manifest) == manifest

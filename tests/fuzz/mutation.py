@@ -33,9 +33,14 @@ def encoded(record):
     return _VERBATIM.sub(r"\1", json.dumps(record, separators=(",", ":"))).encode()
 
 
-def mutated(records, recipe, words):
+def mutator(records, words):
+    """Return a function from a recipe to the records as JSON. An unchanged one is the same object each time."""
+    unchanged = {id(record): encoded(record) for record in records}
+    return lambda recipe: [unchanged.get(id(each)) or encoded(each) for each in _mutated(list(records), recipe, words)]
+
+
+def _mutated(records, recipe, words):
     """Every four bytes of the recipe stand for one change, so that a fuzzer can keep one and add another."""
-    records = list(records)
     for start in range(0, min(len(recipe), RECIPE_STEP * MAX_STEPS), RECIPE_STEP):
         random = Random(recipe[start : start + RECIPE_STEP])
         at, other = random.randrange(len(records)), random.choice(records)

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
 
-from tests.fuzz.mutation import encoded, mutated, words_in
+from tests.fuzz.mutation import mutator, words_in
 from tests.fuzz.recording import HARNESSES, environment_in
 from tests.fuzz.target import Target, through_bus, through_json
 from wrappers.timeline.anchors import Anchor
@@ -25,10 +25,10 @@ def store_target(name, seeds):
     new_reader = partial(HARNESSES[name].store_reader, environment_in(folder))
     records, save = _rows(new_reader().path) if name == "opencode" else _lines(folder)
     assert _read_all(new_reader()), "the agent stored nothing"
-    words = words_in(f"wrappers/{name}/*.py")
+    mutate = mutator(records, words_in(f"wrappers/{name}/*.py"))
 
     def check(recipe):
-        save([encoded(record) for record in mutated(records, recipe, words)])
+        save(mutate(recipe))
         _read_all(new_reader())
 
     return Target(check, [b""])

@@ -26,6 +26,7 @@ from wrappers.plugin.reading import read_manifest
 from wrappers.prompt import Prompt
 from wrappers.timeline.charges import Charge
 from wrappers.timeline.diffs import diff_between
+from wrappers.timeline.items import SubAgent, Tool
 
 MANY = 100_000
 USAGE = {"totalTokens": 1, "inputTokens": "1", "cachedInputTokens": 0, "outputTokens": 0, "reasoningOutputTokens": 0}
@@ -106,6 +107,12 @@ def test_an_approval_over_http_is_shown_though_it_has_half_a_character():
     }
     player.play("event", encoded({"payload": {"type": "permission.asked", "properties": asked}}))
     assert [request.text for request in player.timeline.requests().values()] == ["echo \ufffd"]
+
+
+def test_a_sub_agent_with_an_impossible_id_has_done_no_work(tmp_path):
+    (tmp_path / "one" / "subagents").mkdir(parents=True)
+    call = Tool("Agent", agent=SubAgent("a" * 300))
+    assert not list(HARNESSES["claude"].store_reader({}).work_of(str(tmp_path / "one.jsonl"), call, 0))
 
 
 SLOW_ONCE = {

@@ -12,7 +12,7 @@ from bus.net import frames
 from bus.net.channel import CHUNK, Channel
 from bus.net.enrolment import read_code, write_code
 from bus.net.keys import Ticket
-from tests.fuzz.mutation import encoded, mutated
+from tests.fuzz.mutation import mutator
 from tests.fuzz.target import Target, as_text, through_json
 from wrappers.prompt import Image, Prompt
 
@@ -66,9 +66,10 @@ def rpc_target(_):
         {"jsonrpc": "2.0", "id": "a", "result": {"text": "x"}},
         {"jsonrpc": "2.0", "id": 2, "error": {"code": -32601, "message": "no"}},
     ]
+    mutate = mutator(messages, ["id", "method", "params", "result", "error"])
 
     def check(data):
-        for line in (data, *map(encoded, mutated(messages, data, ["id", "method", "params", "result", "error"]))):
+        for line in (data, *mutate(data)):
             message = wire.read_message(line)
             heading = wire.Incoming(id=message.id, method=message.method, error=message.error)
             assert through_json(heading, wire.Incoming) == heading
@@ -77,4 +78,4 @@ def rpc_target(_):
                     assert through_json(value, object) == value
                     decode(encode(Envelope("hub/a", "far/b", Reply(value))))
 
-    return Target(check, [encoded(message) for message in messages])
+    return Target(check, mutate(b""))

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import atheris
 
-PRODUCT = ["bus", "wrappers", "actors", "gateway", "cronsim", "tomllib", "tarfile", "zipfile"]
+GUIDES = ["bus", "wrappers", "actors", "gateway", "cronsim", "tomllib", "tarfile", "zipfile"]
+UNGUIDED = ["actors.session", "actors.runs", "actors.journal", "actors.guard", "actors.machine", "bus.node"]
 
 
 def main(name, folder, corpus, *flags):
-    with atheris.instrument_imports(include=PRODUCT):
+    with atheris.instrument_imports(include=GUIDES, exclude=UNGUIDED):
         from tests.fuzz.target import TooSlow, cpu_limit
         from tests.fuzz.targets import make_target
 

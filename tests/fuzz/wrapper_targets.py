@@ -10,7 +10,7 @@ from actors.plugins import wire
 from actors.session.frames import Operation
 from actors.session.record import Record
 from actors.session.summary import Session
-from tests.fuzz.mutation import encoded, mutated, words_in
+from tests.fuzz.mutation import mutator, words_in
 from tests.fuzz.player import Player
 from tests.fuzz.recording import FROM_AGENT, HARNESSES
 from tests.fuzz.target import Target, through_bus, through_json
@@ -36,14 +36,14 @@ def agent_target(name, seeds):
     tape = json.loads((seeds / name / "tape.json").read_text())
     heard = [step[-1] for step in tape if step[0] in FROM_AGENT]
     spoken = [name] if name in ("claude", "codex") else [name, "acp"]
-    words = words_in("wrappers/forms.py", *(f"wrappers/{package}/*.py" for package in spoken))
+    mutate = mutator(heard, words_in("wrappers/forms.py", *(f"wrappers/{package}/*.py" for package in spoken)))
 
     def check(recipe):
-        player, records = Player(HARNESSES[name], "/project"), iter(mutated(heard, recipe, words))
-        originals = iter(heard)
+        player, records = Player(HARNESSES[name], "/project"), iter(mutate(recipe))
+        originals = iter(mutate(b""))
         for kind, *arguments in tape:
             if kind in FROM_AGENT:
-                player.play(kind, *arguments[:-1], encoded(record := next(records)))
+                player.play(kind, *arguments[:-1], record := next(records))
                 if record is not next(originals):
                     assert_sound(player)
             else:
@@ -56,10 +56,11 @@ def agent_target(name, seeds):
 def plugin_target(_):
     replies = [{"id": 1, "result": {"state": {"seen": [1]}, "ops": ops}} for ops in PLUGIN_REPLIES]
     words = words_in("wrappers/plugin/vocabulary.py", "wrappers/timeline/items.py", "wrappers/failures.py")
+    mutate = mutator(replies, words)
     harness = msgspec.structs.replace(HARNESSES["demo"], wrapper="wrappers.plugin.wrapper:PluginWrapper")
 
     def check(recipe):
-        player, lines = Player(harness, "/project"), map(encoded, mutated(replies, recipe, words))
+        player, lines = Player(harness, "/project"), iter(mutate(recipe))
 
         def call(*_):
             message = wire.read_message(next(lines, b""))

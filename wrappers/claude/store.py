@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import takewhile
 from pathlib import Path
@@ -105,7 +105,9 @@ class ClaudeStore(StoreReader):
     def work_of(self, key: str, call: Tool, after: int) -> Iterator[Item]:
         if call.agent and call.agent.id.isalnum():
             path = Path(key).with_suffix("") / "subagents" / f"agent-{call.agent.id}.jsonl"
-            with suppress(FileNotFoundError), path.open("rb") as file:
+            if not entry_of(path):
+                return
+            with path.open("rb") as file:
                 transcript = Transcript(path, Lines(file), None, self.count_unknown, depth=1)
                 yield from placed_under(call, transcript.forwards(after - call.id))
 
