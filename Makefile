@@ -47,6 +47,9 @@ bench: .venv/installed-dev page
 bench-peers: .venv/installed-dev page
 	$(BIN)/python -m bench.peers $(PEERS) $(ROWS)
 
+chaos: .venv/installed-dev $(if $(REAL),$(AGENTS)) system-packages
+	$(BIN)/python -m tests.chaos --seed $(or $(SEED),1) --faults $(or $(FAULTS),$(if $(REAL),50,1000)) $(if $(REAL),--real)
+
 wheel: | $(BIN)/python
 	$(BIN)/pip wheel --no-deps --wheel-dir dist .
 

@@ -39,6 +39,7 @@ from actors.journal.previews import preview_of
 from actors.journal.runs import LoadRuns, SaveRun, load_runs, save_run
 from actors.journal.schema import ID_BITS, ID_LIMIT, connect
 from actors.runs.shapes import ManagedRun
+from actors.session.summary import Session
 from bus.actor import Actor, handler
 from bus.messages import Refusal
 from bus.supervisor import Cell
@@ -66,7 +67,7 @@ class Journal(Actor):
     def started(self) -> None:
         self._database = self._opened.enter_context(closing(connect(self._path)))
         if self.cell.restarts:  # the last one may have saved a summary, and not lived to tell
-            for session in self.list_sessions(ListSessions()):
+            for session in msgspec.json.decode(self.list_sessions(ListSessions()), type=list[Session]):
                 self.node.publish(self.address, SessionSaved(session))
 
     def stopped(self) -> None:
