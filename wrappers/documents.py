@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 
+MAX_DEPTH = 20
+
 Kind = TypeVar("Kind")
 Keys = Sequence[str | int]
 """The way to a value: the keys of tables, and places in arrays."""
@@ -60,7 +62,7 @@ class Document(Struct, frozen=True, forbid_unknown_fields=True):
         except ValueError:
             raise BadDocument(f"{self.name}: a number has too many digits") from None
         with self.locating():
-            _check_integers(values, ())
+            _check_bounds(values, ())
             return validate(values)
 
     def _hint(self, problem: str) -> str:
@@ -99,12 +101,14 @@ def hint_for(rest: str) -> str:
     )
 
 
-def _check_integers(value: object, keys: Keys) -> None:
-    """TOML allows 64 bits, as the bus does, but tomllib takes any number."""
+def _check_bounds(value: object, keys: Keys) -> None:
+    """tomllib takes any depth, and any number, though TOML allows 64 bits, as the bus does."""
+    if len(keys) > MAX_DEPTH:
+        raise BadEntry(keys, "it is nested too deeply")
     if isinstance(value, int) and not -(2**63) <= value < 2**63:
         raise BadEntry(keys, "this number is out of range")
     for key, each in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
-        _check_integers(each, [*keys, key])
+        _check_bounds(each, [*keys, key])
 
 
 def convert(value: Any, kind: type[Kind], keys: Keys = ()) -> Kind:

@@ -82,6 +82,8 @@ def test_an_absurd_figure_is_unknown():
     player = player_of("demo")
     player.timeline.learn(context_used=2**64, context_size=9, cost_usd=float("inf"))
     player.timeline.charge(Charge("key", 1, None, input=-(2**64), output=2))
+    with pytest.raises(ValueError, match="time"):
+        player.timeline.charge(Charge("late", 2**64, None))
     facts, [charge] = player.timeline.facts, player.timeline.unsaved_charges
     assert (facts.context_used, facts.context_size, facts.cost_usd) == (None, 9, None)
     assert (charge.input, charge.output) == (None, 2)
@@ -149,12 +151,13 @@ def test_a_comparison_of_data_that_repeats_itself_is_bounded():
     [
         ("a = " + "9" * 5_000, "a number has too many digits"),
         ("a = " + "[" * 5_000, "nested too deeply"),
+        ("a." * 2_000 + "a = 1", "nested too deeply"),
         ("\nmax_sessions = 0x" + "f" * 20, "line 2: max_sessions: this number is out of range"),
         ("a =\u00a01", "in place of U+00A0 NO-BREAK SPACE"),
         ("a = “b”", "in place of U+201C LEFT DOUBLE QUOTATION MARK"),
         ("```toml\na = 1\n```", "Remove the lines of backticks"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 @pytest.mark.parametrize(("read", "error"), [(load_config, StartupError), (load_prices, Refusal)])
 def test_a_mistake_in_toml_is_named(tmp_path, read, error, text, cause):

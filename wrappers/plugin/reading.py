@@ -7,12 +7,11 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
-from wrappers.documents import BadEntry, Keys, convert, hint_for
+from wrappers.documents import MAX_DEPTH, BadEntry, Keys, convert, hint_for
 from wrappers.plugin.checks import check_manifest
 from wrappers.plugin.manifest import MANIFEST, BadPlugin, Manifest
 
 MAX_MANIFEST = 256 * 1024
-MAX_DEPTH = 20
 MAX_INTEGER = 2**53
 """Beyond which JavaScript loses digits."""
 FORMS: dict[tuple[str | int, ...], str] = {

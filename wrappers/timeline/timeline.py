@@ -245,13 +245,13 @@ class Timeline:
     def learn(self, **facts: Any) -> None:
         """Record fields of ``Facts``."""
         if (learnt := replace(self.state.facts, **facts)) != self.state.facts:
-            check_types(learnt)
-            self.state.facts, self.changed = credible(learnt), True
+            check_types(learnt := credible(learnt))
+            self.state.facts, self.changed = learnt, True
 
     def charge(self, charge: Charge) -> None:
         """Report what the model was asked for. It is saved with the next checkpoint, and causes none."""
-        check_types(charge)
-        self.unsaved_charges.append(credible(charge))
+        check_types(charge := credible(charge))
+        self.unsaved_charges.append(charge)
 
     def note_settings_changed(self) -> None:
         self.learn(settings_revision=self.facts.settings_revision + 1)
