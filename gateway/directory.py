@@ -24,6 +24,7 @@ class Directory:
         self._unheard: set[str] = set()  # hosts that may have sessions which are not listed
         self._sessions: dict[str, Session] = {}
         self._by_host: dict[str, set[str]] = {}
+        self._running: set[str] = set()
         self._absent: dict[str, int | None] = {}
 
     # Changing
@@ -45,8 +46,10 @@ class Directory:
             if known is None or (known != shown and (whole or session.revision >= known.revision)):
                 self._sessions[session.id] = shown
                 own.add(session.id)
+                (self._running.add if shown.state == "running" else self._running.discard)(session.id)
                 changed.append(shown)
         own -= removed
+        self._running -= removed
         for session_id in removed:
             del self._sessions[session_id]
         for listener in list(self.listeners) if changed or removed else ():
@@ -81,7 +84,7 @@ class Directory:
 
     def counts(self) -> tuple[Counter[str], Counter[str]]:
         """Return each host's number of sessions, and of those that are running."""
-        running = Counter(session.host for session in self._sessions.values() if session.state == "running")
+        running = Counter(self._sessions[session_id].host for session_id in self._running)
         return Counter({host: len(ids) for host, ids in self._by_host.items()}), running
 
     def resolve(self, reference: str) -> Session:

@@ -40,38 +40,48 @@ class Round:
         self._disk = Disk(Path(job.folder, "ballast"), job.reserve_mb)
         self._held = index.held()
         self._taken: set[str] = set()  # ids of the stored conversations that a session, or a newer copy, stands for
+        self._unchanged: set[str] = set()
         self._titles: dict[str | None, str] = {}  # of the sessions that are still read from a store
         self._problem: str | None = None
         self._deadline = self._reported = 0.0
 
     def run(self) -> bool:
         """Return whether it has done all that it can."""
-        sources = sorted(
-            [*self._stored(), *self._only_listed(), *self._sessions()], key=attrgetter("modified"), reverse=True
-        )
+        stored, sessions = [*self._stored(), *self._only_listed()], list(self._sessions())
+        if stored:
+            self._take_claimed(self._unchanged | {source.name for source in sessions})
+        sources = sorted(stored + sessions, key=attrgetter("modified"), reverse=True)
+        total = len(sources) + len(self._unchanged)
         behind = {source.name for source in sources if not self._is_current(source)}
         self._deadline = monotonic() + ROUND_SECONDS
         try:
-            self._remove_all_but({source.name for source in sources})
+            self._remove_all_but(self._unchanged | {source.name for source in sources})
             for source in sources:
                 if monotonic() - self._reported > REPORT_SECONDS:
-                    self._tell(len(sources), len(behind))
+                    self._tell(total, len(behind))
                 if not self._bring_up(source):
                     return False
                 behind.discard(source.name)
         except Paused as pause:
             self._problem = str(pause)
-        self._tell(len(sources), len(behind))
+        self._tell(total, len(behind))
         return True
 
     def _sessions(self) -> Iterator[Source]:
-        journaled = set()
-        for number, revision, summary in self._journal.execute("SELECT number, revision, summary FROM sessions"):
+        """Those that have changed. Thousands may not have, and their summaries are not even read."""
+        query = "SELECT revision, summary FROM sessions WHERE number = ?"
+        for number, name, revision in self._journal.execute("SELECT number, id, revision FROM sessions").fetchall():
+            if (held := self._held.get(name)) and held.version == str(revision):
+                self._unchanged.add(name)
+                continue
+            latest, summary = self._journal.execute(query, [number]).fetchone()
             if (session := msgspec.json.decode(summary, type=Session)).stored:
                 self._titles[session.id] = session.title
             else:
-                journaled.add(session.id)
-                yield JournalSource(self._journal, number, revision, session)
+                yield JournalSource(self._journal, number, latest, session)
+
+    def _take_claimed(self, journaled: set[str]) -> None:
+        self._taken |= self._unchanged
         for claim in list_claims(self._journal):
             if claim.session in journaled:
                 self._taken |= {stored_id(self._job.host, claim.harness, each) for each in claim.conversations}

@@ -61,12 +61,19 @@ def _refill(hub: Host, count: int) -> str:
 
 def _time_all(hub: Host, host: Host) -> dict[Call, Cost]:
     """Return each call's median. A first call also imports what it needs, which the median leaves out."""
-    watch = Stopwatch(hub, host)
+    watch, at_first = Stopwatch(hub, host), _live(host)
+    hosts.archiving(watch)  # once, since it is all bulk work
     for _ in range(ROUNDS):
         for recipe in RECIPES:
             recipe(watch)
+        for session in _live(host) - at_first:
+            host.post(f"/sessions/{session}/close")
         _check_complete({call.name for call in watch.costs})
     return {call: Cost(*map(statistics.median, zip(*costs, strict=True))) for call, costs in watch.costs.items()}
+
+
+def _live(host: Host) -> set[str]:
+    return {session["id"] for session in host.get("/sessions") if session["pid"]}
 
 
 def _check_complete(timed: set[str]) -> None:

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from bench.sweep.homes import until_indexed
 from bench.sweep.stopwatch import Call, Stopwatch
 from tests.plugins.support import write_plugin
 from tests.support.push_service import PushService
@@ -22,6 +23,9 @@ def listing(watch: Stopwatch) -> None:
     for path in ("/sessions", "/inbox"):
         watch.get(path, limit=100)
     watch.get("/usage", by="session")
+    with watch.timing(Call("GET /search", " after new turns")):
+        watch.hub.get("/search", text="records", host=watch.host.name)
+    until_indexed(watch.host)
     assert watch.get("/search", text="records")["hits"]
     with watch.hub.socket() as socket:
         with watch.timing(Call("WS /ws", " list")):
@@ -154,4 +158,4 @@ def plugging_in(watch: Stopwatch) -> None:
         watch.cli("plugin", verb, "acme.sweep")
 
 
-RECIPES = (listing, monitoring, archiving, logging_in, enrolling, spending, plugging_in)
+RECIPES = (listing, monitoring, logging_in, enrolling, spending, plugging_in)

@@ -42,6 +42,7 @@ LEFT_OUT = {name for names in REASONS_TO_LEAVE_OUT.values() for name in names}
 
 REASONS_FOR_BULK = {
     "it packs or unpacks a whole home": ["POST /backups", "outrider backup", "outrider restore"],
+    "it waits for the indexer's process": ["GET /search after new turns"],
     "it packs Outrider's code": ["GET /wheel"],
     "it collects every report there is": ["GET /evidence/{part}", "outrider incident -o"],
     "it sums the whole ledger anew for each session": ["GET /usage?by"],

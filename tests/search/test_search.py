@@ -4,11 +4,12 @@ import os
 import shutil
 import signal
 import subprocess
+from contextlib import closing
 
 from msgspec.structs import replace
 
 from actors.following.shapes import Job
-from actors.journal.schema import migrate
+from actors.journal.schema import connect, migrate
 from actors.search import indexer
 from actors.search.database import opened
 from actors.search.finding import find
@@ -154,3 +155,18 @@ def test_each_stored_conversation_is_held_once_and_as_it_now_is(tmp_path, monkey
         assert prompts() == ["other"]
         (store / "a.jsonl").unlink()
         assert prompts() == ["two"]
+
+
+def test_the_indexer_reads_no_summary_of_a_session_that_has_not_changed(stand_in_host):
+    host = stand_in_host
+    host.wait(host.run("claude", "needle"))
+    host.stop()
+    folder, reports = host.home / "search", []
+    job = Job(host.name, str(folder), str(host.home / "journal.db"), [], reserve_mb=0)
+    indexer.update(job, reports.append)
+    with closing(connect(host.home / "journal.db")) as journal, journal:
+        journal.execute("UPDATE sessions SET summary = 'unreadable', record = 'unreadable'")
+    indexer.update(job, reports.append)
+    assert (reports[-1].done, reports[-1].total) == (1, 1)
+    with opened(folder, host.name) as database:
+        assert len(find(database, host.name, Wanted(text="needle")).hits) == 1

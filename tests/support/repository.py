@@ -29,5 +29,5 @@ def make_published_repository(folder):
     git(folder, "config", "user.email", "person@example.org")
     git(folder, "init", "--bare", "-b", "main", remote := folder.with_name("remote.git"))
     git(folder, "remote", "add", "origin", remote)
-    git(folder, "push", "origin", "main")
+    git(folder, "push", "--quiet", "origin", "main")
     return remote

@@ -79,6 +79,8 @@ def _descendants(leader: psutil.Process) -> list[psutil.Process]:
 
 def _search(leader: psutil.Process | None, folder: str) -> list[psutil.Process]:
     """The leader's descendants, whatever carries the run's mark, and the descendants of that."""
+    if not leader and LISTS_CHILDREN and not _is_mentioned(folder):
+        return []
     children = defaultdict(list)
     found = [leader] if leader else []
     for pid in psutil.pids():
@@ -91,6 +93,16 @@ def _search(leader: psutil.Process | None, folder: str) -> list[psutil.Process]:
     for process in found:
         found.extend(children.pop(process.pid, ()))
     return found
+
+
+def _is_mentioned(folder: str) -> bool:
+    """Whether any environment has the mark. Most runs leave nothing, and this takes a tenth of psutil's time."""
+    mark = os.fsencode(f"{RUN_VARIABLE}={folder}\0")
+    for pid in psutil.pids():
+        with suppress(OSError), open(f"/proc/{pid}/environ", "rb", buffering=0) as environment:
+            if mark in environment.read():
+                return True
+    return False
 
 
 def mark_of(process: psutil.Process) -> str | None:
