@@ -19,7 +19,7 @@ OUTRIDER = str(Path(sys.executable).with_name("outrider"))
 class Host:
     """``api`` is an httpx client for /api/v1, with a token. A restart keeps the port."""
 
-    def __init__(self, folder: Path, environment: dict[str, str], name="local"):
+    def __init__(self, folder: Path, environment: dict[str, str], name="local", program=OUTRIDER):
         self.name = name
         self.home = folder / "outrider"
         self.project = folder / "project"
@@ -27,7 +27,8 @@ class Host:
         self.project.mkdir(parents=True, exist_ok=True)
         self.home.mkdir(exist_ok=True)
         self.environment = {**environment, "OUTRIDER_HOME": str(self.home)}
-        self.command = [OUTRIDER, "serve", "--name", name]
+        self.program = program
+        self.command = [program, "serve", "--name", name]
         self.process = None
         self.url = "http://127.0.0.1:0"
         self.token = None
@@ -114,7 +115,7 @@ class Host:
     def cli(self, *arguments, status=0, input=None, environment=None):
         """Run a command, and check its exit status unless that is None."""
         done = subprocess.run(
-            [OUTRIDER, *map(str, arguments)],
+            [self.program, *map(str, arguments)],
             env={**self.environment, **(environment or {})},
             cwd=self.project,
             input=input or "",
