@@ -4,6 +4,6 @@ import { english } from "./english.ts";
 export default defineConfig({
   base: "./",
   plugins: [english()],
-  build: { modulePreload: { polyfill: false } },
+  build: { modulePreload: { polyfill: false }, rolldownOptions: { checks: { bundlerTimings: false } } },
   test: { testTimeout: 60_000 },
 });
