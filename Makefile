@@ -6,7 +6,7 @@ LATEST := .tools/latest
 WORKERS ?= 4
 PAGE_SOURCES := $(shell find $(WEB) -type f -not -path '*/node_modules/*' -not -path '*/dist/*')
 
-.PHONY: run test test-latest check check-python check-page fuzz bench bench-peers wheel page system-packages
+.PHONY: run test test-latest check check-python check-page fuzz bench bench-peers chaos wheel page system-packages
 
 run: .venv/installed page
 	$(BIN)/outrider serve

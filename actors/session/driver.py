@@ -250,6 +250,7 @@ class Driver:
             agent.read()
             if not agent.is_behind:
                 break
+        self._enforce_stop(agent)
 
     def discard_last_run(self) -> None:
         """A host may have died between saving a run's end and removing its folder."""
@@ -289,28 +290,35 @@ class Driver:
     # Stopping
 
     def interrupt(self) -> None:
-        agent, timeline, turn = self.agent, self._timeline, self._timeline.state.turns
+        agent, timeline = self.agent, self._timeline
         timeline.update(PLAN_APPROVAL, status="withdrawn")
         self.questions.withdraw()
-        change = timeline.state.settings.sent
-
-        def is_occupied() -> bool:
-            unanswered = change is not None and change is timeline.state.settings.sent
-            return self.conversation.has_turn() or not timeline.facts.ready or unanswered
-
-        def enforce() -> None:
-            if agent is self.agent and timeline.state.turns == turn and is_occupied():
-                self.end_agent("ignored_stop")
-
         self.snapshots.release()
         self._end_tool_calls(cancelled=True)
-        if agent and agent.run.is_unprepared():
+        if agent is None:
+            return
+        if agent.run.is_unprepared():
             agent.run.ending = "closed"
             return
-        working = self.conversation.has_turn() or timeline.facts.busy or timeline.requests()
-        if agent and timeline.facts.ready and working:
+        if timeline.facts.ready and (self.conversation.has_turn() or timeline.facts.busy or timeline.requests()):
             agent.wrapper.interrupt()
-        if agent and is_occupied():
+        agent.run.stopped_turn = timeline.state.turns
+        self._enforce_stop(agent)
+
+    def _enforce_stop(self, agent: Agent) -> None:
+        timeline, change = self._timeline, self._timeline.state.settings.sent
+        turn = agent.run.stopped_turn
+
+        def ignores_it() -> bool:
+            unanswered = change is not None and change is timeline.state.settings.sent
+            starts_in_vain = not (timeline.facts.ready or self.conversation.next_up())  # a later prompt wants it
+            return timeline.state.turns == turn and (self.conversation.has_turn() or starts_in_vain or unanswered)
+
+        def enforce() -> None:
+            if agent is self.agent and ignores_it():
+                self.end_agent("ignored_stop")
+
+        if ignores_it():
             self._actor.later(STOP_PATIENCE, enforce)
 
     def end_agent(self, why: Ending) -> Session:

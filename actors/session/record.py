@@ -59,6 +59,7 @@ class Run(Struct):
     runaway: str = ""  # the figures at which the guard stopped it
     options: dict[str, str] = {}  # the launch options that it was started with
     own_processes: set[int] | None = set()  # its tree when it became ready; None until then
+    stopped_turn: int | None = None  # the number of turns at the latest Stop
     resting_since: int | None = None
     approved_always: bool = False
     knows_secret: bool = False  # an answer that only this run can redact

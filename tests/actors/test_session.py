@@ -46,12 +46,17 @@ def test_an_agent_whose_harness_was_removed_is_ended_with_the_reason(host):
 def test_stop_hands_back_the_queue_and_ends_an_agent_that_ignores_it(host):
     (host.home / "config.toml").write_text('[harnesses.mute]\ncommand = ["sleep", "600"]')
     never_ready = host.restart().run("mute", "hello")
-    host.post(f"/sessions/{never_ready}/stop")
+    wanted_again = host.run("mute", "hello")
+    for each in (never_ready, wanted_again):
+        host.post(f"/sessions/{each}/stop")
+    host.send(wanted_again, "after all")
     session = host.run("claude", "python say('deaf'); time.sleep(600)")
     host.until_said(session, "deaf")
     assert [entry["preview"] for entry in host.send(session, "later")["queue"]] == ["later"]
     assert host.post(f"/sessions/{session}/stop")["queue"] == []
+    host.restart()
     assert host.wait(session) == host.wait(never_ready) == "stopped"
+    assert [entry["preview"] for entry in host.summary(wanted_again)["queue"]] == ["after all"]
     assert host.items(session, "user")[-1]["delivery"] == "not_sent"
     assert "did not react to Stop" in host.texts(session, "notice")[-1]
 
