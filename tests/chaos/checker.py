@@ -48,10 +48,18 @@ def was_hit(evidence, session, start, end):
     summary = evidence.sessions[session]
     parent = summary["run"] and summary["run"]["parent"]
     return any(
-        blow.start <= end + SLACK_MS and (blow.end >= start if blow.target != parent else blow.kind != "kill")
+        blow.start <= end + SLACK_MS
+        and (blow.kind != "kill" if blow.target == parent else _felt_until(blow, evidence.timelines[session]) >= start)
         for blow in evidence.blows
         if blow.target in (session, summary["host"], parent)
     )
+
+
+def _felt_until(blow, items):
+    """A session may still begin a turn before it learns of its agent's death."""
+    news = (item["time"] for item in items if item.get("code") in ("agent_ended", "crashed"))
+    learnt = next((time for time in news if time >= blow.start - SLACK_MS), 0) if blow.kind == "kill" else 0
+    return max(blow.end, learnt)
 
 
 def check_prompts(evidence):
@@ -140,6 +148,8 @@ def is_finished(run):
 
 def check_closure(evidence):
     """No turn, request or run stays open."""
+    if evidence.restless:
+        yield "the hosts' lists of sessions and runs did not come to rest and agree"
     for session, summary in evidence.sessions.items():
         if not is_at_rest(summary):
             work = {key: summary[key] for key in ("state", "queue", "requests", "steers")}

@@ -48,6 +48,7 @@ class View(Struct):
 
 class Evidence(Struct):
     real: bool
+    began: int
     # What was done
     prompts: dict[str, Prompt] = {}
     delegated: list[str] = []  # the ids of acknowledged runs
@@ -63,6 +64,7 @@ class Evidence(Struct):
     runs: dict[str, Json] = {}
     rows: list[Json] = []
     total: Json = {}
+    restless: bool = False  # the lists did not come to rest, though reading the sessions may have mended that
     # What the system says
     strays: list[str] = []
     mishaps: list[str] = []  # a frame out of order, a host that died by itself, a request refused for good

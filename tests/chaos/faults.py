@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import threading
 import time
 from collections import defaultdict
@@ -43,9 +44,9 @@ class Faults:
             assert host.process.poll() is None, f"{host.name} has died by itself"
             tell(f"{host.name} ends: {how}")
             if how == step:
-                with suppress(OSError, psutil.TimeoutExpired):  # on a full disk, or if the step never comes
+                with suppress(OSError, subprocess.TimeoutExpired):  # on a full disk, or if the step never comes
                     trigger.write_text(step)
-                    psutil.Process(host.process.pid).wait(STEP_SECONDS)
+                    host.process.wait(STEP_SECONDS)
                 trigger.unlink(missing_ok=True)
             host.stop() if how == "SIGTERM" else host.kill()
             time.sleep(chance.choice([0, 0, 1]) * chance.random())
@@ -70,11 +71,15 @@ class Faults:
             with suppress(Refused):
                 paths = [each["address"].partition("/")[2] for each in host.call("GET", "/actors")]
                 path = chance.choice([path for path in paths if path.startswith(wanted)] or paths)
+                logged = host.log.stat().st_size
                 host.call("GET", f"/folders?prefix={quote(f'crash {path} {moment}')}")
-                return path
+                for _ in range(20):  # it may retire first, or its host be killed
+                    time.sleep(0.05)
+                    if f"{host.name}/{path} crashed".encode() in host.log.read_bytes()[logged:]:
+                        return path
             return None
 
-        tell(f"the actor {host.name}/{until(strike)} crashes at moment {moment}")
+        tell(f"the actor {host.name}/{until(strike)} has crashed at moment {moment}")
 
     def link(self, chance, tell):
         host, seconds = chance.choice(self._rig.hosts[1:]), chance.choice([1, 2, 7]) * chance.uniform(0.5, 1)

@@ -21,7 +21,6 @@ from tests.support.faulty_host import install_faults
 from wrappers.process import agent
 from wrappers.process.spool import Spool
 
-PLANT = "CHAOS_PLANT"
 QUIET_SECONDS = 0.3
 moments_left = {}
 """For the threads of doomed actors."""
@@ -72,6 +71,6 @@ if __name__ == "__main__":
     shrink_thresholds()
     HostActor.handlers[CompleteFolder] = complete_folder_or_crash
     Node.send = send_or_crash
-    if os.environ.get(PLANT):
+    if os.environ.get("CHAOS_PLANT"):
         Spool.read = read_and_lose
     main()

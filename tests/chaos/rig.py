@@ -10,7 +10,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
@@ -91,9 +91,10 @@ class ChaosHost(NetworkedHost):
             time.sleep(0.1)
 
 
-class Rig(ExitStack):
+class Rig:
+    """It needs no cleaning up, since all that it starts ends with the namespaces."""
+
     def __init__(self, folder, *, real, plant):
-        super().__init__()
         self.folder, self.real = folder, real
         self.testimony = folder / "testimony.jsonl"
         self.bill = Bill()
@@ -101,7 +102,7 @@ class Rig(ExitStack):
         self._plant = plant
 
     def start(self):
-        network = Network(self.folder, self._equip).__enter__()  # it ends with this process's namespaces
+        network = Network(self.folder, self._equip).__enter__()
         self.hub = network.hub
         with ThreadPoolExecutor() as pool:
             self.hosts = [self.hub, *pool.map(network.add, ["east", "west"])]
@@ -113,7 +114,7 @@ class Rig(ExitStack):
         (host.home / "config.toml").write_text(CONFIG)
         if self.real:
             with ThreadPoolExecutor(1) as pool:  # the thread stays in the host's network, and so must end
-                model = self.push(pool.submit(_model_in, namespace).result())
+                model = pool.submit(_model_in, namespace).result()
             model.bill, model.player = self.bill, testimony.ModelWitness(self.testimony)
             host.environment |= agent_environment(folder / "home", model.__enter__().port)
         else:
@@ -121,9 +122,10 @@ class Rig(ExitStack):
         host.environment |= {testimony.VARIABLE: str(self.testimony), "CHAOS_PLANT": "1" * self._plant}
         return host
 
-    def resize_disks(self):
-        """So that they stay quick to fill, however long the run."""
-        for host in self.hosts:
+    def begin_round(self):
+        self.testimony.write_text("")
+        self.billed_before = len(self.bill.lines)
+        for host in self.hosts:  # so that a disk stays quick to fill, however long the run
             size = shutil.disk_usage(host.home).used + FREE_BYTES
             subprocess.run(["mount", "--options-source=disable", "-o", f"remount,size={size}", host.home], check=True)
 

@@ -20,10 +20,8 @@ class Workload:
         self._rig, self._hub, self._evidence = rig, rig.hub, evidence
         self.over = threading.Event()
         self._harnesses = REAL_AGENTS if rig.real else ("claude",)
-        harnesses, hosts = self._harnesses if rig.real else self._harnesses * 6, chance.sample(rig.hosts, 3)
-        self.sessions = {
-            host.run(harness): host for harness, host in zip(harnesses, itertools.cycle(hosts), strict=False)
-        }
+        places = zip(REAL_AGENTS if rig.real else ["claude"] * 6, itertools.cycle(chance.sample(rig.hosts, 3)))
+        self.sessions = {host.run(harness): host for harness, host in places}
 
     def drive(self, session, chance):
         steer = 0 if self._rig.real else 8  # the model would drop the rest of the turn's script
@@ -35,14 +33,11 @@ class Workload:
                 deed(session, chance)
 
     def attend(self):
-        """Answer the requests and resume the paused queues that the hub lists. Return that list."""
+        """Answer the requests and resume the paused queues that the hub lists."""
         with suppress(Refused):
-            sessions = self._hub.call("GET", "/sessions?limit=60")
-            for session in sessions:
+            for session in self._hub.call("GET", "/sessions?limit=60"):
                 with suppress(Refused):  # it is seen to next time, if it is still there
                     self._attend_to(session)
-            return sessions
-        return []
 
     def _attend_to(self, session):
         if session["state"] == "stale":
@@ -81,10 +76,8 @@ class Workload:
         runs = self._hub.insist("GET", f"/runs?parent={session}")["runs"]
         if sum(not run["attempts"][-1]["ended"] for run in runs) >= MAX_RUNS:
             return
-        number, host = (
-            next(_numbers),
-            chance.choice([each for each in self._rig.hosts if each != self.sessions[session]]),
-        )
+        number = next(_numbers)
+        host = chance.choice([each for each in self._rig.hosts if each != self.sessions[session]])
         report = json.dumps(DONE | {"claims": []})
         script = f"{self._script(f'p{number}', chance)}[[outrider report {report} ]]"
         spec = {
