@@ -17,6 +17,7 @@ from wrappers.timeline.steers import SteersState
 from wrappers.wrapper import InvalidAnswer
 
 NEWEST_MODEL = "gpt-6.3-astra"  # calls its tools from JavaScript, and has sub-agents of another kind
+WRITABLE = 'sandbox_mode = "workspace-write"'  # in the read-only one, an approved command can write only if it is quick
 SPAWN = {
     "gpt-5.5": ("multi_agent_v1.spawn_agent", {}),
     NEWEST_MODEL: ("collaboration.spawn_agent", {"task_name": "scout"}),
@@ -70,7 +71,7 @@ def params_of(codex, method):
 
 
 def test_it_asks_even_where_the_sandbox_would_let_an_edit_through(start):
-    codex = start('sandbox_mode = "workspace-write"')
+    codex = start(WRITABLE)
     codex.begin("[[write a.txt one]][[write a.txt two]]")
     assert codex.answer("always").text.endswith("a.txt")
     assert codex.finish().outcome == "completed"
@@ -116,7 +117,7 @@ def test_a_lost_conversation_is_replaced_visibly(start):
 
 
 def test_the_newest_model_runs_tools_and_usage_sums_its_calls(start, project):
-    codex = start(model=NEWEST_MODEL)
+    codex = start(WRITABLE, model=NEWEST_MODEL)
     codex.begin("[[run touch made]]")
     assert codex.answer().text == "touch made"
     assert codex.finish().usage == Usage(120, 80, 0, 30, 10)
@@ -215,7 +216,7 @@ def test_a_broken_stream_is_retried_and_a_spent_quota_is_named(start):
 
 @pytest.mark.parametrize("model", SPAWN)
 def test_a_sub_agent_speaks_and_asks_under_its_call_also_after_the_turn(start, project, model):
-    codex = start(model=model)
+    codex = start(WRITABLE, model=model)
     codex.begin(spawn(model, "[[run touch by-child]][[say child words]]") + "[[say parent words]]")
     codex.finish()
     request = codex.answer()
