@@ -306,5 +306,5 @@ class SessionActor(SessionMessaging, SessionBranching, SessionOversight):
         if driver.agent and record.mode == "terminal":
             raise Refusal("wrong_mode", "The agent runs in a terminal. Close the session, and resume it.")
         if driver.conversation.is_busy():
-            raise Refusal("busy", "The agent is at work. Wait for it, or stop it first.")
+            raise Refusal("conflict", "The agent is at work. Wait for it, or stop it first.")
         self._machine.check_can_start(driver.harness().id, record.cwd)

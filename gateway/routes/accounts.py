@@ -79,7 +79,7 @@ async def remove_account(services: Services, harness: str, name: str, query: OnH
 
 @route("PUT", "/sessions/{session}/account")
 async def change_account(services: Services, session: Session, body: AccountChoice) -> Session:
-    """Go on under another account or pool. A chat agent at rest is put to sleep; one at work refuses as `busy`."""
+    """Go on under another account or pool. A chat agent at rest is put to sleep; one at work is a `conflict`."""
     return await services.update_session(session.host, session.id, ChangeAccount(body.account))
 
 

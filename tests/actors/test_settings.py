@@ -85,6 +85,7 @@ def test_claude_starts_with_settings_and_restarts_for_its_launch_options(host, m
     assert wanted <= arguments() and "--autocompact=100000" not in arguments()
     assert model.saw("say one", "say two") and not model.saw("say two", '"speed": "fast"')
     assert "at work" in host.cli("restart", session, status=1).stderr
+    assert host.api.post(f"/sessions/{session}/restart").status_code == 409
 
 
 def test_codex_holds_the_first_prompt_if_a_setting_is_refused(host, model):
