@@ -6,7 +6,7 @@ LATEST := .tools/latest
 WORKERS ?= 4
 PAGE_SOURCES := $(shell find $(WEB) -type f -not -path '*/node_modules/*' -not -path '*/dist/*')
 
-.PHONY: run test test-latest check check-python check-page fuzz bench bench-peers chaos wheel page system-packages
+.PHONY: run test test-latest check check-python check-page fuzz fuzz-api bench bench-peers chaos wheel page system-packages
 
 run: .venv/installed page
 	$(BIN)/outrider serve
@@ -40,6 +40,9 @@ check-page: $(WEB)/node_modules/.package-lock.json
 fuzz: .venv/installed-dev tests/agents/node_modules/.package-lock.json
 	$(BIN)/pip install --quiet --editable '.[fuzz]'
 	$(BIN)/python -m tests.fuzz $(FUZZ)
+
+fuzz-api: .venv/installed-fuzz-api
+	$(BIN)/python -m tests.api_fuzz.sandbox -q $(OPTIONS)
 
 bench: .venv/installed-dev page
 	$(BIN)/python -m bench $(ROWS)
@@ -79,6 +82,10 @@ $(BIN)/python:
 .venv/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@ .venv/installed
+
+.venv/installed-fuzz-api: .venv/installed-dev
+	$(BIN)/pip install --quiet --editable '.[fuzz-api]'
+	touch $@
 
 %/node_modules/.package-lock.json: %/package-lock.json
 	cd $* && npm ci

@@ -69,13 +69,26 @@ def _operation(endpoint: Endpoint, schemas: dict[Any, Json], components: Json) -
         "operationId": endpoint.function.__name__,
         "summary": inspect.getdoc(endpoint.function),
         "parameters": parameters,
-        **({"requestBody": {"required": True, **content(types["body"])}} if "body" in types else {}),
+        **(
+            {"requestBody": {"required": _needs_body(types["body"]), **content(types["body"])}}
+            if "body" in types
+            else {}
+        ),
         **({"security": []} if endpoint.access == "public" else {}),
         "responses": {
             "200": {"description": "Done", **content(types["return"])},
             "default": {"description": "Refused", **content(Problem)},
         },
     }
+
+
+def _needs_body(kind: Any) -> bool:
+    """A request without a body is read as ``{}``."""
+    try:
+        msgspec.convert({}, kind)
+    except msgspec.ValidationError:
+        return True
+    return False
 
 
 if __name__ == "__main__":

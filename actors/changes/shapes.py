@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-ObjectId = Annotated[str, Meta(pattern=r"^[0-9a-f]{40}\Z")]
+ObjectId = Annotated[str, Meta(pattern=r"^[0-9a-f]{40}$(?!\n)")]
 Status = Literal["added", "deleted", "modified", "renamed"]
 Kind = Literal["file", "executable", "symlink"]
 

@@ -68,7 +68,8 @@ def test_other_mistakes_have_the_same_shape(host, method, path, status):
 def test_the_openapi_document_is_valid(host):
     document = host.get("/openapi.json")
     validate(document)
-    assert "post" in document["paths"]["/api/v1/sessions/{session}/prompts"]
+    for path, needs_body in {"/sessions": True, "/invitations": False}.items():
+        assert document["paths"][f"/api/v1{path}"]["post"]["requestBody"]["required"] == needs_body
 
 
 def test_folders_complete(host):
