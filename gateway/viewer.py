@@ -88,7 +88,8 @@ class Viewer:
                 self._keys += frame
                 self._input_due.set()
                 if len(self._keys) > MAX_WAITING_KEYS:
-                    raise Refusal("too_large", "The program does not read its input, so some of that was dropped.")
+                    unread = f"The program has not read over {MAX_WAITING_KEYS >> 20} MiB of input"
+                    raise Refusal("too_large", f"{unread}, so some of that was dropped.")
             elif isinstance(said := msgspec.json.decode(frame, type=Resize | Shown), Resize):
                 self._resize(said.size)
             else:

@@ -9,18 +9,19 @@ from bus.messages import Refusal
 
 Value = TypeVar("Value")
 
-MAX_NESTING = MAX_DEPTH - 8  # envelopes and the relay wrap it in the rest
+WRAPPINGS = 8  # by envelopes and the relay
+MAX_NESTING = MAX_DEPTH - WRAPPINGS
 
 
 def portable(value: Value, limit: int) -> Value:
     """Refuse what the bus would drop."""
     wrapped: Any = value
-    for _ in range(MAX_DEPTH - MAX_NESTING):
+    for _ in range(WRAPPINGS):
         wrapped = [wrapped]
     try:
         unpack(packed := pack(msgspec.to_builtins(wrapped)), Any)
     except (BadFrame, RecursionError):
         raise Refusal("bad_request", f"JSON may nest {MAX_NESTING} deep here, and its integers have 64 bits.") from None
-    if len(packed) > limit:
+    if len(packed) - WRAPPINGS > limit:  # each takes one byte
         raise Refusal("too_large", f"This is larger than the limit of {limit >> 10} KiB.")
     return value

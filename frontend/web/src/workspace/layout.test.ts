@@ -6,6 +6,8 @@ import {
   closed,
   groups,
   type Layout,
+  MOST_COLUMNS,
+  MOST_ROWS,
   MOST_TABS,
   neighbour,
   placed,
@@ -52,6 +54,17 @@ test("every change leaves a layout that can be stored, and touches no other tab"
 test("a full group gives up its first tab", () => {
   const urls = Array.from({ length: MOST_TABS + 1 }, (_, number) => `tab${number}`);
   expect(activeGroup(urls.reduce((layout, url) => placed(layout, url, 1), blank)).tabs).toEqual(urls.slice(1));
+});
+
+test.each([
+  ["right", MOST_COLUMNS],
+  ["down", MOST_ROWS],
+] as const)("splitting %s ends at %d", (side, most) => {
+  let layout = blank;
+  for (let wanted = 2; wanted <= most + 1; wanted++) {
+    layout = split(layout, layout.active, side);
+    expect(groups(layout)).toHaveLength(Math.min(wanted, most));
+  }
 });
 
 test.each([null, "{", "null", "[]", '{"columns":[],"active":1}'])("%s is no layout", (stored) => {

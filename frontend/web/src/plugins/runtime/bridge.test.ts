@@ -26,11 +26,18 @@ test("a call that is too large or too soon is refused, and the next second is a 
   expect(send).toHaveBeenLastCalledWith({ id: 99, result: "get" });
 });
 
+test("a call may be as large as the limit", () => {
+  const { bridge, resize, send } = bridged();
+  for (const length of [MAX_CHARACTERS, MAX_CHARACTERS + 1]) bridge.receive('{"height":1}'.padEnd(length));
+  expect(resize).toHaveBeenCalledOnce();
+  expect(send.mock.calls).toMatchObject([[{ error: { code: "too_large" } }]]);
+});
+
 test("a flood is reported once, and is not read", () => {
   const { bridge, resize, flooded } = bridged();
   for (let sent = 0; sent < 2 * FLOOD_PER_SECOND; sent++) bridge.receive('{"height":1}');
   expect(flooded).toHaveBeenCalledOnce();
-  expect(resize).toHaveBeenCalledTimes(FLOOD_PER_SECOND - 1);
+  expect(resize).toHaveBeenCalledTimes(FLOOD_PER_SECOND);
 });
 
 test("whatever is not a call is refused", () => {

@@ -26,8 +26,8 @@ export class Bridge {
   admits(): boolean {
     const now = performance.now();
     if (now - this.second.start >= 1_000) this.second = { start: now, messages: 0, calls: 0 };
-    if (++this.second.messages === FLOOD_PER_SECOND) this.ends.flooded();
-    return this.second.messages < FLOOD_PER_SECOND;
+    if (++this.second.messages === FLOOD_PER_SECOND + 1) this.ends.flooded();
+    return this.second.messages <= FLOOD_PER_SECOND;
   }
 
   receive(text: unknown): void {
