@@ -1,6 +1,7 @@
 """Envelopes as CBOR. A frame is validated here, once, as it enters."""
 
 from collections import defaultdict
+from io import BytesIO
 from typing import Annotated, Any, NoReturn
 
 import cbor2
@@ -57,6 +58,13 @@ def decode(frame: bytes) -> Envelope:
         return Envelope(to, sender, typed(body, KINDS[kind]), request, timeout, trace)
     except (msgspec.ValidationError, KeyError) as error:
         raise BadFrame(f"{type(error).__name__}: {error}"[:200]) from None
+
+
+def heading(frame: bytes) -> tuple[Address, Address, int, str]:
+    """The recipient, sender, request and kind of a frame that ``encode`` made, whatever its message holds."""
+    fields = cbor2.CBORDecoder(BytesIO(frame[1:]))  # past the head of the array
+    to, sender, request, _, kind = (fields.decode() for _ in range(5))
+    return to, sender, request, kind
 
 
 pack = cbor2.dumps

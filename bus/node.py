@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from typing import Any, Protocol
 
 from bus.address import Address, host_of
-from bus.codec import BadFrame, Envelope, decode, encode
+from bus.codec import BadFrame, Envelope, decode, encode, heading
 from bus.fence import FENCED, check_fence
 from bus.messages import Ask, LinkChanged, Message, Refusal, RefusedReply, Reply, Result
 from bus.office import OFFICE, Office
@@ -163,5 +163,13 @@ class Node:
         try:
             envelope = decode(frame)
         except BadFrame as error:
-            return self.drop_frame(error)
+            return self._turn_back(frame, error)
         return self.route(envelope, frame)
+
+    def _turn_back(self, frame: bytes, error: BadFrame) -> None:
+        """Spare an asker of this host the wait for its deadline."""
+        self.drop_frame(error)
+        to, sender, request, kind = heading(frame)
+        if request and kind not in (Reply.__name__, RefusedReply.__name__):
+            reason = f"This holds a value that cannot be passed on, such as an integer of over 64 bits. {error}"
+            self.send(Envelope(sender, to, RefusedReply("bad_request", reason), request))

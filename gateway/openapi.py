@@ -10,12 +10,14 @@ import msgspec
 from starlette.responses import Response
 
 from gateway.routes import import_all
-from gateway.routing import ENDPOINTS, Endpoint
+from gateway.routing import ENDPOINTS, PATH_DIGITS, Endpoint
 from gateway.shapes import ClientFrame, Problem, ServerFrame
 from gateway.tapping import TapFrame
 from gateway.version import PREFIX, VERSION
 
 Json = dict[str, Any]
+
+PATH_INTEGER = {"type": "integer", "minimum": 0, "maximum": 10**PATH_DIGITS - 1}
 
 
 @cache
@@ -57,7 +59,7 @@ def _operation(endpoint: Endpoint, schemas: dict[Any, Json], components: Json) -
             "name": name,
             "in": "path",
             "required": True,
-            "schema": {"type": "integer" if types[name] is int else "string"},
+            "schema": PATH_INTEGER if types[name] is int else {"type": "string"},
         }
         for name in endpoint.path_parameters
     ]

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
+from starlette.convertors import IntegerConvertor, register_url_convertor
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
@@ -35,6 +36,9 @@ STATUS_OF = {
 }
 """Any other refusal is 409: the request is well formed, but does not fit the state of things."""
 
+PATH_DIGITS = 9
+"""A longer number in a path names nothing."""
+
 Access = Literal["public", "own_agent", "person"]
 """``own_agent`` admits, besides the person, the agent of the session that the path names."""
 
@@ -42,6 +46,13 @@ Audited = Callable[[Any], bool]
 """Says by its body, which is None if it was not read, whether a request other than GET goes into the audit log."""
 
 Function = TypeVar("Function", bound=Callable[..., Awaitable[Any]])
+
+
+class _PathInteger(IntegerConvertor):
+    regex = f"[0-9]{{1,{PATH_DIGITS}}}"
+
+
+register_url_convertor("int", _PathInteger())
 
 
 class Endpoint(Struct, frozen=True):

@@ -156,7 +156,7 @@ async def send_prompt(services: Services, session: Session, body: PromptBody) ->
 @route("GET", "/sessions/{session}/prompts/{prompt}/images/{index:int}")
 async def read_image(services: Services, session: Session, prompt: str, index: int) -> Response:
     """Get an image of a prompt."""
-    return _shown(await services.ask_session(session, ReadImage(prompt, min(index, 2**31))))
+    return _shown(await services.ask_session(session, ReadImage(prompt, index)))
 
 
 @route("GET", "/sessions/{session}/images/{name}")
@@ -174,7 +174,7 @@ async def read_clock(services: Services, session: Session) -> Clock:
 @route("POST", "/sessions/{session}/items/{item:int}/resend")
 async def resend_prompt(services: Services, session: Session, item: int) -> Session:
     """Send again a prompt whose delivery is `not_sent` or `unknown`. However often this is called, it goes once."""
-    return await services.update_session(session.host, session.id, Resend(min(item, 2**31)))
+    return await services.update_session(session.host, session.id, Resend(item))
 
 
 @route("POST", "/sessions/{session}/answer")

@@ -201,6 +201,13 @@ async def test_a_full_mailbox_refuses_and_is_measured(rig):
 
 
 @on_a_node
+async def test_an_ask_that_cannot_be_carried_is_refused_and_not_left_to_its_deadline(rig):
+    rig.start("w")
+    for what in (2**64, 1):
+        assert (await rig.refusal("w", Do(what))).code == "bad_request"
+
+
+@on_a_node
 async def test_stop_passes_a_full_mailbox(rig):
     cell = rig.start("w", capacity=1)
     blocked = await rig.block(cell)

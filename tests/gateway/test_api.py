@@ -56,6 +56,7 @@ def test_an_oversized_body_is_refused_with_or_without_a_length(host):
         ("GET", "/nothing", 404),
         ("PUT", "/sessions", 405),
         ("GET", "/sessions/none", 404),
+        pytest.param("GET", f"/sessions/none/subagents/{'9' * 5000}/items", 404, id="a huge number"),
         ("GET", "/sessions?limit=-1", 400),
         ("GET", "/sessions?limti=1", 400),
     ],
