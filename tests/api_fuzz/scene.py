@@ -1,6 +1,7 @@
 """A hub and a member with something of every kind on them, so that generated requests get past "not found"."""
 
-from tests.plugins.support import EXAMPLES, change, install, offer
+from tests.api_fuzz.sandbox import TREE
+from tests.plugins.support import EXAMPLES, change, install, offer, write_plugin
 from tests.support import runs, workflows
 from tests.support.repository import make_published_repository
 from tests.support.waiting import until
@@ -9,6 +10,18 @@ PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgG
 EDITS = "python open('src/app.txt', 'a').write('more'); say('edited')"
 ASKS = "python emit(type='control_request', request_id='r', request={'subtype': 'can_use_tool', 'tool_name': 'Bash', "
 ASKS += "'input': {'command': 'true'}, 'tool_use_id': 't'}); sys.stdin.buffer.readline()"
+
+
+def _echo_plugin(folder):
+    """It has a route for each method, and may make every call."""
+    routes = [{"method": method, "path": "/{name}"} for method in ("GET", "POST", "PUT", "PATCH", "DELETE")]
+    return write_plugin(
+        folder,
+        files={"server.py": (TREE / "tests/plugins/puppet.py").read_text()},
+        server=["python3", "server.py"],
+        capabilities=["storage", "notices", "settings", "sessions.read", "sessions.prompt"],
+        contributes={"routes": routes},
+    )
 
 
 class Scene:
@@ -20,6 +33,7 @@ class Scene:
         self.hosts = [self.hub, self.member]
         for host in self.hosts:
             make_published_repository(host.project)
+        self._plugins = [EXAMPLES / "sandboxed", EXAMPLES / "server", _echo_plugin(fleet.folder)]
         self.names = {
             "host": ["hub", "member"],
             "harness": ["claude", "claude", "demo", "shell"],
@@ -45,9 +59,10 @@ class Scene:
         """End what requests have started, and make again what they may have used up."""
         self._clear()
         hub, cwd = self.hub, str(self.hub.project)
-        self.names["plugin"] = [install(hub, EXAMPLES / name)["id"] for name in ("server", "sandboxed")]
+        self.names["plugin"] = [install(hub, source)["id"] for source in self._plugins]
         for plugin in self.names["plugin"]:
             change(hub, plugin, enabled=True)
+        self.files_key = hub.get(f"/plugins/{self.names['plugin'][0]}/files")["key"]
         offered = offer(hub, EXAMPLES / "declarative")
         self.offered = {"source": offered["source"], "digest": offered["digest"]}
         hub.api.put("/accounts/claude/work", json={"key": "a-dummy-key"}).raise_for_status()
@@ -59,6 +74,7 @@ class Scene:
             "login": [hub.post("/logins", name="spare")["login"]["id"]],
             "attachment": [hub.api.post("/attachments", params={"name": "a.txt"}, content=b"text").json()["id"]],
         }
+        hub.post(f"/jobs/{self.names['job'][0]}", action="run")
 
     def _sessions(self):
         """One at rest, one in a worktree, one on the member, one with an open request and a queue, and a terminal."""

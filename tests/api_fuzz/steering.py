@@ -10,18 +10,22 @@ AWKWARD = ["a\0b", "a\nb", " ", "--help", "../..", "~nobody", "/proc/self/mem", 
 AWKWARD_IN_A_PATH = ["a%00b", "a%0Ab", "%FF", "-x", "a" * 300]
 A_POINT_ON_P256 = "BGsX0fLhLEJH-Lzm5WOkQPJ3A32BLeszoPShOUXYmMKWT-NC4v4af5uO5-tKfA-eFivOM1drMV7Oy7ZAaDe_UfU"
 
-# What would otherwise be waited for, rightly, or would take away the member.
 WAITS = {"wait_for_session": "timeout", "describe_run": "wait", "read_workflow": "wait"}
 OWN_NAMES = {
-    "revoke_host": lambda names: {"host": ["hub"]},
-    "read_rules": lambda names: {"session": names["session"][-1:]},  # the stand-in never reports them
-    "read_draft": lambda names: {"key": names["session"]},
-    "edit_draft": lambda names: {"key": names["session"]},
-    "read_job_log": lambda names: {"run": [1]},
-    "put_key": lambda names: {"name": ["spare"]},
-    "put_pool": lambda names: {"name": ["pool"]},
-    "remove_account": lambda names: {"name": ["work"]},
-    "run_plugin_operation": lambda names: {"id": ["clear"]},
+    "revoke_host": lambda scene: {"host": ["hub"]},  # the member is needed later
+    "read_rules": lambda scene: {"session": scene.names["session"][-1:]},  # the stand-in never reports them
+    "read_draft": lambda scene: {"key": scene.names["session"]},
+    "edit_draft": lambda scene: {"key": scene.names["session"]},
+    "read_job_log": lambda scene: {"run": [1]},
+    "plugin_file": lambda scene: {
+        "plugin": scene.names["plugin"][:1],
+        "key": [scene.files_key],
+        "path": ["outrider.js"],
+    },
+    "put_key": lambda scene: {"name": ["spare"]},
+    "put_pool": lambda scene: {"name": ["pool"]},
+    "remove_account": lambda scene: {"name": ["work"]},
+    "run_plugin_operation": lambda scene: {"id": ["clear"]},
 }
 
 
@@ -32,6 +36,7 @@ def samples(scene):
     return {
         "add_job": [{"plan": {"cwd": cwd, **each}} for each in (plan, {"command": "true", "schedule": {}})],
         "create_session": [{"harness": "claude", "cwd": cwd, "prompt": {"text": "hello"}}],
+        "move_queued": [{"after": None}],
         "hand_off": [{"harness": "demo"}],
         "install_plugin": [scene.offered],
         "put_key": [{"key": "a-dummy-key"}],
@@ -53,7 +58,7 @@ class Steering:
         self._chance = random.Random(os.environ["SEED"])
 
     def steer(self, operation, case):
-        names = self._scene.names | OWN_NAMES.get(operation, lambda names: {})(self._scene.names)
+        names = self._scene.names | OWN_NAMES.get(operation, lambda scene: {})(self._scene)
         invalid = {place for place, part in case.meta.components.items() if part.mode.is_negative}
         if ParameterLocation.PATH not in invalid:
             self._vary(case.path_parameters, names, AWKWARD_IN_A_PATH)
@@ -63,7 +68,7 @@ class Steering:
             self._vary(case.body, names, AWKWARD)
             if (known := samples(self._scene).get(operation)) and self._sometimes(SHARE_OF_SAMPLES):
                 case.body = self._graft(self._chance.choice(known), case.body)
-        if operation in WAITS:
+        if operation in WAITS:  # or the host would rightly wait for up to an hour
             case.query[WAITS[operation]] = 0
 
     def _sometimes(self, share):
