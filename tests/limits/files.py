@@ -10,6 +10,7 @@ import pytest
 from actors.changes import survey
 from actors.changes.stores import Stores
 from actors.files.upload import Destination, Upload
+from actors.mentions.listing import list_files
 from actors.shipping.programs import run_unattended
 from bus.messages import Refusal
 from tests.limits.table import elsewhere, fits, limit, size
@@ -119,3 +120,8 @@ def git_call(rig, most):
     run_unattended(ENVIRONMENT, rig.cwd, "sleep", "0.02")
     with pytest.raises(Refusal, match=r"ended after 0\.02 seconds"):
         run_unattended(ENVIRONMENT, rig.cwd, "sleep", "600", seconds=0.02)
+
+
+@fits("Files that `@` mentions search", "actors.mentions.listing.MAX_FILES", shrunk=3)
+def mentions(rig, n):
+    return len(list_files(str(project_with(rig, [0] * n)), ENVIRONMENT)) == n

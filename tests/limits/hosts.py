@@ -1,9 +1,11 @@
 """Limits on a fleet's hosts, logins, accounts and usage."""
 
 import time
+from unittest.mock import MagicMock, Mock
 
-from actors.fleet.roster import Roster
+from actors.fleet.roster import Roster, check_name
 from actors.journal.messages import Payer
+from bus.net.link import Link
 from gateway.logins import Logins
 from tests.limits.table import count, elsewhere, fits, size
 from tests.support.ledger import charge
@@ -86,3 +88,16 @@ def groups(rig, n):
 @size("A search's text")
 def search(rig, n):
     rig.get("/search", text=("some words " * n)[:n])
+
+
+@size("A host's name")
+def name(rig, n):
+    check_name("h" * n)
+
+
+@size("One message between hosts", "bus.net.link.MAX_ENVELOPE", shrunk=2**20)
+def envelope(rig, n):
+    link = MagicMock()
+    Link.send(link, Mock(to="far/host"), bytes(n))
+    if link._node.bounce.called:
+        raise link._node.bounce.call_args.args[1]

@@ -1,6 +1,9 @@
 """Limits on what is taken from an agent, at the unit that takes it."""
 
+from unittest.mock import Mock
+
 from actors.search.passages import passages_of
+from actors.session.rules import read_rules
 from tests.limits.sessions import PNG
 from tests.limits.table import fits
 from wrappers.addon_survey import Package, Survey
@@ -74,3 +77,9 @@ def line(rig, n):
     session = rig.start(text=f"python print('x' * {n}, flush=True)")
     rig.host.wait(session)
     return not any(notice["code"] == "record_too_long" for notice in rig.host.items(session, "notice"))
+
+
+@fits("Listed permission rules")
+def permission_rules(rig, n):
+    driver = Mock(**{"agent.wrapper.rules": [rule("user", "allow", "ls")] * n})
+    return not read_rules(driver, afresh=False).omitted

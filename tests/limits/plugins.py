@@ -1,5 +1,6 @@
 """Limits on plugins."""
 
+import json
 import re
 from functools import partial
 from io import BytesIO
@@ -90,7 +91,7 @@ def download(rig, n):
 
 def puppet_path(rig):
     if not listed(rig.host, PUPPET):
-        install(rig.host, puppet(rig.folder, "storage", "settings"))
+        install(rig.host, puppet(rig.folder, "storage", "notices"))
     return f"/plugins/{PUPPET}"
 
 
@@ -153,3 +154,18 @@ def wrapper_line(rig, n):
     wrapper = wrapper_with(answering())
     wrapper.feed([b"x" * n])
     return not wrapper.timeline.unsaved
+
+
+@size("A path in a plugin")
+def path(rig, n):
+    read_zip(zipped(["a"], [("folder/" * 100)[: n - 1] + "x"]))
+
+
+@size("A plugin's notice")
+def notice(rig, n):
+    rig.post(f"{puppet_path(rig)}/calls/notices.show", text="x" * n)
+
+
+@size("Nesting of the JSON that a plugin sends or gets")
+def nesting(rig, n):
+    rig.post(f"{puppet_path(rig)}/calls/storage.set", key="k", value=json.loads("[" * n + "0" + "]" * n))

@@ -21,7 +21,7 @@ class Rig:
 
     def refuses_past(self, most, bring):
         bring(most)
-        with pytest.raises((Refusal, BadEntry, BadPlugin)) as refused:
+        with pytest.raises((Refusal, BadEntry, BadPlugin, ValueError)) as refused:
             bring(most + 1)
         if self.row.code:
             assert refused.value.code == self.row.code, refused.value

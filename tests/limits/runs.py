@@ -5,6 +5,7 @@ from contextlib import closing
 
 import msgspec
 
+from actors.jobs.store import read_end
 from actors.runs.shapes import Attempt, ManagedRun, RunSpec
 from actors.runs.states import check_retry
 from actors.workflows.plan import Plan, Step, check_plan
@@ -140,3 +141,25 @@ def command(rig, n):
 @size("A job's timeout")
 def timeout(rig, n):
     add_and_remove_job(rig, timeout=n)
+
+
+@size("A task's key")
+def key(rig, n):
+    check_plan(Plan(harness="h", tasks=(Step(key="k" * n, prompt="p"),)))
+
+
+@fits("Runs that a job keeps", "actors.jobs.record.KEPT_RUNS", shrunk=2)
+def job_runs(rig, n):
+    path = f"/jobs/{add_job(rig, schedule=YEARLY)}"
+    for _ in range(n):
+        rig.post(path, action="run")
+        until(lambda: rig.get(path)["state"] == "waiting")
+    kept = rig.get(path)["runs"]
+    rig.request("DELETE", path)
+    return len(kept) == n
+
+
+@fits("The output that is kept of a job's run")
+def job_output(rig, n):
+    (output := rig.folder / "output").write_bytes(bytes(n))
+    return len(read_end(output)[0]) == n

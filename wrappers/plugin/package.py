@@ -137,8 +137,10 @@ def _members(archive: zipfile.ZipFile) -> Iterator[_Entry]:
 def _checked(path: str) -> str:
     if not {"", ".", ".."}.isdisjoint(path.split("/")) or re.match(r"[A-Za-z]:", path):
         raise BadPlugin(f"The path {path[:200]!r} leaves the plugin's folder.")
-    if re.search(r"[\x00-\x1f\x7f\\\ud800-\udfff]|[^/]{200}", path) or len(path) > MAX_PATH:
-        raise BadPlugin(f"The path {path[:200]!r} is too long, or has a character that is not allowed.")
+    if re.search(r"[\x00-\x1f\x7f\\\ud800-\udfff]", path):
+        raise BadPlugin(f"The path {path[:200]!r} has a character that is not allowed.")
+    if len(path) > MAX_PATH or re.search(r"[^/]{200}", path):
+        raise BadPlugin(f"The path {path[:200]!r} is too long. It may have {MAX_PATH} characters, and 199 in a name.")
     return path
 
 
