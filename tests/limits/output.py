@@ -7,6 +7,7 @@ from actors.session.rules import read_rules
 from tests.limits.sessions import PNG
 from tests.limits.table import fits
 from wrappers.addon_survey import Package, Survey
+from wrappers.agent_json import read_json
 from wrappers.rules import rule
 from wrappers.timeline.commands import SlashCommand
 from wrappers.timeline.health import Fault
@@ -14,6 +15,11 @@ from wrappers.timeline.images import recognise
 from wrappers.timeline.items import Tool, User
 from wrappers.timeline.tasks import Task
 from wrappers.timeline.timeline import Timeline, TimelineState
+
+
+@fits("The nesting of an agent's record")
+def nesting(rig, n):
+    return read_json(b"[" * n + b"]" * n)
 
 
 @fits("An image in a tool's result")

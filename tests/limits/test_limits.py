@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.limits import clients, files, hosts, output, plugins, runs, sessions, tools  # noqa: F401
+from tests.limits import clients, files, hosts, output, plugins, runs, servers, sessions, tools  # noqa: F401
 from tests.limits.rig import Rig
 from tests.limits.table import CHECKS, rows, value_of
 from tests.support.fleet import faulty_host
