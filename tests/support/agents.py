@@ -20,6 +20,8 @@ PACKAGES = {
 }
 CREDENTIALS = {"ANTHROPIC_API_KEY": "dummy", "SCRIPTED_API_KEY": "dummy", "GEMINI_API_KEY": "dummy"}
 
+# Whether an approved command gets out of Codex's sandbox depends on how soon it fails there, and so on the load.
+_NO_SANDBOX = 'sandbox_mode = "danger-full-access"\n'
 _CODEX_CONFIG = """\
 model = "gpt-5.5"
 model_provider = "scripted"
@@ -59,6 +61,11 @@ def agent_environment(home: Path, model_port: int) -> dict[str, str]:
     }
 
 
+def restore_codex_sandbox(home: Path) -> None:
+    config = home / ".codex" / "config.toml"
+    config.write_text(config.read_text().replace(_NO_SANDBOX, ""))
+
+
 def installed_version(harness_id: str) -> str:
     return json.loads((MODULES / PACKAGES[harness_id] / "package.json").read_text())["version"]
 
@@ -79,7 +86,7 @@ def _claude(home, url):
 
 
 def _codex(home, url):
-    _write(home / ".codex" / "config.toml", _CODEX_CONFIG.format(url=url))
+    _write(home / ".codex" / "config.toml", _NO_SANDBOX + _CODEX_CONFIG.format(url=url))
     return {}
 
 

@@ -5,6 +5,7 @@ import json
 import psutil
 import pytest
 
+from tests.support.agents import restore_codex_sandbox
 from tests.support.host import Host
 from tests.support.screens import Viewer
 from tests.support.waiting import until
@@ -37,6 +38,7 @@ def environment(environment, tmp_path):
         "projects": {project: {"hasTrustDialogAccepted": True}},
     }
     (home / ".claude.json").write_text(json.dumps(claude))
+    restore_codex_sandbox(home)
     codex = home / ".codex" / "config.toml"
     codex.write_text(CODEX_PREAMBLE.format(project=project) + codex.read_text())
     return environment

@@ -9,7 +9,7 @@ import pytest
 
 from tests.model.server import ScriptedModel
 from tests.support import mcp_form_server
-from tests.support.agents import agent_environment
+from tests.support.agents import agent_environment, restore_codex_sandbox
 from tests.support.codex import PATIENCE, LiveCodex
 from wrappers.prompt import Prompt
 from wrappers.timeline.items import Assistant, Compaction, Notice, Plan, Request, Tool, Turn, Usage
@@ -17,7 +17,6 @@ from wrappers.timeline.steers import SteersState
 from wrappers.wrapper import InvalidAnswer
 
 NEWEST_MODEL = "gpt-6.3-astra"  # calls its tools from JavaScript, and has sub-agents of another kind
-WRITABLE = 'sandbox_mode = "workspace-write"'  # in the read-only one, an approved command can write only if it is quick
 SPAWN = {
     "gpt-5.5": ("multi_agent_v1.spawn_agent", {}),
     NEWEST_MODEL: ("collaboration.spawn_agent", {"task_name": "scout"}),
@@ -42,8 +41,10 @@ def start(scripted, tmp_path, project):
     config = tmp_path / "home" / ".codex" / "config.toml"
     started = []
 
-    def start(settings="", alone=False, **fields):
+    def start(settings="", alone=False, sandbox=False, **fields):
         environment = agent_environment(tmp_path / "home", scripted.port)
+        if sandbox:
+            restore_codex_sandbox(tmp_path / "home")
         text = settings if alone else f"{settings}\n{config.read_text()}"
         config.write_text(text)
         started.append((LiveCodex(environment, project, **fields), text))
@@ -71,12 +72,20 @@ def params_of(codex, method):
 
 
 def test_it_asks_even_where_the_sandbox_would_let_an_edit_through(start):
-    codex = start(WRITABLE)
+    codex = start('sandbox_mode = "workspace-write"', sandbox=True)
     codex.begin("[[write a.txt one]][[write a.txt two]]")
     assert codex.answer("always").text.endswith("a.txt")
     assert codex.finish().outcome == "completed"
     assert [call.status for call in codex.items(Tool)] == ["done", "done"]
     assert params_of(codex, "thread/start") == {"approvalPolicy": "untrusted"}
+
+
+def test_an_approved_command_that_writes_late_stays_in_the_read_only_sandbox(start):
+    codex = start(sandbox=True)
+    codex.begin("[[run sleep 0.5; touch late]]")
+    codex.answer()
+    codex.finish()
+    assert "Read-only file system" in codex.items(Tool)[0].text
 
 
 def test_the_persons_own_settings_stand(start):
@@ -117,7 +126,7 @@ def test_a_lost_conversation_is_replaced_visibly(start):
 
 
 def test_the_newest_model_runs_tools_and_usage_sums_its_calls(start, project):
-    codex = start(WRITABLE, model=NEWEST_MODEL)
+    codex = start(model=NEWEST_MODEL)
     codex.begin("[[run touch made]]")
     assert codex.answer().text == "touch made"
     assert codex.finish().usage == Usage(120, 80, 0, 30, 10)
@@ -216,7 +225,7 @@ def test_a_broken_stream_is_retried_and_a_spent_quota_is_named(start):
 
 @pytest.mark.parametrize("model", SPAWN)
 def test_a_sub_agent_speaks_and_asks_under_its_call_also_after_the_turn(start, project, model):
-    codex = start(WRITABLE, model=model)
+    codex = start(model=model)
     codex.begin(spawn(model, "[[run touch by-child]][[say child words]]") + "[[say parent words]]")
     codex.finish()
     request = codex.answer()

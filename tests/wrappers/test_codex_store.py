@@ -43,7 +43,7 @@ def made(tmp_path_factory):
         home = (root / ".codex").rename(root / "elsewhere")
         environment["CODEX_HOME"] = str(home)
         config = home / "config.toml"
-        config.write_text(f'approval_policy = "never"\nsandbox_mode = "danger-full-access"\n{config.read_text()}')
+        config.write_text(f'approval_policy = "never"\n{config.read_text()}')
         codex, reader = LiveCodex(environment, project), CODEX.store_reader(environment)
         thread = codex.state.main
         for script in (WORK, "[[fail 400]]", "undone"):
