@@ -96,9 +96,8 @@ def hint_for(rest: str) -> str:
         return ". Remove the lines of backticks, which are Markdown's"
     if rest[:1].isascii() or rest[0].isalpha():
         return ""
-    return (
-        f". Type a plain space, quote or sign in place of U+{ord(rest[0]):04X} {unicodedata.name(rest[0], '')}".rstrip()
-    )
+    name = f"U+{ord(rest[0]):04X} {unicodedata.name(rest[0], '')}"
+    return f". Type a plain space, quote or sign in place of {name.rstrip()}"
 
 
 def _check_bounds(value: object, keys: Keys) -> None:
