@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -58,6 +59,10 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 CHECKS = {"name": check_name, "listen": parse_listen, "url": Site.parse, "bus": parse_listen, "hub": parse_dialled}
+
+
+def default_name() -> str:
+    return re.sub(r"[^\w-]", "", socket.gethostname().partition(".")[0]).strip("-")[:63] or "local"
 
 
 def load_config(path: Path) -> Config:

@@ -4,7 +4,6 @@ import faulthandler
 import gc
 import logging
 import os
-import re
 import resource
 import signal
 import socket
@@ -25,7 +24,7 @@ from bus.node import Node
 from gateway.access import Gatekeeper
 from gateway.app import App
 from gateway.assembly import start_actors
-from gateway.config import Config
+from gateway.config import Config, default_name
 from gateway.ending import Ending, reap_inherited_children
 from gateway.home import Home, StartupError
 from gateway.logins import Logins
@@ -105,10 +104,6 @@ def _tls(home: Home, config: Config, gatekeeper: Gatekeeper) -> SSLContext:
     from gateway.tls import load_tls
 
     return load_tls(home, config, gatekeeper.site.name, gatekeeper.names)
-
-
-def default_name() -> str:
-    return re.sub(r"[^\w-]", "", socket.gethostname().partition(".")[0]).strip("-")[:63] or "local"
 
 
 def _raise_file_limit() -> None:

@@ -77,7 +77,7 @@ def join(code: str, no_serve: bool, **options: str | None) -> None:
 
     CODE - reads standard input.
     """
-    from gateway.host import default_name
+    from gateway.config import default_name
     from gateway.membership import join_fleet
 
     with _claimed_home(options) as (home, config):
