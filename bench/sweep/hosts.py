@@ -67,7 +67,7 @@ def logging_in(watch: Stopwatch) -> None:
     watch.get("/logins")
     watch.delete(f"/logins/{first['login']['id']}")
     watch.request("POST", "/logout", {}, headers={"authorization": f"Bearer {second['secret']}"})
-    for line in ("token create", "token ls", f"token revoke {third['login']['id']}"):
+    for line in ("token create", "token", "token ls", f"token revoke {third['login']['id']}"):
         watch.cli(line)
     with PushService() as service:
         watch.put("/push", **service.subscription)
@@ -83,8 +83,9 @@ def enrolling(watch: Stopwatch) -> None:
     watch.get("/hosts")
     watch.patch(f"/hosts/{names[0]}", add_labels=["gpu"])
     watch.delete(f"/hosts/{names[0]}")
-    for line in ("hosts", "hosts label {} gpu", "hosts drain {}", "hosts revoke {}"):
+    for line in ("hosts", "hosts ls", "hosts label {} gpu", "hosts drain {}", "hosts revoke {}"):
         watch.cli(line.format(names[1]))
+    watch.cli("completion bash")
     watch.cli("service install --print --manager systemd")
     watch.put("/keeper", on=False)
     watch.get("/keeper")
