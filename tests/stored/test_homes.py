@@ -39,6 +39,7 @@ def test_a_stored_folder_shows_all_that_it_held_and_its_sessions_go_on(version, 
                 assert as_then(answer(hub, path), stored) == stored, path
             assert "My agent" in [harness["name"] for harness in hub.get("/harnesses")]
 
+            hub.until_said("cut", "Queued")
             assert (hub.wait("cut"), hub.texts("cut")) == ("idle", ["Before the cut", "Queued"])
             assert [request["status"] for request in hub.items("cut", "request")] == ["withdrawn"]
             for session, said in {"tree": "In a tree", "far": "Far away"}.items():

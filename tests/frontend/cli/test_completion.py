@@ -1,3 +1,4 @@
+import itertools
 import os
 import signal
 
@@ -14,16 +15,23 @@ class Bash(Command):
     def __init__(self, host):
         environment = {"PATH": f"{os.path.dirname(OUTRIDER)}:/usr/bin:/bin", "PS1": "> ", "INPUTRC": os.devnull}
         super().__init__(host, "--norc", environment={**environment, "TERM": "xterm"}, program="bash")
+        self._attempts = itertools.count()
         self.type('eval "$(outrider completion bash)"; echo loaded$?\n')
         self.until_shown("loaded0")
 
+    def after(self, typed):
+        """Return the screen. Each mark is a new one, and is drawn only once Tab has done its work."""
+        mark = f"%{next(self._attempts)}%"
+        self.type(f"\x15\x0coutrider {typed}{mark}")
+        self.until_shown(mark)
+        return self.text().replace(mark, "%").strip()
+
     def completes(self, typed, line):
-        """The mark is drawn only once Tab has done its work."""
-        self.type(f"\x15\x0coutrider {typed}\t%")
-        until(lambda: self.text().strip() == f"> outrider {line}%", self.text)
+        """Tab offers nothing while a loaded host is slow, so it is pressed again, as a person would."""
+        until(lambda: self.after(f"{typed}\t") == f"> outrider {line}%", self.text)
 
 
-def test_bash_completes_from_the_running_host_and_is_quiet_without_one(fleet, tmp_path):
+def test_bash_completes_from_the_running_host_and_is_quiet_without_one(fleet):
     hub = fleet.hub
     fleet.add("server")
     hub.run("demo", id="aaaa11111111", title="Fix the parser")
@@ -45,9 +53,8 @@ def test_bash_completes_from_the_running_host_and_is_quiet_without_one(fleet, tm
             "send '$(": "send 'aaaa22222222' ",
         }.items():
             bash.completes(typed, line)
-        bash.type("\x15outrider log aaaa\t\t")
-        bash.until_shown("aaaa11111111  Fix the parser")
-        bash.until_shown(r"aaaa22222222  $(touch planted) * ")
+        until(lambda: "aaaa11111111  Fix the parser" in bash.after("log aaaa\t\t"), bash.text)
+        assert r"aaaa22222222  $(touch planted) * \x1b]0;owned\x07" in bash.text()
         assert b"\x1b]0;" not in bash.output
         assert not (hub.project / "planted").exists()
 
