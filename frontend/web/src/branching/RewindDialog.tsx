@@ -45,7 +45,9 @@ export function RewindDialog({ session, turn, onClose }: { session: Session; tur
             <select class="input" value={point.turn} onChange={(event) => setTurn(Number(event.currentTarget.value))}>
               {points.map((each) => (
                 <option key={each.turn} value={each.turn}>
-                  {t("rewind.turn", { turn: each.turn, prompt: each.prompt.slice(0, 60) })}
+                  {each.prompt
+                    ? t("rewind.turn", { turn: each.turn, prompt: each.prompt.slice(0, 60) })
+                    : t("changes.turn", { number: each.turn })}
                 </option>
               ))}
             </select>
