@@ -1,5 +1,6 @@
 """The fleet actor: lists, invites, labels, drains and revokes hosts. Without a bus, its fleet is its own host."""
 
+import logging
 import socket
 import time
 from typing import TYPE_CHECKING
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from bus.net.hub import Hub
     from bus.net.spoke import Spoke
 
+log = logging.getLogger(__name__)
 SAVE_SECONDS = 1.0
 SEEN_SAVE_SECONDS = 60.0
 MAX_LABELS = 100
@@ -67,7 +69,7 @@ class FleetActor(LoopActor):
         for name in self._peers:
             self._roster.members[name].last_seen = now()
         if self._standing.hub:
-            self._roster.save()
+            self._try_to_save()
 
     # Reading
 
@@ -179,10 +181,17 @@ class FleetActor(LoopActor):
             self._roster.members[name].last_seen = now()
             self._save_soon()
 
+    def _try_to_save(self) -> None:
+        """For what a later save makes up for, so that a full disk does not cost the hub its list of hosts."""
+        try:
+            self._roster.save()
+        except OSError as error:
+            log.warning("When the hosts were last seen could not be saved: %s", error)
+
     def _save_soon(self) -> None:
         def save() -> None:
             self._save_is_due = False
-            self._roster.save()
+            self._try_to_save()
 
         if not self._save_is_due:  # a whole fleet connects at once
             self._save_is_due = True

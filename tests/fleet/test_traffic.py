@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 
 from tests.support.timeline_copy import TimelineCopy
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import PATIENCE, until
 
 
 class Meter:
@@ -87,6 +87,17 @@ def test_a_session_that_a_killed_hub_had_not_saved_is_unreachable_and_its_watch_
         host.start()
         copy.follow_turns(socket, 1)
     assert hub.api.get("/sessions/other").json()["code"] == "not_found"
+
+
+def test_a_hub_that_cannot_save_when_a_host_was_last_seen_goes_on(fleet):
+    hub = fleet.hub
+    fleet.add("far")
+    hub.kill()
+    (hub.home / "fleet.json.new").unlink(missing_ok=True)
+    (hub.home / "fleet.json.new").mkdir()
+    hub.start()
+    until(lambda: "could not be saved" in hub.log.read_text())
+    assert hub.get("/actors/detail", address="hub/fleet")["actor"]["restarts"] == 0
 
 
 def test_a_restarted_hub_lists_an_absent_hosts_sessions_as_stale(fleet):
