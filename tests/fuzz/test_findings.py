@@ -90,6 +90,14 @@ def test_an_absurd_figure_is_unknown():
     assert_sound(player)
 
 
+def test_claude_remembers_no_absurd_figure_of_a_request():
+    player = player_of("claude")
+    message = {"id": "m", "model": "m", "usage": {"input_tokens": 1e308, "output_tokens": 1}}
+    player.play("line", encoded({"type": "stream_event", "event": {"type": "message_start", "message": message}}))
+    assert [(charge.input, charge.output) for charge in player.wrapper.state.unsettled.values()] == [(None, 1)]
+    assert_sound(player)
+
+
 def test_nesting_is_refused_long_before_it_could_fail_a_checkpoint():
     assert read_json(b"[" * MAX_DEPTH + b"]" * MAX_DEPTH)
     assert read_json(b"[" * (MAX_DEPTH + 1) + b"]" * (MAX_DEPTH + 1)) is None

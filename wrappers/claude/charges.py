@@ -9,6 +9,7 @@ from wrappers.store_records import decoded, milliseconds
 from wrappers.timeline.charges import Charge
 from wrappers.timeline.items import Usage
 from wrappers.timeline.timeline import Timeline
+from wrappers.timeline.untrusted import credible
 from wrappers.wrapper import Json
 
 PRICE_RATIOS = (1, 0.1, 1.25, 5, 5)
@@ -101,7 +102,7 @@ class Meter:
 
     def _keep(self, charge: Charge) -> None:
         self.timeline.charge(charge)
-        self.state.unsettled[charge.key] = charge
+        self.state.unsettled[charge.key] = credible(charge)
 
 
 def _total(blank: Charge, spent: Json) -> Charge:
