@@ -85,9 +85,9 @@ def unpack_archive(source: BinaryIO, root: Path) -> Manifest:
                 raise EOFError("its last part is missing")
             while packed.read(MAX_MANIFEST):  # gzip compares its checksum at the end
                 pass
+        _link(links, root)
     except (EOFError, tarfile.TarError, gzip.BadGzipFile, zlib.error, ValueError, OverflowError) as error:
         raise BackupError(f"The archive is cut short or damaged, or is no backup of Outrider's: {error}.") from None
-    _link(links, root)
     return manifest
 
 

@@ -1,6 +1,8 @@
 """What fuzzing has found, each in its smallest form."""
 
+import io
 import re
+import tarfile
 
 import pytest
 
@@ -9,6 +11,8 @@ from actors.ledger.prices import load_prices
 from actors.session.labels import labelled
 from actors.workflows.plan import Step
 from bus.messages import Refusal
+from gateway.backup.contents import END, MANIFEST, BackupError
+from gateway.backup.restoring import unpack_archive
 from gateway.config import load_config
 from gateway.home import StartupError
 from tests.fuzz.mutation import encoded
@@ -178,3 +182,14 @@ def test_a_mistake_in_toml_is_named(tmp_path, read, error, text, cause):
 def test_a_mistake_in_a_pasted_manifest_is_named(text, cause):
     with pytest.raises(BadPlugin, match=cause):
         read_manifest(text.encode(), {})
+
+
+def test_a_backup_with_a_link_that_cannot_exist_is_damaged(tmp_path):
+    manifest, link = tarfile.TarInfo(MANIFEST), tarfile.TarInfo("drafts/link")
+    manifest.size, link.type, link.linkname = len(content := b'{"format": 1}'), tarfile.SYMTYPE, "é\0"
+    with tarfile.open(fileobj=(archive := io.BytesIO()), mode="w:gz") as tar:
+        tar.addfile(manifest, io.BytesIO(content))
+        tar.addfile(link)
+        tar.addfile(tarfile.TarInfo(END))
+    with pytest.raises(BackupError, match=r"damaged.*null"):
+        unpack_archive(io.BytesIO(archive.getvalue()), tmp_path)
