@@ -63,6 +63,7 @@ class Actor(pykka.ThreadingActor):
         self._turn = Lock()  # held by whichever thread acts for this instance
         self._abandoned = False
         self._has_stopped = False
+        self._timers: dict[object, asyncio.TimerHandle] = {}  # used on the loop
         super().__init__()
         cell.actor = self
 
@@ -135,7 +136,15 @@ class Actor(pykka.ThreadingActor):
         self.mailbox.post(Letter(callback, self, trace))
 
     def later(self, seconds: float, callback: Callable[[], None]) -> None:
-        self.node.on_loop(self.node.loop.call_later, seconds, self.soon, callback)
+        self.node.on_loop(self._start_timer, seconds, callback)
+
+    def _start_timer(self, seconds: float, callback: Callable[[], None]) -> None:
+        def ring() -> None:
+            del self._timers[key]
+            self.soon(callback)
+
+        key = object()
+        self._timers[key] = self.node.loop.call_later(seconds, ring)
 
     def step_in(self, step: Callable[[], bool], rest: Callable[[], None]) -> bool:
         """On the loop: take a short step for this actor, which spares waking its thread. Return False if it is busy.
@@ -233,6 +242,8 @@ class Actor(pykka.ThreadingActor):
             self.node.on_loop(self._report_end)
 
     def _report_end(self) -> None:
+        while self._timers:  # each would keep all of this instance in memory until it rang
+            self._timers.popitem()[1].cancel()
         if not self._abandoned:
             self.mailbox.in_hand = None
             self.cell.ended(self._failure)

@@ -26,6 +26,7 @@ from gateway.app import App
 from gateway.assembly import start_actors
 from gateway.config import Config, default_name
 from gateway.ending import Ending, reap_inherited_children
+from gateway.heap import share_one_heap
 from gateway.home import Home, StartupError
 from gateway.logins import Logins
 from gateway.membership import load_membership, open_bus
@@ -60,6 +61,7 @@ def run_host(home: Home, config: Config, page: Path, announce: Callable[[str, st
 async def _serve(
     home: Home, config: Config, page: Path, listeners: list[socket.socket], announce: Callable[[str, str], None]
 ) -> bool:
+    share_one_heap()
     gatekeeper = _gatekeeper(home, config, Listen(*listeners[0].getsockname()[:2]))
     tls = _tls(home, config, gatekeeper) if config.serves_tls else None
     membership = load_membership(home)

@@ -1,6 +1,8 @@
 import asyncio
 import errno
+import gc
 import threading
+import weakref
 from functools import wraps
 
 import pytest
@@ -55,6 +57,8 @@ class Worker(Actor):
                 self.gate.wait()
             case "retire":
                 self.stop()
+            case "set a timer":
+                self.later(3_600, self.stop)
             case "publish":
                 for number in range(5_000):
                     self.node.publish(self.address, Note(number))
@@ -247,6 +251,16 @@ async def test_an_actor_on_demand_retires_and_loses_no_message(rig):
     assert await rig.ask("w/1", Notes()) == list(range(50))
     rig.tell("w/1", Do("retire"))
     await rig.until(lambda: "here/w/1" not in rig.node.supervisor.cells)
+
+
+@on_a_node
+async def test_a_timer_keeps_no_retired_actor_in_memory(rig):
+    rig.node.supervisor.start_on_demand("w", rig.factory())
+    await rig.ask("w/1", Do("set a timer"))
+    actor = weakref.ref(rig.node.supervisor.cells["here/w/1"].actor)
+    rig.tell("w/1", Do("retire"))
+    await rig.until(lambda: "here/w/1" not in rig.node.supervisor.cells)
+    await rig.until(lambda: (gc.collect(), actor())[1] is None)
 
 
 @on_a_node
