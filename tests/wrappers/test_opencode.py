@@ -1,6 +1,9 @@
 """What is particular to the real OpenCode: its HTTP side, and its permissions."""
 
 import json
+import os
+import socket
+import subprocess
 from pathlib import Path
 
 import httpx
@@ -8,6 +11,7 @@ import psutil
 import pytest
 
 from tests.support.waiting import until
+from wrappers.opencode.launch import guarded_environment
 
 
 def delegate(script, agent="general"):
@@ -153,3 +157,18 @@ def test_what_acp_hides_of_a_turn_is_shown(host):
     host.send(session, "/nothing")
     assert host.wait(session) == "idle"
     assert [notice["code"] for notice in host.items(session, "notice")] == ["retrying", "slash_command"]
+
+
+def test_a_lock_of_a_dead_opencode_does_not_hold_up_the_next(tmp_path):
+    with subprocess.Popen(["true"]) as dead:
+        pass
+    here = socket.gethostname()
+    holders = {"dead": (here, dead.pid), "alive": (here, os.getpid()), "elsewhere": (f"not-{here}", dead.pid)}
+    locks = tmp_path / ".local/state/opencode/locks"
+    (locks / "half-made.lock").mkdir(parents=True)
+    for name, (hostname, pid) in holders.items():
+        (lock := locks / f"{name}.lock").mkdir()
+        (lock / "heartbeat").touch()
+        (lock / "meta.json").write_text(json.dumps({"pid": pid, "hostname": hostname}))
+    guarded_environment({"HOME": str(tmp_path)})
+    assert [beat.parent.stem for beat in locks.glob("*/heartbeat") if not beat.stat().st_mtime] == ["dead"]

@@ -9,6 +9,7 @@ from typing import Any
 
 from wrappers.harness import HttpSide, Launch, Start
 from wrappers.jsonc import parse_jsonc
+from wrappers.opencode.locks import expire_abandoned_locks
 from wrappers.process.http_side import LOOPBACK, free_port
 
 PLUGIN = Path(__file__).with_name("plugin.js")
@@ -36,7 +37,8 @@ def serving(command: str, port: int, guarded: dict[str, str]) -> Launch:
 
 
 def guarded_environment(environment: Mapping[str, str], **options: str) -> dict[str, str]:
-    """Return the variables that give OpenCode a password, and our plugin with these ``options``."""
+    """Clear the way for a start, and return the variables that give it a password and our plugin with ``options``."""
+    expire_abandoned_locks(environment)
     private = {
         "OPENCODE_SERVER_USERNAME": "opencode",
         "OPENCODE_SERVER_PASSWORD": secrets.token_hex(24),
