@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from bus.messages import Secret
 from wrappers.prompt import Identifier
 
 MAX_TEXT = 20_000
@@ -90,7 +91,7 @@ class Job(Struct, frozen=True):
 
 class ParkedJob(Struct, frozen=True):
     id: Identifier
-    name: str
+    name: Secret[str]  # by default the start of its command
     since: int
     reason: str
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from actors.session.summary import Session
-from bus.messages import Ask, Message
+from bus.messages import Ask, Message, Secret
 from wrappers.prompt import Image, Prompt
 from wrappers.timeline.charges import Charge
 from wrappers.timeline.items import Turn
@@ -48,7 +48,7 @@ class Checkpoint(Ask[None], frozen=True):
     item_ids: list[int]
     items: bytes
     removed: list[int]
-    prompts: list[Prompt]
+    prompts: Secret[list[Prompt]]  # notifications among them
     images: dict[str, Image]
     rearrangement: Rearrangement | None = None  # made before ``items`` are stored
     charges: tuple[Charge, ...] = ()

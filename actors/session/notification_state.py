@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from bus.messages import Secret
 from wrappers.prompt import Prompt
 from wrappers.timeline.items import User
 
@@ -26,7 +27,7 @@ class PendingNotifications(Struct, frozen=True):
     """What they wait for: more of a burst, a tool call to steer at, the turn's end, or the next prompt."""
 
     count: int
-    preview: str
+    preview: Secret[str]
     until: Until
 
 

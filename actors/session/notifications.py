@@ -12,7 +12,7 @@ from actors.session.chronicle import Chronicle
 from actors.session.notification_state import Waiting
 from actors.session.summary import Session
 from bus.actor import Actor
-from bus.messages import Ask, Refusal
+from bus.messages import Ask, Refusal, Secret
 from wrappers.prompt import Prompt
 from wrappers.timeline.items import Notice, Request, Tool
 from wrappers.timeline.timeline import Timeline
@@ -30,7 +30,7 @@ class Notify(Ask[Session], frozen=True):
     """
 
     id: str
-    text: str
+    text: Secret[str]  # such as the command and the output of a job
 
 
 class Notifier:

@@ -1,7 +1,7 @@
 """Requests that Outrider itself puts to the person for one of its tools. The agent's protocol knows nothing of them."""
 
 from actors.session.record import Record
-from bus.messages import Ask, Message, Refusal
+from bus.messages import Ask, Message, Refusal, Secret
 from wrappers.harness import Harness
 from wrappers.timeline.items import ALLOW, DENY, Choice, Request
 from wrappers.timeline.timeline import Timeline
@@ -15,7 +15,7 @@ class OpenApproval(Ask[int | None], frozen=True):
     tool: str
     key: str
     title: str
-    text: str
+    text: Secret[str]  # such as the command of a job
 
 
 class WithdrawApproval(Message, frozen=True):

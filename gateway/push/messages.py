@@ -39,7 +39,7 @@ class Note(Struct, frozen=True):
     session: str
     item: int
     kind: NoteKind
-    title: str
+    title: Secret[str]  # that of a job may be its command
     host: str
     path: str | None = None  # of the page, if it is not the session's
 

@@ -7,10 +7,12 @@ import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import takewhile
 
 import pyte
 
 from tests.actors.test_durability import checksum, half_an_answer
+from tests.jobs.rig import add, ended, fail_until_parked
 from tests.support.host import OUTRIDER
 from tests.support.waiting import until
 
@@ -101,3 +103,23 @@ def test_a_trace_follows_a_command_across_hosts_and_a_tap_keeps_secrets(fleet):
     assert {"kind": "ListActors", "reason": "no_host", "count": 1} in here["dead_letters"]
     assert there["unknown_records"] == [{"harness": "claude", "name": "novel", "count": 1, "sessions": 1}]
     assert "malformed" in hub.cli("tap", "x" * 300, status=1).stderr
+
+
+def test_a_tap_shows_nothing_of_a_jobs_command_or_output(stand_in_host):
+    host = stand_in_host
+    session = host.run("claude", "hello")
+    host.wait(session)
+    with ThreadPoolExecutor() as pool, running(host, "tap", "--contents", "--json") as tap:
+        tap.stderr.readline()
+        seen = pool.submit(lambda: list(takewhile(lambda line: "the end" not in line, tap.stdout)))
+        call = pool.submit(host.post, f"/sessions/{session}/tools", tool="job", arguments={"command": "echo sesame"})
+        until(lambda: host.summary(session)["requests"])
+        host.post(f"/sessions/{session}/answer", decision="once")
+        call.result()
+        until(lambda: "sesame" in host.texts(session, "user")[-1])
+        ended(host, job := add(host, "false sesame"))
+        fail_until_parked(host, job)
+        until(lambda: host.get("/hosts")[0]["parked_jobs"])
+        host.send(session, "the end")
+        assert {"OpenApproval", "Notify", "ReportParkedJobs"} <= {json.loads(line)["kind"] for line in seen.result()}
+    assert {json.loads(line)["kind"] for line in seen.result() if "sesame" in line} == set()
