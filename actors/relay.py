@@ -19,6 +19,8 @@ HUB = "@hub"
 """Stands for the hub in an address, or for this host if it has joined none."""
 PASSING = frozenset({"unreachable", "outcome_unknown", "timeout", "crashed", "busy", "unavailable"})
 """The codes of refusals after which the same ask is worth making again."""
+UNDECIDED = frozenset({"outcome_unknown", "timeout", "crashed"})
+"""Those after which it may have been carried out."""
 
 
 class Relay(Ask[Any], frozen=True):

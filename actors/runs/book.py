@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from actors.clock import now
 from actors.journal.messages import JOURNAL
 from actors.journal.runs import LoadRuns, SaveRun
-from actors.relay import relay
+from actors.relay import UNDECIDED, relay
 from actors.runs.shapes import ManagedRun
 from bus.actor import Actor
 from bus.messages import Ask, Refusal, Result
@@ -86,7 +86,7 @@ class Book:
         try:
             await self.ask(f"{self.host}/{JOURNAL}", SaveRun(run))
         except Refusal as refusal:
-            if refusal.code in ("crashed", "timeout", "outcome_unknown"):  # so crash, and start over from the disk
+            if refusal.code in UNDECIDED:  # so crash, and start over from the disk
                 raise OSError(f"The run {run.id} may or may not be saved. {refusal.reason}") from None
             raise
         before = self.unfinished.get(run.id)

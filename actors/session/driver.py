@@ -232,6 +232,7 @@ class Driver:
             return
         self._machine.seats.take(self._session, regardless=True)
         withdraw_approvals(self._timeline)
+        self.questions.recover()
         try:
             planned = process.was_started() or run.offset
             installed = self._machine.registry.installed(self._record.harness)

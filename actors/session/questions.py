@@ -9,7 +9,7 @@ import msgspec
 
 from actors.session.conversation import Conversation
 from actors.session.notifications import Notifier, Notify
-from actors.session.question_state import PREFIX, Asked
+from actors.session.question_state import PREFIX, Asked, new_event
 from bus.actor import Actor
 from bus.codec import Envelope
 from bus.messages import Ask, Message, Refusal
@@ -26,11 +26,12 @@ class AskPerson(Ask[str], frozen=True):
 
 
 class EndQuestionCall(Message, frozen=True):
-    """The call takes no answer any more. If it was ``cancelled``, nobody wants one."""
+    """The call takes no answer any more. If it was ``cancelled``, nobody wants one. If ``answered``, it has one."""
 
     question: Question
     call: str
     cancelled: bool
+    answered: bool
 
 
 class Questions:
@@ -45,8 +46,9 @@ class Questions:
         key = _key(message.question)
         if (asked := self._asked.get(key)) and asked.answer:
             if self._notifier.take_back(asked.event):
-                asked.call, asked.notified = message.call, False
+                asked.call, asked.notified, asked.event = message.call, False, new_event()
             if asked.call == message.call:
+                asked.in_flight = not asked.notified
                 return "The answer has reached you as a notification." if asked.notified else asked.answer
         if asked and key in self._timeline:
             asked.call = message.call
@@ -68,18 +70,26 @@ class Questions:
     def answered(self, request: Request) -> None:
         for key, asked in self._asked.items():
             if asked.item == request.id and not asked.answer:
-                asked.answer = _worded(request)
+                asked.question, asked.answer, asked.in_flight = request.questions[0].text, _worded(request), True
                 if not self._calls.get(key):
-                    self._notify(asked, request.questions[0])
+                    self._notify(asked)
 
     def end_call(self, message: EndQuestionCall) -> None:
         key = _key(message.question)
         if call := self._calls.get(key, {}).pop(message.call, None):
             self._actor.node.refuse(call, Refusal("withdrawn", "The call has ended."))
-        if (asked := self._asked.get(key)) and asked.answer and asked.call == message.call:
-            self._notify(asked, message.question)  # the answer crossed the call's end
+        if (asked := self._asked.get(key)) and asked.in_flight:
+            asked.in_flight = False
+            if not message.answered:  # the answer crossed the call's end
+                self._notify(asked)
         elif message.cancelled and not self._calls.get(key):
             self._timeline.update(key, status="withdrawn")
+
+    def recover(self) -> None:
+        """After a crash, an answer that may have missed its call goes as a notification."""
+        for asked in self._asked.values():
+            if asked.in_flight:
+                self._notify(asked)
 
     def withdraw(self) -> None:
         for key in self._open():
@@ -104,9 +114,9 @@ class Questions:
     def _open(self) -> list[str]:
         return [key for key in self._timeline.requests() if key.startswith(PREFIX)]
 
-    def _notify(self, asked: Asked, question: Question) -> None:
-        asked.notified = True
-        self._notifier.add(Notify(asked.event, f"You asked: {question.text}\n{asked.answer}"), regardless=True)
+    def _notify(self, asked: Asked) -> None:
+        asked.notified, asked.in_flight = True, False
+        self._notifier.add(Notify(asked.event, f"You asked: {asked.question}\n{asked.answer}"), regardless=True)
 
 
 def _key(question: Question) -> str:

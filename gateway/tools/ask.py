@@ -33,9 +33,9 @@ async def ask(call: Call, arguments: Asking) -> str:
     services, call_id = call.services, call.id or secrets.token_hex(8)
     session = session_address(call.session.host, call.session.id)
 
-    def end_unless_answered() -> None:
-        if not call.answered:
-            services.node.send(Envelope(session, services.address, EndQuestionCall(question, call_id, call.cancelled)))
+    def end() -> None:
+        ended = EndQuestionCall(question, call_id, call.cancelled, call.answered)
+        services.node.send(Envelope(session, services.address, ended))
 
-    call.afterwards = end_unless_answered
+    call.afterwards = end
     return await services.ask(session, AskPerson(question, call_id), LONGEST_WAIT)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from actors.relay import PASSING
+from actors.relay import PASSING, UNDECIDED
 from actors.runs.messages import RUNS, CancelRun, ListRuns, ReadRun, RetryRun, StartRun
 from actors.runs.orders import Attend, FileReport, Leave
 from actors.runs.shapes import ManagedRun, RunSpec
@@ -127,7 +127,7 @@ async def _attend(call: Call, id: str, first: Ask[ManagedRun], *, wait: bool) ->
 
     call.afterwards = leave
     tell(Attend(id, token))
-    run = await _ask(call, first)
+    run = await _until_decided(call, first)
     while wait and not run.has_ended:
         tell(Attend(id, token))  # the owner may have restarted
         try:
@@ -142,6 +142,17 @@ async def _attend(call: Call, id: str, first: Ask[ManagedRun], *, wait: bool) ->
         return f"The run {id} has ended, and its result comes as a notification."
     got = run.attempt.number
     return result_of(run)
+
+
+async def _until_decided(call: Call, message: Ask[ManagedRun]) -> ManagedRun:
+    """An agent takes any refusal to mean that nothing has started, and would delegate again."""
+    while True:
+        try:
+            return await _ask(call, message)
+        except Refusal as refusal:
+            if refusal.code not in UNDECIDED:
+                raise
+        await asyncio.sleep(1)
 
 
 def _in_brief(run: ManagedRun) -> dict[str, object]:

@@ -38,6 +38,14 @@ def test_an_answer_comes_once_by_the_call_or_as_a_notification(stand_in_host):
     assert host.wait(session) == "idle"
     assert notifications(host, session) == ["You asked: Ship it?\nThe user declined to answer. Not today."]
 
+    asking = script(host, session, "Now?")
+    (host.home / "die-at").write_text("before advance")  # the answer is saved, and has yet to go to the call
+    host.cli("answer", session, "now", status=None)
+    assert "now" not in asking.communicate()[0].split()
+    host.restart()
+    until(lambda: notifications(host, session)[1:] == ["You asked: Now?\nThe user answered: now"])
+    assert host.wait(session) == "idle"
+
     asking = script(host, session, "Still there?")
     host.cli("stop", session)
     assert asking.communicate()[0].startswith("Error: ")

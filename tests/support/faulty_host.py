@@ -6,6 +6,8 @@ home names a method, the host kills itself just before or just after its next ca
 Asking for an image of the prompt ``wedge`` blocks that session's actor until the file ``unwedge`` is in the home.
 It then tries to prompt its agent. Completing the folder ``wedge-loop`` blocks the host's event loop in the same way,
 and listing earlier prompts blocks the journal while the file ``wedge-journal`` is there.
+
+While the file ``slow-run`` is there, the next write of a run succeeds, but its ask ends as one that took too long.
 """
 
 import os
@@ -17,9 +19,12 @@ from actors.changes.store import Store
 from actors.host import CompleteFolder, HostActor
 from actors.journal.actor import Journal
 from actors.journal.messages import RecentPrompts
+from actors.journal.runs import SaveRun
 from actors.session.actor import SessionActor
 from actors.session.chronicle import Chronicle
 from actors.session.messages import ReadImage, Send
+from actors.session.questions import Questions
+from bus.messages import Refusal
 from frontend.cli.main import main
 from wrappers.process.agent import AgentProcess
 from wrappers.process.courier import Courier
@@ -65,6 +70,13 @@ def recent_prompts_or_wedge(actor, message):
     return actor.recent_prompts(message)
 
 
+def save_run_too_slowly(actor, message):
+    actor.save_run(message)
+    if (mark := TRIGGER.with_name("slow-run")).exists():
+        mark.unlink()
+        raise Refusal("timeout", "The journal did not answer in time.")
+
+
 def read_image_or_crash(actor, message):
     if message.prompt == "crash":
         raise RuntimeError("a planted fault")
@@ -78,6 +90,8 @@ def install_faults():
     SessionActor.handlers[ReadImage] = read_image_or_crash
     HostActor.handlers[CompleteFolder] = complete_folder_or_wedge
     Journal.handlers[RecentPrompts] = recent_prompts_or_wedge
+    Journal.handlers[SaveRun] = save_run_too_slowly
+    make_fatal(Questions, "advance")
     for place in [(Courier, "stage"), (Courier, "dispatch"), (Chronicle, "_publish"), (Store, "restore")]:
         make_fatal(*place)
     for name in ("start", "end", "discard"):
