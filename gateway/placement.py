@@ -7,12 +7,15 @@ from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from actors.accounts.choice import UNKNOWN_ROOM, Member, standing
 from actors.accounts.messages import ACCOUNTS, ChooseAccount
+from actors.clock import now
 from actors.fleet.messages import FLEET, FindHost, Host, ListHosts
 from actors.host import HOST, Offer
 from actors.quota.messages import QUOTA, ReadRoom
+from actors.relay import UNDECIDED
 from actors.vitals import Vitals
 from bus.messages import Refusal
 from gateway.shapes import Needs, NewSession
@@ -24,6 +27,7 @@ if TYPE_CHECKING:
 OFFER_SECONDS = 3.0
 EXPECTED_SECONDS = 0.5
 RECENT_SECONDS = 5.0
+BRIEFLY_MS = 5 * 60_000
 SPARE_SEATS = 200
 """As many as a workflow may take at once."""
 AMPLE_MEMORY_MB = 8_192
@@ -86,7 +90,7 @@ class Placement:
         try:
             yield host, reason
         except Refusal as refusal:
-            if refusal.code not in ("outcome_unknown", "timeout", "crashed"):
+            if refusal.code not in UNDECIDED:
                 self._placed.pop(session, None)
             raise
         finally:
@@ -107,10 +111,17 @@ class Placement:
             return host.name, None
         best, *others = candidates = await self.candidates(wanted, for_run=for_run)
         if not best.fits:
-            raise Refusal("no_fit", f"No host fits.\n{_listed(candidates)}")
+            code = "unreachable" if for_run and await self._may_return(wanted) else "no_fit"
+            raise Refusal(code, f"No host fits.\n{_listed(candidates)}")
         return best.host, f"Placed on {best.host}: {best.reason}" + (
             f"\nPassed over:\n{_listed(others)}" if others else ""
         )
+
+    async def _may_return(self, needs: Needs) -> bool:
+        """Whether a host that has only lately gone away might fit."""
+        hosts = await self._services.ask_host(None, FLEET, ListHosts())
+        away = (host for host in hosts if host.state == "unreachable" and now() - (host.last_seen or 0) < BRIEFLY_MS)
+        return any(not _obstacle(replace(host, problem=None), needs) for host in away)
 
     async def _offer(self, host: Host, needs: Needs, for_run: bool) -> tuple[Vitals, Member] | Refusal:
         if obstacle := _obstacle(host, needs):

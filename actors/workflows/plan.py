@@ -141,6 +141,6 @@ def check_places(plan: Plan, hosts: Mapping[str, Collection[str] | None], home: 
             raise BadEntry([*at, "host"], f"there is no host {host!r}. There are: {', '.join(hosts)}")
         offers = list(hosts.values()) if host == "auto" else [hosts[host]]
         known = sorted({harness for offer in offers for harness in offer or ()})
-        if spec.harness not in known and any(offer is not None for offer in offers):
+        if spec.harness not in known and None not in offers:
             at, who = ["tasks", place] if step.harness else [], "the fleet" if host == "auto" else host
             raise BadEntry([*at, "harness"], f"{who} has no harness {spec.harness!r}. It has: {', '.join(known)}")

@@ -148,6 +148,18 @@ def test_a_task_waits_for_a_seat_when_every_host_is_full(stand_in_host):
     until_states(host, workflow, waits="completed", misfit="failed")
 
 
+def test_a_task_waits_for_its_only_fitting_host_that_is_briefly_away(fleet):
+    hub, far = fleet.hub, fleet.add("far", labels=["gpu"])
+    far.stop()
+    hub.until_host("far", "unreachable")
+    tasks = [{"key": label, "prompt": reports(), "labels": [label]} for label in ("gpu", "tpu")]
+    workflow = start(hub, tasks, host="auto")
+    until_states(hub, workflow, tpu="failed")
+    until(lambda: tasks_of(hub, workflow)["gpu"]["waiting"] == "host", lambda: tasks_of(hub, workflow))
+    far.start()
+    until_states(hub, workflow, gpu="completed")
+
+
 def test_real_agents_pass_results_on_and_expand_no_mention_in_them(host, model):
     (host.project / "private.txt").write_text("kept-from-the-model")
     found = step("report", **DONE | {"summary": "See @private.txt and {{{{found}}}}"})
