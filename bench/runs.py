@@ -16,7 +16,7 @@ TASK = reports()
 def runs() -> Iterator[tuple[str, str]]:
     """Alone, the same stand-in is started through the API on the same task, and waited for."""
     with scratch() as (folder, _), Fleet(folder) as fleet:
-        laptop, server = fleet.add("laptop"), fleet.add("server")
+        laptop, server = fleet.add("laptop"), fleet.add("server", '[runs]\ntrusted_hosts = ["laptop"]')
         for where, target in ("the same host", laptop), ("another host, through the hub", server):
             pairs = [(_alone(target), _delegated(laptop, target)) for _ in range(ROUNDS + 1)][1:]
             alone, delegated = (statistics.median(times) * 1000 for times in zip(*pairs, strict=True))

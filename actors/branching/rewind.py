@@ -75,7 +75,8 @@ class Rewinder:
         if wanted.files:
             hint = "" if cut else "The agent does not know that."
             self._timeline.add(Notice("files_rewound", f"The files were rewound to before turn {turn.number}.", hint))
-        self.wait_for_the_person()
+        if cut:
+            self.wait_for_the_person()
 
     def wait_for_the_person(self) -> None:
         """A turn that began by itself would end the redo, or commit a staged revert."""

@@ -24,6 +24,7 @@ from actors.budgets.messages import (
 from actors.budgets.shapes import Balance, Budget, Level, Subject
 from actors.clock import now
 from actors.fleet.actor import Standing
+from actors.fleet.messages import FLEET, HostRevoked
 from actors.journal.messages import CHARGES, JOURNAL, Charged, ListUnfinished
 from actors.ledger.prices import load_prices
 from actors.session.messages import session_address
@@ -55,7 +56,8 @@ class BudgetsActor(Actor):
         self._review_is_due = False
 
     def started(self) -> None:
-        self.tell(self.node.address(OFFICE), Subscribe(self.node.address(OFFICE)))
+        for topic in (OFFICE, FLEET):
+            self.tell(self.node.address(OFFICE), Subscribe(self.node.address(topic)))
         self._follow_charges()
         self._review_soon()
 
@@ -66,7 +68,8 @@ class BudgetsActor(Actor):
 
     @handler
     def read_balances(self, message: ReadBalances) -> list[Balance]:
-        budgets = self._book.covering(message.session, message.project)
+        budgets = self._book.covering(message.session, message.project, message.ancestors)
+        self._counter.note_descent(message.session, message.ancestors)
         balances = [self._counter.balance(budget, message.session) for budget in budgets]
         is_own_question = self.sender == session_address(self.node.name, message.session)
         if is_own_question and any(balance.level == "spent" for balance in balances):
@@ -129,6 +132,14 @@ class BudgetsActor(Actor):
         self._reported = None
         self._review_soon()
 
+    @handler
+    def host_revoked(self, message: HostRevoked) -> None:
+        """Its ledger leaves the fleet, and may come back under another name."""
+        terms = self._book.terms
+        others = {host: tallies for host, tallies in terms.elsewhere.items() if host != message.name}
+        self._adopt(replace(terms, elsewhere=others))
+        self._review_soon()
+
     def _trade(self) -> None:
         tallies, terms = self._counter.tallies(), self._book.terms
         if (spoke := self._standing.spoke) and spoke.hub and not spoke.problem and tallies != self._reported:
@@ -147,7 +158,7 @@ class BudgetsActor(Actor):
         before, self._book.terms = self._book.terms, terms
         if (terms.budgets, terms.prices) != (before.budgets, before.prices):
             self._levels = None
-            self._counter.forget()
+            self._counter.start_over()
             self._follow_charges()
 
     def _follow_charges(self) -> None:

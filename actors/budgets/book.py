@@ -33,14 +33,14 @@ class Book:
         self.path = path
         self.terms = storage.load(path, Terms) or Terms()
 
-    def covering(self, session: str, project: str) -> list[Budget]:
-        """A session's own budget takes the place of the default."""
-        budgets = [budget for budget in self.terms.budgets if _covers(budget, session, project)]
-        has_own = any(budget.scope == "session" and budget.target for budget in budgets)
+    def covering(self, session: str, project: str, ancestors: tuple[str, ...]) -> list[Budget]:
+        """A session's own budget takes the place of the default, and covers its descendants too."""
+        budgets = [budget for budget in self.terms.budgets if _covers(budget, (session, *ancestors), project)]
+        has_own = any(budget.scope == "session" and budget.target == session for budget in budgets)
         return [budget for budget in budgets if not (has_own and budget.is_default)]
 
 
-def _covers(budget: Budget, session: str, project: str) -> bool:
+def _covers(budget: Budget, sessions: tuple[str, ...], project: str) -> bool:
     if budget.scope == "project":
         return f"{project}/".startswith(f"{budget.target.rstrip('/')}/")
-    return budget.target in ("", session)
+    return budget.target in ("", *sessions)

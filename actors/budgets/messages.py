@@ -21,6 +21,7 @@ class ReadBalances(Ask[list[Balance]], frozen=True):
 
     session: str
     project: str
+    ancestors: tuple[str, ...] = ()
 
 
 class SetBudget(Ask[Balance], frozen=True):

@@ -142,9 +142,9 @@ class Journal(Actor):
         for start in range(0, len(values), 2 * ROWS_AT_ONCE):
             some = values[start : start + 2 * ROWS_AT_ONCE]
             self._database.execute("REPLACE INTO items VALUES " + ",".join(["(?,?)"] * (len(some) // 2)), some)
-        self._database.executemany(
-            "DELETE FROM items WHERE key = ?", [(base + item_id,) for item_id in message.removed]
-        )
+        for item_id in message.removed:
+            for table in ("items", "rewound_items"):
+                self._database.execute(f"DELETE FROM {table} WHERE key = ?", [base + item_id])
 
     @handler
     def load_session(self, message: LoadSession) -> Stored | None:

@@ -29,7 +29,8 @@ def receive(driver: Driver, harness: Harness, message: PeerMessage) -> Receipt:
 
     count = record.peering.unattended.get(sender.session, 0) + 1
     is_at_rest = record.notifications.held or record.mode != "chat" or timeline.state.failure or record.parked
-    paused = bool(is_at_rest or count > MAX_UNATTENDED or any(entry.paused for entry in earlier))
+    is_unapproved = record.assignment and record.assignment.unapproved
+    paused = bool(is_at_rest or is_unapproved or count > MAX_UNATTENDED or any(entry.paused for entry in earlier))
     conversation.enqueue(Prompt(message.id, message.text, sender=sender), paused=paused)
     record.peering.unattended[sender.session] = count
     if count == MAX_UNATTENDED + 1:

@@ -116,6 +116,7 @@ class RunsActor(TaskActor):
                     workflow=message.workflow,
                     key=message.key,
                     depth=depth,
+                    ancestors=(message.parent, *parent.ancestors) if message.parent and parent else (),
                     owed=bool(parent),
                     parent_stops=_stops(parent, message.parent_stops),
                 )

@@ -10,7 +10,7 @@ from actors.relay import HUB
 from actors.runs.book import Book
 from actors.runs.orders import CHILDREN, CheckAttempt, PlaceAttempt, ReadStanding, Standing
 from actors.runs.settings import RunSettings
-from actors.runs.shapes import Attempt, RunSpec
+from actors.runs.shapes import Attempt, ManagedRun, RunSpec
 from actors.session.messages import GATEWAY, session_address
 from bus.messages import Refusal
 from wrappers.permissions import Permission, least
@@ -55,6 +55,14 @@ async def check_still_permitted(book: Book, attempt: Attempt, parent: str | None
     if standing and least(attempt.permission, standing.permission) != attempt.permission:
         reason = f"Its parent's permission fell to {standing.permission!r} while it waited. A retry is held to that."
         raise Refusal("parent_lowered", reason)
+
+
+async def present_limit(book: Book, run: ManagedRun) -> Permission:
+    """The most that a child at work may keep."""
+    if not (parent := await standing_of(book, run.parent)):
+        return "full"
+    spec, parent = replace(run.spec, permission=None), replace(parent, permission=parent.chosen)
+    return limit_for(spec, parent, on_parents_host=run.attempt.host == book.host)
 
 
 async def plan_attempt(book: Book, spec: RunSpec, parent: Standing | None, number: int) -> Attempt:

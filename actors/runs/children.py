@@ -53,16 +53,18 @@ class ChildrenActor(TaskActor):
         if (message.owner, message.session) in self._cancelled:
             raise Refusal("conflict", "This attempt has already been ended.")
         idle, cap = spec.idle_seconds or defaults.idle_seconds, spec.cap_seconds or defaults.cap_seconds
+        task = Prompt("first", spec.prompt + BRIEFING)
+        is_trusted = not self._is_foreign(message.owner) or message.owner in defaults.trusted_hosts
         create = Create(
             spec.harness,
             spec.cwd or "",
-            Prompt("first", spec.prompt + BRIEFING),
+            task if is_trusted else None,
             spec.model,
             spec.title,
             mode="chat",
             worktree=spec.worktree,
             settings=dict(self._machine.harness(spec.harness).ranking.settings[permission]),
-            assignment=Assignment(message.link, permission, idle, cap, now()),
+            assignment=Assignment(message.link, permission, idle, cap, now(), unapproved=None if is_trusted else task),
         )
 
         async def start() -> Progress:
@@ -86,7 +88,7 @@ class ChildrenActor(TaskActor):
             news.put_nowait(message.progress)
 
     async def _next_progress(self, message: FollowAttempt) -> Progress:
-        key, read = (message.owner, message.session), ReadProgress(message.owner)
+        key, read = (message.owner, message.session), ReadProgress(message.owner, limit=message.limit)
         news = self._news[key] = asyncio.Queue()
         try:
             progress = await self._ask_child(message.session, read)
@@ -103,11 +105,14 @@ class ChildrenActor(TaskActor):
     async def _ask_child(self, session: str, message: Ask[Result]) -> Result:
         return await relay(self.node, self.address, session_address(self.node.name, session), message)
 
-    def _permission(self, owner: str, spec: RunSpec) -> Permission:
+    def _is_foreign(self, owner: str) -> bool:
         """Only this host and the hub send for themselves. What another host says of a parent cannot be checked."""
+        return owner != host_of(self.sender)
+
+    def _permission(self, owner: str, spec: RunSpec) -> Permission:
         harness, limit = self._machine.harness(spec.harness), spec.permission or "ask"
         self._machine.choose_mode(spec.harness, "chat")
-        if owner != host_of(self.sender):
+        if self._is_foreign(owner):
             if (allowed := self._machine.run_settings.from_other_hosts) == "none":
                 raise Refusal("forbidden", f"{self.node.name} takes no runs from other hosts than the hub.")
             limit = least(limit, allowed)

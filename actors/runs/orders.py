@@ -6,10 +6,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from actors.runs.shapes import Progress, RunLink, RunSpec
-from bus.messages import Ask, Message
+from actors.runs.shapes import Ancestors, Progress, RunLink, RunSpec
+from bus.messages import Ask, Message, Secret
 from wrappers.permissions import Permission
-from wrappers.prompt import Identifier
+from wrappers.prompt import Identifier, Prompt
 from wrappers.timeline.items import Failure, RunCard
 from wrappers.timeline.runs import Report
 
@@ -51,11 +51,12 @@ class BeginAttempt(Ask[Progress], frozen=True):
 
 
 class FollowAttempt(Ask[Progress], frozen=True):
-    """Answered once the mark of its progress is not ``seen``, or after a while."""
+    """Answered once the mark of its progress is not ``seen``, or after a while. The child is held to ``limit``."""
 
     owner: str
     session: Identifier
     seen: int
+    limit: Permission = "full"
 
 
 class EndAttempt(Ask[Progress], frozen=True):
@@ -88,6 +89,7 @@ class Assignment(Struct):
     wavered: bool = False  # within one turn it reported less than completion, and then completion
     reminded: bool = False
     result: Progress | None = None
+    unapproved: Secret[Prompt | None] = None  # the task, until the person has allowed it
 
 
 class ReadProgress(Ask[Progress], frozen=True):
@@ -95,6 +97,7 @@ class ReadProgress(Ask[Progress], frozen=True):
 
     owner: str
     cancel: Failure | None = None
+    limit: Permission = "full"
 
 
 class FileReport(Ask[None], frozen=True):
@@ -105,12 +108,17 @@ class FileReport(Ask[None], frozen=True):
 
 
 class Standing(Struct, frozen=True):
-    """What a session may hand down. ``stops`` counts how often it was stopped or closed."""
+    """What a session may hand down. ``stops`` counts how often it was stopped or closed.
+
+    ``chosen`` is its permission once its agent has taken all settings, so it does not dip while the agent restarts.
+    """
 
     permission: Permission
     cwd: str
     depth: int
     stops: int
+    chosen: Permission = "full"
+    ancestors: Ancestors = ()
 
 
 class ReadStanding(Ask[Standing], frozen=True):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from actors.clock import now
 from actors.relay import PASSING
-from actors.runs.admission import check_still_permitted
+from actors.runs.admission import check_still_permitted, present_limit
 from actors.runs.book import Book
 from actors.runs.orders import CHILDREN, BeginAttempt, EndAttempt, FollowAttempt, mark_of
 from actors.runs.shapes import FINAL, Attempt, ManagedRun, Progress, RunLink
@@ -61,9 +61,7 @@ class Pursuit:
         admitted, heard, pause = now(), monotonic(), FIRST_PAUSE
         while (attempt := self._attempt(run)).state not in FINAL:
             try:
-                if not attempt.started:
-                    await check_still_permitted(self._book, attempt, run.parent)
-                progress = await self._book.ask(self._to, self._next_ask(run, attempt))
+                progress = await self._book.ask(self._to, await self._next_ask(run, attempt))
             except Refusal as refusal:
                 overdue = now() - (attempt.started or admitted) > (run.spec.cap_seconds or 0) * 1000
                 run = await self._refused(refusal, give_up=overdue and monotonic() - heard > ABSENCE_SECONDS)
@@ -74,12 +72,20 @@ class Pursuit:
                 run = await self._heard(progress)
         return run
 
-    def _next_ask(self, run: ManagedRun, attempt: Attempt) -> BeginAttempt | FollowAttempt:
+    async def _next_ask(self, run: ManagedRun, attempt: Attempt) -> BeginAttempt | FollowAttempt:
         owner = self._book.host
         if attempt.started:
-            return FollowAttempt(owner, attempt.session, mark_of(progress_of(attempt)))
+            limit = await present_limit(self._book, run)
+            return FollowAttempt(owner, attempt.session, mark_of(progress_of(attempt)), limit)
+        await check_still_permitted(self._book, attempt, run.parent)
         link = RunLink(
-            id=run.id, attempt=attempt.number, owner=owner, parent=run.parent, workflow=run.workflow, depth=run.depth
+            id=run.id,
+            attempt=attempt.number,
+            owner=owner,
+            parent=run.parent,
+            workflow=run.workflow,
+            depth=run.depth,
+            ancestors=run.ancestors,
         )
         return BeginAttempt(
             owner, attempt.session, link, replace(run.spec, permission=attempt.permission, title=run.title)

@@ -10,6 +10,8 @@ from wrappers.timeline.items import Failure, Request
 from wrappers.timeline.runs import Report, RunState, Waiting
 
 Seconds = Annotated[float, Meta(gt=0, le=7 * 86_400)]
+Ancestors = Annotated[tuple[Identifier, ...], Meta(max_length=10)]
+"""A child's parent, that one's parent, and so on."""
 Delivered = Literal["tool", "notification", "not_wanted"]
 FINAL: frozenset[RunState] = frozenset({"completed", "partial", "failed", "timed_out", "cancelled"})
 
@@ -42,6 +44,7 @@ class RunLink(Struct, frozen=True, kw_only=True):
     parent: Identifier | None = None  # the session that delegated it
     workflow: Identifier | None = None
     depth: int = 1
+    ancestors: Ancestors = ()
 
 
 class Progress(Struct, frozen=True, kw_only=True):
@@ -92,6 +95,7 @@ class ManagedRun(Struct, frozen=True, kw_only=True):
     workflow: Identifier | None = None
     key: str | None = None  # of its task in the workflow
     depth: int = 1
+    ancestors: Ancestors = ()
     delivered: Delivered | None = None
     owed: bool = False  # the parent has yet to get the result, or its final card
     item: int | None = None

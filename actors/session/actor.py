@@ -6,7 +6,9 @@ from actors.clock import now
 from actors.jobs.messages import JOBS, SessionClosed
 from actors.journal.messages import WasUsed
 from actors.machine import absolute_folder
+from actors.session.answers import key_of
 from actors.session.branching import SessionBranching
+from actors.session.child_permission import LEAVE
 from actors.session.chronicle import from_journal
 from actors.session.driver import Driver
 from actors.session.git_events import note_git_events
@@ -89,7 +91,8 @@ class SessionActor(SessionMessaging, SessionBranching, SessionOversight):
             record.worktree = self._machine.trees.make(self.id, cwd)
             record.cwd = counterpart(record.worktree, cwd)
         self._driver = driver
-        driver.begin_run()
+        if not (message.assignment and message.assignment.unapproved):
+            driver.begin_run()
         return driver.settle(save=True)
 
     @handler
@@ -199,8 +202,11 @@ class SessionActor(SessionMessaging, SessionBranching, SessionOversight):
         if self._is_repeat(driver):
             return cast(Request, driver.chronicle.item(message.request))
         driver.notice_end()
+        is_leave = key_of(driver.conversation.timeline.requests(), message.request) == LEAVE
+        if is_leave and message.answer.decision == "once" and not driver.agent:
+            driver.make_room()
         request = driver.conversation.respond(driver.agent, message.request, message.answer)
-        driver.questions.answered(request)
+        (driver.assignee if is_leave else driver.questions).answered(request)
         self._note_done(driver)
         driver.settle(save=True)
         return request

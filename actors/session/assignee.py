@@ -11,14 +11,17 @@ from actors.runs.shapes import Progress
 from actors.runs.verdict import judge
 from actors.runs.wording import REMINDER
 from actors.session.auto_resume import AutoResumer
+from actors.session.child_permission import LEAVE, lower, request_leave
 from actors.session.chronicle import Chronicle, from_journal
 from actors.session.delegator import stop_children
 from actors.session.frames import Page
 from bus.actor import Actor
 from bus.messages import Refusal
+from wrappers.harness import Harness
+from wrappers.permissions import Permission, least
 from wrappers.prompt import Prompt
 from wrappers.timeline.fallback import is_other
-from wrappers.timeline.items import Assistant, Failure, Item, Notice
+from wrappers.timeline.items import Assistant, Failure, Item, Notice, Request
 from wrappers.timeline.runs import Report, RunState, Waiting
 from wrappers.timeline.settings import PLAN_APPROVAL
 
@@ -58,11 +61,33 @@ class Assignee:
         if self._open:
             self._end("cancelled", why)
 
+    def hold_to(self, limit: Permission, find_harness: Callable[[], Harness]) -> bool:
+        """Lower the agent's mode with its parent's, or else end the attempt. Return whether either was needed."""
+        if not (assignment := self._open) or least(assignment.permission, limit) == assignment.permission:
+            return False
+        if not lower(self._record, find_harness(), assignment, limit):
+            reason = f"Its parent's permission fell to {limit!r}, which its agent cannot be held to while it works."
+            return self._end("failed", Failure("parent_lowered", reason))
+        self._timeline.add(Notice("parent_lowered", f"Its parent's permission fell to {limit!r}, and so has its own."))
+        self._timeline.note_settings_changed()
+        return True
+
+    def answered(self, request: Request) -> None:
+        """Call this once the person has settled the request ``LEAVE``."""
+        assignment = self._record.assignment
+        if assignment and assignment.unapproved and request.status == "allowed":
+            self._conversation.enqueue(assignment.unapproved, first=True)
+            assignment.unapproved = None
+        else:
+            self.cancel(Failure("denied", "The person did not allow this run on that host."))
+
     def advance(self) -> bool:
         """Return whether this has reminded the agent or ended the attempt."""
         if not (assignment := self._open):
             return False
         self._spare_the_person(assignment)
+        if assignment.unapproved and LEAVE not in self._timeline:
+            self._timeline.put(LEAVE, request_leave(self._record, assignment, assignment.unapproved), lasting=True)
         agent, state = self._chronicle.agent, self._timeline.state
         if agent and agent.is_ending:
             return False
@@ -166,6 +191,7 @@ class Assignee:
             failure=failure,
         )
         self._told = 0
+        self._timeline.update(LEAVE, status="withdrawn")
         words = f"The run has ended: {state.replace('_', ' ')}. {failure.text if failure else ''}"
         self._timeline.add(Notice("run_ended", words.strip(), level="info" if state == "completed" else "warning"))
         self._resumer.drop()

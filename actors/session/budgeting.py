@@ -30,6 +30,7 @@ class BudgetWatch:
         self._conversation = chronicle.conversation
         self._record, self._timeline = self._conversation.record, self._conversation.timeline
         self._state = self._record.budgeting
+        self._ancestors = self._record.assignment.link.ancestors if self._record.assignment else ()
         self._has_interrupted = False  # not saved, so that a session that restarts insists anew
 
     def has_news(self) -> bool:
@@ -54,7 +55,7 @@ class BudgetWatch:
     def _is_covered(self) -> bool:
         if not self._book.terms.budgets or self._record.mode != "chat":
             return False
-        return bool(self._book.covering(self._session, self._record.project))
+        return bool(self._book.covering(self._session, self._record.project, self._ancestors))
 
     def _balances(self) -> list[Balance]:
         """There are none for a session that neither spends nor is about to."""
@@ -62,7 +63,8 @@ class BudgetWatch:
             return []
         if self._timeline.unsaved_charges:
             self._chronicle.save_charges()
-        return self._actor.call(self._actor.node.address(BUDGETS), ReadBalances(self._session, self._record.project))
+        read = ReadBalances(self._session, self._record.project, self._ancestors)
+        return self._actor.call(self._actor.node.address(BUDGETS), read)
 
     def _is_working(self) -> bool:
         return self._conversation.has_turn() or self._timeline.facts.busy or self._has_sub_agents()

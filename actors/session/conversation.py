@@ -309,20 +309,20 @@ class Conversation:
 
     def respond(self, agent: Agent | None, wanted: int, answer: Answer) -> Request:
         requests = self.timeline.requests()
-        key = key_of(requests, wanted)
-        check_answer(requests[key], answer)
-        assert agent  # requests close with their run
+        request = requests[key := key_of(requests, wanted)]
+        check_answer(request, answer)
         if tool := tool_of(key):
             self.record.allowed_tools |= {tool} if answer.decision == "always" else set()
-        elif requests[key].blocking:
-            if not key.startswith(ASKED_BY_TOOL):
-                self._unblock(agent, key, answer)
-        elif text := as_prompt(requests[key], answer):
-            self._send_soonest(agent, Prompt(secrets.token_hex(8), text))
-        agent.conceal(secrets_in(requests[key], answer))
-        agent.run.approved_always |= answer.decision == "always" and not tool  # ours outlast the agent
-        request = settled(requests[key], answer)
-        self.timeline.put(key, request)
+        else:
+            assert agent  # its requests close with its run
+            if request.blocking:
+                if not key.startswith(ASKED_BY_TOOL):
+                    self._unblock(agent, key, answer)
+            elif text := as_prompt(request, answer):
+                self._send_soonest(agent, Prompt(secrets.token_hex(8), text))
+            agent.conceal(secrets_in(request, answer))
+            agent.run.approved_always |= answer.decision == "always"
+        self.timeline.put(key, request := settled(request, answer))
         self.see()
         return request
 

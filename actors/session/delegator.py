@@ -21,11 +21,12 @@ def standing(record: Record, harness: Harness) -> Standing:
     """A stricter setting counts from when it is chosen, and a looser one from when the agent has taken it."""
     settings = describe_settings(record, harness).settings if record.mode == "chat" else ()
     effective = {each.id: each.effective for each in settings}
-    permission = least(harness.ranking.rank(effective), harness.ranking.rank(effective | pending_values(record)))
-    if record.assignment and record.assignment.result is None:
-        permission = least(permission, record.assignment.permission)
-    depth = record.assignment.link.depth if record.assignment else 0
-    return Standing(permission, record.cwd, depth, record.delegating.stops)
+    chosen = harness.ranking.rank(effective | pending_values(record))
+    if (assignment := record.assignment) and assignment.result is None:
+        chosen = least(chosen, assignment.permission)
+    permission = least(harness.ranking.rank(effective), chosen)
+    depth, ancestors = (assignment.link.depth, assignment.link.ancestors) if assignment else (0, ())
+    return Standing(permission, record.cwd, depth, record.delegating.stops, chosen, ancestors)
 
 
 def show_run(chronicle: Chronicle, message: ShowRun) -> Shown:
@@ -33,10 +34,12 @@ def show_run(chronicle: Chronicle, message: ShowRun) -> Shown:
     delegating = chronicle.conversation.record.delegating
     item = delegating.owed.get(card.run, card.id)
     known = chronicle.item(item) if item else None  # this may save the record, so nothing has changed yet
-    delegating.owed.pop(card.run, None)
+    is_wanted = delegating.owed.pop(card.run, None) is not None or message.owed
     if isinstance(known, RunCard) and known.run == card.run:
         timeline.revise(replace(card, id=item, time=known.time))
-    elif message.owed:  # it is new, or a rewind has taken it away
+    elif is_wanted:
+        if item and not known:  # a rewind has set it aside, and a redo would bring it back as it was
+            timeline.retract(item)
         item = timeline.add(card)
     if message.owed:
         delegating.owed[card.run] = item

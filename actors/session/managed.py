@@ -20,7 +20,8 @@ class ManagedSession(SessionSharing):
         driver.conversation.tick()
         if message.cancel:
             driver.assignee.cancel(message.cancel)
-        driver.settle(save=bool(message.cancel))
+        lowered = driver.assignee.hold_to(message.limit, driver.harness_in_use)
+        driver.settle(save=lowered or bool(message.cancel))
         return driver.assignee.progress()
 
     @handler

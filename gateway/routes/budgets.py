@@ -23,7 +23,8 @@ async def list_budgets(services: Services) -> list[Balance]:
 @route("GET", "/sessions/{session}/budgets")
 async def list_session_budgets(services: Services, session: Session) -> list[Balance]:
     """List the budgets that cover a session, as its host knows them."""
-    return await services.ask_host(session.host, BUDGETS, ReadBalances(session.id, Payer.of(session).project))
+    read = ReadBalances(session.id, Payer.of(session).project, session.run.ancestors if session.run else ())
+    return await services.ask_host(session.host, BUDGETS, read)
 
 
 @route("PUT", "/budgets")

@@ -12,9 +12,14 @@ import pytest
 from tests.model.script import PIXEL
 from tests.support.host import Host
 from tests.support.repository import make_repository
-from tests.support.runs import start, until_attempt
+from tests.support.runs import held_by, reports, start, until_attempt, until_delivered
 from tests.support.waiting import until
 from wrappers.demo import agent
+
+SPENDS_THE_QUOTA = """python open('made.txt', 'w').write('text')
+emit(type='rate_limit_event', rate_limit_info={'status': 'rejected', 'resetsAt': int(time.time()) + 3600})
+emit(type='assistant', error='rate_limit', is_api_error_message=True, message=message())
+emit(type='result', subtype='success', is_error=True, result='Spent.'); time.sleep(99)"""
 
 
 def converse(host, session, *prompts):
@@ -211,3 +216,26 @@ def test_a_rewind_crosses_a_compaction_and_keeps_turns_that_went_wrong(host, mod
     assert model.saw("say omega", "say alpha", "fail 401")
     assert model.saw("say omega", "say beta") == model.saw("say gamma", "say beta")  # if the agent had stored it
     assert not model.saw("say omega", "gamma") and not model.saw("say omega", "delta")
+
+
+def test_redo_brings_back_no_stale_card_of_a_run(stand_in_host, tmp_path):
+    host, gate = stand_in_host, tmp_path / "gate"
+    parent = host.run("claude", "hello")
+    host.wait(parent)
+    run = start(host, reports(held_by(gate)), parent)
+    until(lambda: [card["text"] for card in host.items(parent, "run")] == ["begun"])
+    host.post(f"/sessions/{parent}/rewind", turn=1)
+    assert host.items(parent, "run") == []
+    gate.touch()
+    until_delivered(host, run)
+    host.post(f"/sessions/{parent}/redo")
+    assert [card["state"] for card in host.items(parent, "run")] == ["completed"]
+
+
+def test_rewinding_only_files_leaves_a_wait_for_the_quota(stand_in_host):
+    host = stand_in_host
+    session = host.run("claude", SPENDS_THE_QUOTA)
+    wait = until(lambda: host.summary(session)["quota_wait"], lambda: host.items(session))
+    until(lambda: host.items(session, "turn")[0]["changes"])
+    host.cli("rewind", session, "--turn", 1, "--files-only", "--yes")
+    assert (files(host.project), host.summary(session)["quota_wait"]) == ({}, wait)

@@ -9,6 +9,7 @@ from actors.clock import now
 from actors.journal.messages import Payer
 from tests.support.ledger import charge
 from tests.support.repository import make_repository
+from tests.support.runs import ended, reports, start, until_attempt
 from tests.support.waiting import until
 from wrappers.timeline.charges import Charge
 
@@ -92,6 +93,35 @@ def test_the_day_sums_all_hosts_and_holds_on_one_that_is_cut_off(fleet):
     assert "held" not in far.texts(remote, "user")
     hub.cli("budget", "remove", "day")
     until(lambda: "held" in far.texts(remote, "user"))
+
+
+def test_a_sessions_budget_holds_its_descendants_and_a_host_that_rejoins_counts_once(fleet):
+    hub, far = fleet.hub, fleet.add("far")
+    parent, task = hub.run("claude", TURN), reports("stream(['spent'])")
+    child = ended(hub, start(hub, task, parent, host="far", cwd=str(far.project)))["session"]
+    set_budget(hub, "session", parent, tokens=10**6)
+    set_budget(hub, "project", far.project, tokens=10**6)
+    grandchild = ended(far, start(far, task, child))["session"]
+
+    def spent():
+        return [balance["spent"]["tokens"] for balance in hub.get("/budgets")]
+
+    def in_ledger():
+        return [hub.get("/usage", **only)["total"]["tokens"] for only in ({"project": far.project}, {})]
+
+    until(lambda: far.get("/usage", session=grandchild)["total"]["tokens"] and spent() == in_ledger(), spent)
+    set_budget(hub, "session", parent, tokens=1)
+    until(lambda: far.get("/budgets")[1]["level"] == "spent")
+    until_attempt(far, start(far, task, grandchild), waiting="quota")
+
+    hub.api.delete("/hosts/far").raise_for_status()
+    far.stop()
+    (far.home / "membership.json").unlink()
+    far.name = far.command[-1] = "back"
+    hub.enrol(far).start()
+    hub.until_host("back")
+    until(lambda: "back" in (hub.home / "budgets.json").read_text())
+    until(lambda: spent() == in_ledger(), spent)
 
 
 def test_a_project_covers_whoever_works_in_one_of_its_worktrees(stand_in_host):

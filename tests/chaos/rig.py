@@ -26,7 +26,7 @@ from tests.support.waiting import PATIENCE
 from wrappers.process.agent import RUN_VARIABLE
 
 ROOT = Path(__file__).parents[2]
-CONFIG = "disk_reserve_mb = 16\nnotification_seconds = 0.2\n"
+CONFIG = 'disk_reserve_mb = 16\nnotification_seconds = 0.2\nruns.trusted_hosts = ["east", "west"]\n'
 FREE_BYTES = 80 * 1024 * 1024
 FOLLOWERS = ["actors.search.indexer"], ["actors.ledger.ingester"]
 STAND_IN = f"""#!{os.path.realpath(sys.executable)} -IS

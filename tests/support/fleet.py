@@ -27,8 +27,11 @@ class Fleet(ExitStack):
         """Return a host that is neither enrolled nor started, and that ends with the fleet."""
         return self.push(faulty_host(self.folder / name, name))
 
-    def add(self, name, **invitation):
-        host = self.hub.enrol(self.prepare(name), **invitation).start()
+    def add(self, name, config=None, **invitation):
+        host = self.hub.enrol(self.prepare(name), **invitation)
+        if config:
+            (host.home / "config.toml").write_text(config)
+        host.start()
         self.hub.until_host(name)
         return host
 

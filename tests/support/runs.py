@@ -9,6 +9,13 @@ UNASKED = {"mode": "bypassPermissions"}
 """The settings of a stand-in that may delegate without the person's leave."""
 
 
+def allow(hub, owner, run):
+    """Let the child of a member's run start on another host, and return its session."""
+    child = until_attempt(owner, run, waiting="person")["session"]
+    until(lambda: hub.api.post(f"/sessions/{child}/answer", json={"decision": "once"}).is_success)
+    return child
+
+
 def step(tool, **arguments):
     """A script among the arguments has its brackets escaped."""
     given = json.dumps(arguments).replace("[[", r"\u005b\u005b").replace("]]", r"\u005d\u005d")

@@ -4,7 +4,7 @@ A prompt is one of these, and any other is answered with its length and checksum
 
     records COUNT RATE SIZE   COUNT whole messages of SIZE bytes, RATE a second (0: flat out)
     deltas COUNT RATE SIZE    the same, as the pieces of one message
-    python CODE               runs CODE, with ``emit``, ``say`` and ``take`` at hand
+    python CODE               runs CODE, with ``emit``, ``say``, ``take`` and ``obey`` at hand
     [[outrider TOOL JSON]]... calls Outrider's tools in turn, and says "result: " and the last result
 """
 
@@ -18,6 +18,7 @@ import zlib
 
 SESSION = str(uuid.uuid4())
 USAGE = {"input_tokens": 10, "output_tokens": 5}
+CHOSEN = {"mode": "default"}
 
 
 def emit(**record):
@@ -100,17 +101,22 @@ def answer(prompt):
         say(f"{len(prompt)} {zlib.crc32(prompt.encode())}")
 
 
+def obey(record):
+    """Answer a control request."""
+    response = {"subtype": "success", "request_id": record["request_id"]}
+    if record["request"]["subtype"] == "set_permission_mode":
+        CHOSEN["mode"] = record["request"]["mode"]
+        response["response"] = CHOSEN
+    emit(type="control_response", response=response)
+
+
 def main():
-    mode = "default"
     for line in sys.stdin.buffer:
         record = json.loads(line)  # as with the real one, half a line is fatal
         if record["type"] == "control_request":
-            response = {"subtype": "success", "request_id": record["request_id"]}
-            if record["request"]["subtype"] == "set_permission_mode":
-                response["response"] = {"mode": (mode := record["request"]["mode"])}
-            emit(type="control_response", response=response)
+            obey(record)
         elif record["type"] == "user":
-            emit(type="system", subtype="init", model="stand-in", permissionMode=mode)
+            emit(type="system", subtype="init", model="stand-in", permissionMode=CHOSEN["mode"])
             answer(take(record))
             emit(type="result", subtype="success", is_error=False, usage=USAGE)
 

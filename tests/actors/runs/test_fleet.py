@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.runs import (
     UNASKED,
+    allow,
     attempt,
     delegates,
     ended,
@@ -20,7 +21,7 @@ from tests.support.waiting import until
 
 @pytest.fixture
 def hosts(fleet):
-    return fleet.hub, fleet.add("laptop"), fleet.add("server")
+    return fleet.hub, fleet.add("laptop"), fleet.add("server", '[runs]\ntrusted_hosts = ["laptop"]')
 
 
 def until_closed(host, session):
@@ -62,7 +63,7 @@ def test_stop_cancels_the_whole_family_also_on_a_host_that_is_away(hosts, tmp_pa
     [run] = runs_of(laptop, parent)
     child = until_attempt(laptop, run, state="running")["session"]
     below = start(server, waits, child, host="hub")
-    grandchild = until_attempt(server, below, state="running")["session"]
+    grandchild = allow(hub, server, below)
     server.until_said(child, "begun")
 
     server.kill()

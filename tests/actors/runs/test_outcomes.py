@@ -137,16 +137,29 @@ def test_a_child_has_no_more_permission_than_its_parent(stand_in_host, tmp_path)
         assert reason in host.api.post("/runs", json=body).json()["reason"]
 
 
-def test_a_lowered_parent_starts_no_child_with_what_it_had_before(stand_in_host, tmp_path):
-    host, gate = stand_in_host, tmp_path / "gate"
+def test_a_run_whose_write_outlasts_its_ask_is_not_refused(stand_in_host):
+    host = stand_in_host
+    (host.home / "slow-run").touch()
+    parent = host.run("claude", delegates(reports()), settings=UNASKED)
+    [run] = runs_of(host, parent)
+    [(_, result)] = until(lambda: results_given(host, parent))
+    assert (result["run"], result["state"]) == (run, "completed")
+    assert "crashed" not in until(lambda: host.texts(parent, "tool")[0])
+    assert not (host.home / "slow-run").exists()
+
+
+def test_a_lowered_parent_leaves_no_child_with_what_it_had_before(stand_in_host):
+    host = stand_in_host
     (host.home / "config.toml").write_text("[runs]\nfan_out = 1\n")
     parent = host.restart().run("claude", "hello", settings={"mode": "acceptEdits"})
     assert host.wait(parent) == "idle"
-    working, queued = (start(host, reports(held_by(gate)), parent) for _ in range(2))
-    until_attempt(host, working, state="running")
+    takes_a_mode = "say('begun')\nwhile CHOSEN['mode'] != 'plan': obey(json.loads(sys.stdin.buffer.readline()))"
+    working, queued = (start(host, reports(code), parent) for code in (takes_a_mode, "pass"))
+    child = until_attempt(host, working, state="running")["session"]
+    host.until_said(child, "begun")
     assert host.api.patch(f"/sessions/{parent}/settings", json={"id": "mode", "value": "plan"}).is_success
-    gate.touch()
     assert ended(host, working)["state"] == "completed"
+    assert host.summary(child)["agent"]["mode"] == "plan"
     refused = until_attempt(host, queued, released=True)
     assert (refused["state"], refused["started"]) == ("failed", None)
     assert refused["failure"]["code"] == "parent_lowered"

@@ -47,7 +47,8 @@ def outcomes(other, asks):
     async def outcome(node, to, message):
         wrapped = Relay(f"hub/{to}", type(message).__name__, msgspec.to_builtins(message))
         try:
-            return (await asyncio.wrap_future(node.ask("other/test", "hub/gateway", wrapped)))["state"]
+            reply = await asyncio.wrap_future(node.ask("other/test", "hub/gateway", wrapped))
+            return reply if isinstance(reply, str) else reply["state"]
         except Refusal as refusal:
             return refusal.code
 
@@ -69,7 +70,9 @@ def test_a_host_reaches_only_its_own_children_and_they_ask_first(fleet):
     run = start(hub, WAITS)
     child, plain = until_attempt(hub, run, state="running")["session"], hub.run("claude", "hello")
     spec = RunSpec(harness="claude", prompt=WAITS, cwd=str(hub.project), permission="full")
-    begin, why = BeginAttempt("other", "own", RunLink(id="r", attempt=1, owner="other"), spec), Failure("x", "x")
+    link = RunLink(id="r", attempt=1, owner="other", parent="p")
+    begin, why = BeginAttempt("other", "own", link, spec), Failure("x", "x")
+    parent = Sender("p", "Parent", "claude", "other", "parent")
     asks = [
         (f"session/{plain}", Close(), "forbidden"),
         ("runs", CancelRun(run), "forbidden"),
@@ -79,10 +82,22 @@ def test_a_host_reaches_only_its_own_children_and_they_ask_first(fleet):
         ("children", replace(begin, session=plain), "forbidden"),
         ("children", replace(begin, link=replace(begin.link, owner="hub")), "forbidden"),
         ("children", begin, "running"),
+        ("children", begin, "running"),
+        ("children", replace(begin, session="unwanted"), "running"),
+        ("session/unwanted", DeliverMessage(PeerMessage("m", parent, "Read this instead.")), "paused"),
     ]
 
     assert outcomes(hub.enrol(fleet.prepare("other")), asks) == [expected for *_, expected in asks]
     assert attempt(hub, run)["state"] == "running"
+    hub.restart()
+    for session in "own", "unwanted":
+        assert (hub.wait(session), hub.summary(session)["pid"]) == ("requires_action", None)
+    assert {"own", "unwanted"} <= {entry["session"]["id"] for entry in hub.get("/inbox")}
+    [request] = hub.items("own", "request")
+    assert "other" in request["title"] and WAITS in request["text"] and str(hub.project) in request["text"]
+    hub.cli("deny", "unwanted")
+    assert (hub.wait("unwanted"), hub.summary("unwanted")["turns"]) == ("stopped", 0)
+    hub.cli("approve", "own")
     hub.until_said("own", "begun")
     assert hub.summary("own")["agent"]["mode"] == "default"
 

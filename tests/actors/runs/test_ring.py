@@ -9,6 +9,7 @@ AGENTS = ["claude", "codex", "opencode", "gemini"]
 
 
 def test_each_agent_delegates_to_another_on_another_host(host, model, tmp_path):
+    (host.home / "config.toml").write_text('[runs]\ntrusted_hosts = ["server"]')
     hub = host.open_bus()
     environment = agent_environment(tmp_path / "server-home", model.port) | {"OPENCODE_PERMISSION": '{"bash": "allow"}'}
     with hub.enrol(Host(tmp_path / "server", environment, "server")) as server:

@@ -14,7 +14,7 @@ def call(host, session, tool, /, **arguments):
 
 
 def test_tasks_and_published_files_cross_hosts_and_outlast_a_restart(fleet):
-    hub, laptop, server = fleet.hub, fleet.add("laptop"), fleet.add("server")
+    hub, laptop, server = fleet.hub, fleet.add("laptop"), fleet.add("server", '[runs]\ntrusted_hosts = ["laptop"]')
     parent = hub.run("claude", "hello", host="laptop", cwd=str(laptop.project), settings=UNASKED)
     stranger = server.run("claude", "hello")
     hub.wait(parent)

@@ -3637,6 +3637,8 @@ export interface components {
             workflow: string | null;
             /** @default 1 */
             depth: number;
+            /** @default [] */
+            ancestors: string[];
         };
         /**
          * Snapshot
@@ -5452,6 +5454,8 @@ export interface components {
             key: string | null;
             /** @default 1 */
             depth: number;
+            /** @default [] */
+            ancestors: string[];
             /** @default null */
             delivered: ("not_wanted" | "notification" | "tool") | null;
             /** @default false */
