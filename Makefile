@@ -6,7 +6,7 @@ LATEST := .tools/latest
 WORKERS ?= 4
 PAGE_SOURCES := $(shell find $(WEB) -type f -not -path '*/node_modules/*' -not -path '*/dist/*')
 
-.PHONY: run test test-latest check check-python check-page fuzz fuzz-api bench bench-peers chaos wheel page system-packages
+.PHONY: run test test-latest check check-python check-page fuzz fuzz-api bench bench-peers chaos soak wheel page system-packages
 
 run: .venv/installed page
 	$(BIN)/outrider serve
@@ -52,6 +52,9 @@ bench-peers: .venv/installed-dev page
 
 chaos: .venv/installed-dev $(if $(REAL),$(AGENTS)) system-packages
 	$(BIN)/python -m tests.chaos --seed $(or $(SEED),1) --faults $(or $(FAULTS),$(if $(REAL),50,1000)) $(if $(REAL),--real)
+
+soak: .venv/installed-dev
+	$(BIN)/python -m tests.soak --minutes $(or $(MINUTES),30)
 
 wheel: | $(BIN)/python
 	$(BIN)/pip wheel --no-deps --wheel-dir dist .
