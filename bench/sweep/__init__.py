@@ -34,6 +34,7 @@ def sweep() -> Rows:
             yield from _summarise(f"{size}, local", _time_all(host, host))
             with Host(folder / "hub", environment, "hub").open_bus() as hub:
                 homes.move_to(hub, host)
+                homes.until_attached(host, live)
                 yield f"{size} home: a restarted hub lists it all after", _refill(hub, count)
                 yield from _summarise(f"{size}, remote", _time_all(hub, host))
 
@@ -43,7 +44,7 @@ def _as_a_whole(title: str, host: Host, live: int) -> Rows:
     began = time.perf_counter()
     host.start().get("/sessions", limit=1)
     yield f"{title}: after kill -9, sessions are listed after", f"{time.perf_counter() - began:.2f} s"
-    until(lambda: host.get("/hosts")[0]["vitals"]["agents"] == live)
+    homes.until_attached(host, live)
     yield f"{title}: its {live:,} agents are attached after", f"{time.perf_counter() - began:.2f} s"
     homes.until_indexed(host)
     before = cpu_seconds(host)

@@ -56,8 +56,13 @@ def _closed_session(host: Host) -> Any:
     return host.post(f"/sessions/{session}/close")
 
 
+def until_attached(host: Host, live: int) -> None:
+    until(lambda: host.get("/hosts")[0]["vitals"]["agents"] >= live, "the agents")
+
+
 def until_indexed(host: Host) -> None:
     until(lambda: not host.get("/search", text="")["indexing"], "the index", patience=300)
+    until(lambda: not host.get("/usage", wait=True)["ingesting"], "the ledger", patience=300)
 
 
 def move_to(hub: Host, host: Host) -> None:

@@ -95,7 +95,7 @@ async def redo_session(services: Services, session: Session, body: RedoBody) -> 
 async def fork_session(services: Services, session: Session, body: ForkBody) -> Branched:
     """Start a session, on the same host and in the same folder, with a copy of this one's conversation."""
     fork_id = body.id or secrets.token_hex(6)
-    if any(other.id == fork_id and other.host != session.host for other in services.directory.newest(None)):
+    if (other := services.directory.get(fork_id)) and other.host != session.host:
         raise Refusal("conflict", f"Another session already has the id {fork_id}.")
     plan = await services.ask_session(session, PlanFork(body.turn))
     fork = await services.update_session(session.host, fork_id, BeginFork(plan, body.title))

@@ -1,7 +1,5 @@
 """Routes for a session's worktree."""
 
-from pathlib import PurePath
-
 from actors.session.messages import ReadWorktree, RemoveWorktree, session_address
 from actors.session.summary import Session
 from actors.worktrees.shapes import WorktreeStatus
@@ -30,9 +28,8 @@ async def read_worktree(services: Services, session: Session) -> WorktreeStatus:
 async def remove_worktree(services: Services, session: Session, body: Removal) -> Session:
     """Remove the worktree, and its branch if that is merged. Refused while an agent runs in it."""
     tree = session.worktree
-    for other in services.directory.newest(None):
-        elsewhere = other.host != session.host or not (tree and PurePath(other.cwd).is_relative_to(tree.path))
-        if other.pid and other.id != session.id and not elsewhere:
+    for other in services.directory.of_host(session.host):
+        if tree and other.pid and other.id != session.id and f"{other.cwd}/".startswith(f"{tree.path}/"):
             raise Refusal("agent_runs", f"The session {other.id} also runs in this worktree. Close it first.")
     session = await services.ask(session_address(session.host, session.id), RemoveWorktree(body.force), PATIENCE)
     services.directory.update(session.host, [session])
