@@ -15,7 +15,7 @@ def received(host, session):
 
 
 def test_a_message_crosses_hosts_once_and_only_over_a_link(fleet):
-    hub, near, far = fleet.hub, fleet.add("near"), fleet.add("far")
+    hub, near, far = fleet.hub, fleet.add("near"), fleet.add("far", '[runs]\ntrusted_hosts = ["near"]')
     writer, reader = fleet.run(near, "hello", title="Writer"), fleet.run(far, "hello", title="Reader")
     assert call(near, writer, "message", to=reader, text="too early") == "not_found"
     hub.cli("link", "Writer", "Reader")

@@ -168,6 +168,14 @@ def test_a_lowered_parent_leaves_no_child_with_what_it_had_before(stand_in_host)
     assert host.summary(ended(host, queued)["session"])["agent"]["mode"] == "plan"
 
 
+def test_a_child_that_takes_no_mode_in_a_turn_ends_when_its_parent_is_lowered(host):
+    host.wait(parent := host.run("claude"))
+    run = start(host, "[[say begun ]][[gate never]]", parent, harness="codex")
+    host.until_said(until_attempt(host, run, state="running")["session"], "begun")
+    host.api.patch(f"/sessions/{parent}/settings", json={"id": "mode", "value": "plan"}).raise_for_status()
+    assert ended(host, run)["failure"]["code"] == "parent_lowered"
+
+
 def test_depth_and_fan_out_are_limited(stand_in_host, tmp_path):
     host, gate = stand_in_host, tmp_path / "gate"
     (host.home / "config.toml").write_text("[runs]\nfan_out = 1\nmax_depth = 1\n")
