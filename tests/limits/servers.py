@@ -51,6 +51,7 @@ def flood(rig, most):
 
 @size("Open calls to a server")
 def calls(rig, n):
+    rig.monkeypatch.setattr("actors.plugins.server.asyncio", MagicMock())
     ServerActor.call_plugin(MagicMock(_id="acme.hello", _calls=n - 1), Mock())
 
 
