@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 RESTART_PATIENCE = 1.0
 """Seconds for an actor to finish the message in hand, before a restart abandons it."""
+SHUTTING_DOWN = "The host is shutting down."
 MAX_FRAMES, MAX_TRACEBACK = 100, 16_000
 
 Factory = Callable[["Cell"], pykka.ActorRef[Any]]
@@ -157,7 +158,7 @@ class Cell:
 
     def _out_of_service(self) -> Refusal:
         if self.state == "stopped":
-            return Refusal("unavailable", "The host is shutting down.")
+            return Refusal("unavailable", SHUTTING_DOWN)
         return Refusal("unavailable", f"{self.address} keeps crashing and is parked for now: {self.last_failure}")
 
 
@@ -167,6 +168,7 @@ class Supervisor:
     def __init__(self, node: "Node") -> None:
         self.cells: dict[Address, Cell] = {}
         self._node = node
+        self._is_stopping = False
         self._on_demand: dict[str, tuple[Factory, Policy]] = {}
 
     def start(self, path: str, factory: Factory, policy: Policy = DEFAULT_POLICY) -> Cell:
@@ -183,13 +185,15 @@ class Supervisor:
         if cell := self.cells.get(envelope.to):
             return cell.deliver(envelope)
         path = path_of(envelope.to)
+        if self._is_stopping:  # ``no_actor`` would tell the asker to give up
+            return self._node.bounce(envelope, Refusal("unavailable", SHUTTING_DOWN))
         if recipe := self._on_demand.get(path.rpartition("/")[0] or path):
             return self.start(path, *recipe).deliver(envelope)
         return self._node.bounce(envelope, Refusal("no_actor", f"There is no actor {envelope.to}."))
 
     async def stop(self, patience: float) -> None:
         """Stop the actors, the last started first. One that is stuck is left to end with the process."""
-        self._on_demand.clear()
+        self._is_stopping = True
         for cell in reversed(list(self.cells.values())):
             began = monotonic()
             await asyncio.wait([asyncio.create_task(cell.stop())], timeout=max(patience, 0))

@@ -179,6 +179,13 @@ async def test_want_of_space_or_of_a_parked_actor_parks_briefly_and_spends_no_bu
 
 
 @on_a_node
+async def test_an_actor_that_a_shutdown_keeps_from_starting_is_unavailable(rig):
+    rig.node.supervisor.start_on_demand("w", rig.factory())
+    await rig.node.supervisor.stop(30)
+    assert (await rig.refusal("w", Notes())).code == "unavailable"
+
+
+@on_a_node
 async def test_an_answer_that_cannot_be_sent_is_refused_at_once(rig):
     rig.start("w")
     assert (await rig.refusal("w", Do("garble"))).code == "crashed"
