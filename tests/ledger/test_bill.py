@@ -30,8 +30,8 @@ OUTSIDE = {
     "gemini": ["--prompt"],
 }
 NEVER_REPORTED = {"opencode": "[[say Scripted title]]", "gemini": SUMMARY}
-UNCLAIMED = {"claude": 1, "codex": 1, "opencode": 1, "gemini": 2}
-"""The requests that no session hears of: the one outside, and that of Gemini's killed turn."""
+UNCLAIMED = {"claude": 1, "codex": 2, "opencode": 1, "gemini": 2}
+"""The requests that no session hears of: the one outside, and one of a killed turn of Codex and of Gemini."""
 
 
 def delegation(harness):
@@ -112,6 +112,12 @@ def test_the_ledger_equals_the_bill(host, environment, model, monkeypatch, harne
     host.until_said(session, "killed")
     host.kill_agent(session)
     until(lambda: host.summary(session)["pid"] is None)
+    if harness == "codex":  # which then counts on from a total that lacks this request
+        host.send(session, "[[run touch never]]")
+        assert host.wait(session) == "requires_action"
+        until(lambda: len(stored(harness, environment)) == len(billed(model, harness)))
+        host.kill_agent(session)
+        until(lambda: host.summary(session)["pid"] is None)
     turn(host, session, "[[say resumed]]")
 
     if can["fork"]:

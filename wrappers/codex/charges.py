@@ -58,8 +58,17 @@ def stored_charges(conversation: str, line: bytes, place: Place) -> list[Charge]
     elif record.type == "turn_context":
         known |= {"model": payload.model, "effort": payload.effort}
     known["turn"] = payload.turn_id or known.get("turn") or known["thread"]
+    # App-server's total goes on from the last ``token_count``, so it lacks a request whose turn was killed before that.
+    if payload.info:
+        known["counted"] = known["running"] = payload.info["total_token_usage"]["total_tokens"]
+    elif payload.type == "task_started":
+        known["running"] = known.get("counted")
     if payload.usage and payload.thread_token_usage:
-        last, total = payload.usage, payload.thread_token_usage["total_tokens"]
+        last, before = payload.usage, known.get("running")
+        own_total = payload.thread_token_usage["total_tokens"]
+        total = known["running"] = own_total if before is None else before + last["total_tokens"]
+        if own_total == last["total_tokens"]:  # the thread's first, which inherits nothing
+            known.setdefault("counted", 0)
         is_new = known["has_records"] = True
     elif payload.info and not known.get("has_records"):
         last, total = payload.info["last_token_usage"], payload.info["total_token_usage"]["total_tokens"]
