@@ -79,7 +79,8 @@ class Assignee:
             self._conversation.enqueue(assignment.unapproved, first=True)
             assignment.unapproved = None
         else:
-            self.cancel(Failure("denied", "The person did not allow this run on that host."))
+            reason = request.answer.reason if request.answer else ""
+            self.cancel(Failure("denied", f"The person did not allow this run on that host. {reason}".strip()))
 
     def advance(self) -> bool:
         """Return whether this has reminded the agent or ended the attempt."""
@@ -87,7 +88,8 @@ class Assignee:
             return False
         self._spare_the_person(assignment)
         if assignment.unapproved and LEAVE not in self._timeline:
-            self._timeline.put(LEAVE, request_leave(self._record, assignment, assignment.unapproved), lasting=True)
+            request = request_leave(self._actor.node.name, self._record, assignment, assignment.unapproved)
+            self._timeline.put(LEAVE, request, lasting=True)
         agent, state = self._chronicle.agent, self._timeline.state
         if agent and agent.is_ending:
             return False

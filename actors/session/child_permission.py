@@ -15,10 +15,10 @@ LEAVE = f"{PREFIX}delegate from another host"
 """The key of the request without which no agent starts."""
 
 
-def request_leave(record: Record, assignment: Assignment, task: Prompt) -> Request:
+def request_leave(host: str, record: Record, assignment: Assignment, task: Prompt) -> Request:
     """A child reads its folder unasked, and the other host chooses that."""
     terms = f"harness: {record.harness}\ncwd: {record.cwd}\npermission: {assignment.permission}"
-    title = f"Let the host {assignment.link.owner} start a run on this one?"
+    title = f"Let the host {assignment.link.owner} start a run on {host}?"
     return Request(title, f"{terms}\n{task.text.removesuffix(BRIEFING)}", choices=(ALLOW, DENY))
 
 

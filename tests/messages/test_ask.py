@@ -39,7 +39,7 @@ def test_an_answer_comes_once_by_the_call_or_as_a_notification(stand_in_host):
     assert notifications(host, session) == ["You asked: Ship it?\nThe user declined to answer. Not today."]
 
     asking = script(host, session, "Now?")
-    (host.home / "die-at").write_text("before advance")  # the answer is saved, and has yet to go to the call
+    (host.home / "die-at").write_text("with an answer saved")
     host.cli("answer", session, "now", status=None)
     assert "now" not in asking.communicate()[0].split()
     host.restart()

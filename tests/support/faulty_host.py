@@ -77,6 +77,12 @@ def save_run_too_slowly(actor, message):
         raise Refusal("timeout", "The journal did not answer in time.")
 
 
+def pass_answers_on_or_die(questions, advance=Questions.advance):
+    if any(asked.in_flight for asked in questions._asked.values()):
+        die_if("with an answer saved")
+    advance(questions)
+
+
 def read_image_or_crash(actor, message):
     if message.prompt == "crash":
         raise RuntimeError("a planted fault")
@@ -91,7 +97,7 @@ def install_faults():
     HostActor.handlers[CompleteFolder] = complete_folder_or_wedge
     Journal.handlers[RecentPrompts] = recent_prompts_or_wedge
     Journal.handlers[SaveRun] = save_run_too_slowly
-    make_fatal(Questions, "advance")
+    Questions.advance = pass_answers_on_or_die
     for place in [(Courier, "stage"), (Courier, "dispatch"), (Chronicle, "_publish"), (Store, "restore")]:
         make_fatal(*place)
     for name in ("start", "end", "discard"):

@@ -95,7 +95,8 @@ def test_a_host_reaches_only_its_own_children_and_they_ask_first(fleet):
     assert {"own", "unwanted"} <= {entry["session"]["id"] for entry in hub.get("/inbox")}
     [request] = hub.items("own", "request")
     assert "other" in request["title"] and WAITS in request["text"] and str(hub.project) in request["text"]
-    hub.cli("deny", "unwanted")
+    hub.cli("deny", "unwanted", "--reason", "Not there.")
+    assert hub.texts("unwanted", "notice")[-1].endswith("Not there.")
     assert (hub.wait("unwanted"), hub.summary("unwanted")["turns"]) == ("stopped", 0)
     hub.cli("approve", "own")
     hub.until_said("own", "begun")
