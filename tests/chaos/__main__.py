@@ -6,6 +6,7 @@ import os
 import random
 import shutil
 import signal
+import subprocess
 import sys
 import tempfile
 import time
@@ -18,6 +19,7 @@ from tests.chaos.checker import tally, violations
 from tests.chaos.faults import deal
 from tests.chaos.rig import Rig
 from tests.chaos.rounds import Round
+from wrappers.process.agent import RUN_VARIABLE
 
 NAMESPACES = ("--map-root-user", "--mount", "--net", "--pid", "--fork", "--kill-child", "--mount-proc")
 ROUND, LAST_FAULTS, LAST_VIOLATIONS = 40, 40, 20
@@ -28,15 +30,14 @@ def parse():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--faults", type=int, default=1000)
     parser.add_argument("--real", action="store_true", help="use the four real agents and the scripted model")
-    parser.add_argument(
-        "--plant", action="store_true", help="have the hosts lose spool lines, so that the run must fail"
-    )
+    parser.add_argument("--plant", action="store_true", help="have the hosts lose spool lines, which must fail")
     parser.add_argument("--folder", type=Path, help="keep the logs and the last round's evidence here")
     parser.add_argument("--inside", action="store_true", help=argparse.SUPPRESS)
     return parser.parse_args()
 
 
 def run(options, folder):
+    print(f"Seed {options.seed}, in {folder}", flush=True)
     began, told, totals = time.monotonic(), [], Counter()
     rig = Rig(folder, real=options.real, plant=options.plant).start()
     kinds = list(itertools.islice(deal(random.Random(options.seed)), options.faults))
@@ -50,20 +51,14 @@ def run(options, folder):
         if wrong := violations(evidence):
             for host in rig.hosts:  # its disk goes with the namespace
                 shutil.copytree(host.home, host.home.with_name("home-at-failure"), ignore=_special_files)
-            print(
-                f"FAILED with seed {options.seed} after {len(told)} faults. The last were:",
-                *told[-LAST_FAULTS:],
-                sep="\n  ",
-            )
+            print(f"FAILED with seed {options.seed} after {len(told)} faults:", *told[-LAST_FAULTS:], sep="\n  ")
             print(f"{len(wrong)} violations:", *wrong[:LAST_VIOLATIONS], sep="\n  ")
             print(f"The evidence, the agents' testimony and each host's log and home are in {folder}.")
             return False
         totals += tally(evidence)
         print(f"{len(told)} faults in {time.monotonic() - began:.0f} s", flush=True)
     totals.update(f"faults: {kind}" for kind in kinds)
-    print(
-        f"Passed with seed {options.seed}:", *(f"{count:8,} {name}" for name, count in sorted(totals.items())), sep="\n"
-    )
+    print("Passed:", *(f"{count:8,} {name}" for name, count in sorted(totals.items())), sep="\n")
     return True
 
 
@@ -75,12 +70,14 @@ def main():
     options = parse()
     if not options.inside:  # whatever it starts then ends with it, and nothing else is there to be hit
         again = [sys.executable, "-m", "tests.chaos", *sys.argv[1:], "--inside"]
+        os.environ.pop(RUN_VARIABLE, None)  # or else, started by an agent of Outrider, it would take itself for one
         os.execvp("unshare", ["unshare", *NAMESPACES, "sh", "-c", '"$@"; exit $?', "reaper", *again])
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # no thread need be waited for
     folder = options.folder or Path(tempfile.mkdtemp(prefix="chaos-"))
     folder.mkdir(parents=True, exist_ok=True)
     passed = run(options, folder.resolve())
     if passed and not options.folder:
+        subprocess.run(["umount", "--lazy", *folder.glob("*/outrider")], check=True)
         shutil.rmtree(folder, ignore_errors=True)
     sys.stdout.flush()
     os._exit(0 if passed else 1)
