@@ -28,8 +28,6 @@ def as_json_text(value: object) -> str:
 
 
 def _escaped(json_text: str) -> str:
-    if json_text.isascii() and "\x7f" not in json_text:  # JSON itself escapes the other controls of ASCII
-        return json_text
     return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", json_text)
 
 
@@ -46,8 +44,11 @@ def show(value: object, as_json: bool, text: str) -> None:
         sys.stdout.write(line + "\n")
 
 
-def show_json_text(json_text: str) -> None:
-    print(_escaped(json_text))
+def show_encoded_json(encoded: bytes) -> None:
+    """It may be megabytes, and JSON itself escapes the controls below DEL. So only the rest is searched."""
+    if _CONTROLS.search(encoded.translate(None, bytes(range(0x7F))).decode()):
+        encoded = _escaped(encoded.decode()).encode()
+    click.echo(encoded)
 
 
 def show_table(

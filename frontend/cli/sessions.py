@@ -12,7 +12,7 @@ import click
 
 from frontend.cli.api import Api, Failure, Json, with_api
 from frontend.cli.attachments import file_option, upload_all
-from frontend.cli.output import json_option, moment, no_answer, plain, show, show_json_text, show_table
+from frontend.cli.output import json_option, moment, no_answer, plain, show, show_encoded_json, show_table
 
 LONG_POLL = 60.0
 STORED_PAGE = 1_000
@@ -112,7 +112,7 @@ def _was_revoked(api: Api, failure: Failure, summary: Json) -> bool:
 def ls(api: Api, stored: bool, limit: int | None, as_json: bool) -> None:
     """List sessions, the latest first."""
     if as_json and not stored:
-        return show_json_text(api.get_json("/sessions", limit=limit).decode())
+        return show_encoded_json(api.get_json("/sessions", limit=limit))
     from frontend.cli.session_list import Listed, list_sessions
 
     sessions = list_sessions(api, Json if as_json else Listed, limit)

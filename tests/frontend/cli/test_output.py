@@ -1,4 +1,4 @@
-from frontend.cli.output import show_json_text, show_table
+from frontend.cli.output import show_encoded_json, show_table
 
 
 def test_columns_line_up_under_wide_characters(capsys):
@@ -7,6 +7,6 @@ def test_columns_line_up_under_wide_characters(capsys):
 
 
 def test_json_that_is_passed_on_cannot_control_a_terminal(capsys):
-    for text in ('["\x7f"]', '["\x9b é"]'):
-        show_json_text(text)
-    assert capsys.readouterr().out == '["\\u007f"]\n["\\u009b é"]\n'
+    for text in ('["\x7f"]', '["\x9b é"]', '["é"]'):
+        show_encoded_json(text.encode())
+    assert capsys.readouterr().out == '["\\u007f"]\n["\\u009b é"]\n["é"]\n'
