@@ -55,6 +55,8 @@ class GatewayActor(TaskActor):
     def _hosts_listed(self, done: Future[list[Host]]) -> None:
         for host in done.result():
             self._directory.await_report(host.name)
+            if self.cell.restarts and host.state == "unreachable":
+                self._directory.mark_absent(host.name, host.last_seen)
             if not self._directory.of_host(host.name):
                 self._directory.update(host.name, _stale(self._remembered.recall(host.name), host.last_seen))
         self.ask(self.node.address(JOURNAL), ListSessions(), self._sessions_listed)
@@ -73,6 +75,7 @@ class GatewayActor(TaskActor):
 
     @handler
     def report_sessions(self, message: ReportSessions) -> None:
+        self._directory.mark_present(host_of(self.sender))  # word of its link is lost while this actor is parked
         self._directory.update(host := host_of(self.sender), _decoded(message.sessions), whole=message.whole)
         self._remembered.note_change(host)
 

@@ -37,3 +37,17 @@ def test_a_request_that_a_shutdown_cuts_short_is_refused_in_json(host):
         host.items(session)  # by which time it has that request too
         host.stop()
         assert json.load(waiting.getresponse())["code"] == "outcome_unknown"
+
+
+def test_a_host_that_returns_while_the_gateway_is_parked_is_not_stale_for_ever(fleet):
+    hub, host = fleet.hub, fleet.add("far")
+    hub.command[3] = "tests.chaos.host_program"
+    hub.restart().until_host("far")
+    hub.wait(fleet.run(host, "hello"))
+    host.kill()
+    until(lambda: hub.get("/sessions")[0]["state"] == "stale")
+    until(lambda: "parked" in hub.api.get("/folders", params={"prefix": "crash gateway 0"}).text)
+    host.start()
+    hub.until_host("far")
+    hub.post("/actors/restart", address="hub/gateway")
+    until(lambda: hub.get("/sessions")[0]["state"] == "idle")

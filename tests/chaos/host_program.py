@@ -34,7 +34,7 @@ def complete_folder_or_crash(host, message):
     _, path, moment = message.prefix.split()
     cell = host.node.supervisor.cells.get(host.node.address(path))
     if not (victim := cell and cell.actor):
-        raise Refusal("not_found", "That actor does not run.")
+        raise Refusal("not_found", f"That actor is {cell.state if cell else 'unknown'}.")
     if victim.thread and victim is not host and int(moment):
         moments_left[victim.thread] = int(moment)
     victim.later(QUIET_SECONDS if victim.thread in moments_left else 0, crash)
