@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import msgspec
 from msgspec.structs import replace
 
+from actors.clock import now
 from actors.machine import Machine
 from actors.session.record import Run
 from bus.actor import Actor
@@ -165,6 +166,7 @@ class Agent:
             return
         spool = self.process.spool
         if lines := spool.read():
+            self.wrapper.timeline.now = now()  # a turn's sum must end no earlier than the requests that it stands for
             self.wrapper.feed(self.redact(lines).split(b"\n"))
         self.run.offset = spool.offset
         if spool.dropped:
