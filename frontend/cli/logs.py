@@ -106,7 +106,7 @@ def audit(api: Api, session: str | None, limit: int, as_json: bool, **filters: o
     try:
         session = api.get("/find", session=session)["id"] if session and get == api.get else session
     except Failure as failure:
-        if failure.code != "not_found":  # the log outlives a revoked host's sessions
+        if failure.code not in ("not_found", "unreachable"):  # the log outlives a revoked host's sessions
             raise
     entries = last_entries(partial(get, "/audit", session=session, **filters), limit)
     columns = ["time", "kind", "who", "action", "host", "session", "outcome", "details"]

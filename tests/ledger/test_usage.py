@@ -50,7 +50,7 @@ def test_the_ledgers_of_all_hosts_are_merged_priced_and_printed(fleet):
     hub.until_host("far", "unreachable")
     assert "far did not answer" in hub.cli("usage").stderr
     (hub.home / "prices.toml").write_text("mine = 2")
-    assert "prices.toml: the price of 'mine' is wrong" in hub.cli("usage", status=1).stderr
+    assert "prices.toml, line 1: mine: " in hub.cli("usage", status=1).stderr
 
 
 def test_a_conversation_made_outside_is_counted_once_and_outlasts_its_transcript(fleet, tmp_path, model):

@@ -65,6 +65,7 @@ class World:
             self.timeline.learn(ready=True, capabilities=Capabilities(steer=self.can_steer))
         while self.agent and conversation.next_is_due():
             conversation.run_next(self.agent)
+            self.timeline.begin_turn()  # as a wrapper does, once its agent shows that it has read the prompt
         conversation.pause_after_failure()
         assert not self.journal.keys() & conversation.unsaved_prompts.keys(), "the journal takes a prompt once"
         self.journal |= conversation.unsaved_prompts

@@ -47,6 +47,7 @@ def test_who_did_what_is_recorded_without_texts_or_secrets(fleet):
         ("token", "tests", "create_session", "worker", "ok"),
         ("token", "tests", "view_terminal", "worker", "ok"),
     ]
+    until(lambda: hub.api.get(f"/sessions/{session}").is_success)
     [approval] = hub.cli_json("audit", "--who", "local", "--session", session[:5], "--since", "1h")
     assert approval["details"].items() >= {"decision": "once", "command": "deploy --password [redacted] now"}.items()
     assert "no_request" in hub.cli("audit", "--refused", "--host", "worker").stdout

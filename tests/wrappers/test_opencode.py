@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 from pathlib import Path
+from subprocess import PIPE
 
 import httpx
 import psutil
@@ -172,3 +173,12 @@ def test_a_lock_of_a_dead_opencode_does_not_hold_up_the_next(tmp_path):
         (lock / "meta.json").write_text(json.dumps({"pid": pid, "hostname": hostname}))
     guarded_environment({"HOME": str(tmp_path)})
     assert [beat.parent.stem for beat in locks.glob("*/heartbeat") if not beat.stat().st_mtime] == ["dead"]
+    assert not (locks / "half-made.lock").stat().st_mtime
+
+    (locks / "half-made.lock").touch()
+    (tmp_path / "opencode").symlink_to("/bin/cat")
+    with subprocess.Popen([tmp_path / "opencode"], env={"HOME": str(tmp_path)}, stdin=PIPE, stdout=PIPE) as maker:
+        os.write(maker.stdin.fileno(), b"up\n")
+        maker.stdout.readline()
+        guarded_environment({"HOME": str(tmp_path)})
+    assert (locks / "half-made.lock").stat().st_mtime

@@ -46,7 +46,6 @@ def fork_of(trial: Trial, before_turn: int | None = None) -> Iterator[Trial]:
 
 
 def wait_for_agent(trial: Trial, count: int) -> None:
-    """An agent that is ended while it starts can leave a lock with no holder's name, which stalls the next."""
     wait_for_turns(trial, count)
     trial.wait("the agent to have started", lambda view: view.state != "running")
 

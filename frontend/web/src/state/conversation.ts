@@ -71,7 +71,8 @@ export class Conversation {
   }
 
   receive(frame: Exclude<ServerFrame, { type: "sessions" }>): void {
-    this.refusal.value = frame.type === "refused" && !LINK_FAULTS.includes(frame.code) ? frame.reason : undefined;
+    const shown = frame.type === "refused" && !(this.latest && LINK_FAULTS.includes(frame.code));
+    this.refusal.value = shown ? frame.reason : undefined;
     if (frame.type === "snapshot") {
       this.awaitingSnapshot = false;
       this.snapshots += 1;
