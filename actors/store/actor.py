@@ -27,7 +27,9 @@ EAGER = 256
 """So many entries are described without a rest, since a first page waits for them."""
 REST = 2.0
 """After those, it rests this many times as long as it worked, so that live sessions get the interpreter."""
-SETTLE_SECONDS = 0.1
+SETTLE_SECONDS, MOST_SETTLE_SECONDS = 0.1, 2.0
+WATCHING_SHARE = 0.003
+"""Of a core. Changes gather for longer while they come so thick that taking them would cost more."""
 POLL_SECONDS = 2.0
 UNWATCHED_SECONDS = 60.0
 TITLE_LENGTH = 200
@@ -97,18 +99,19 @@ class StoreActor(Actor):
         self._is_polling = False
         self._start_over()
 
-    def _listen(self, watch: FolderWatch) -> None:
+    def _listen(self, watch: FolderWatch, gather: float = SETTLE_SECONDS) -> None:
         """The loop only waits. Changes gather in the kernel for a moment, and are read here."""
-        loop = self.node.loop
+        loop, since = self.node.loop, monotonic()
 
         def stirred() -> None:
             loop.remove_reader(watch)
-            self.later(SETTLE_SECONDS, settled)
+            self.later(max(SETTLE_SECONDS, since + gather - monotonic()), settled)
 
         def settled() -> None:
+            began = thread_time()
             self._take_changes()
             if watch is self._watch:
-                self._listen(watch)
+                self._listen(watch, min((thread_time() - began) / WATCHING_SHARE, MOST_SETTLE_SECONDS))
 
         self.node.on_loop(loop.add_reader, watch, stirred)
 

@@ -38,7 +38,7 @@ if sys.platform == "linux":
         def changes(self) -> set[Path] | None:
             """Return None if anything may have changed. A new watch is then needed."""
             paths: set[Path] = set()
-            for event in self._inotify.read(timeout=0):
+            for event in dict.fromkeys(self._inotify.read(timeout=0)):
                 if self._upsets(event):
                     return None
                 if (within := self._folders.get(event.wd)) and event.name:
