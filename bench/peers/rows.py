@@ -28,6 +28,8 @@ AFTERMATH = 1
 """Seconds after a round's last record that still count, since a contender may save it later."""
 PAST_START_UP = 70
 """Seconds, by which each has done what it put off at its start."""
+SHORT_ROUNDS = 3
+"""A flood is over in a second and varies much, so its row is the median of several."""
 LAST_WORDS = "These are the last words."
 
 
@@ -151,7 +153,7 @@ async def _add_sessions(contender: Contender, client: Listener, number: int) -> 
 async def _load(
     fresh: Fresh, agents: int, clients: int, verb: str, each: int, rate: int, afterwards: float = AFTERMATH
 ) -> tuple[float, list[float]]:
-    """Return the CPU for each record that arrived, and the delays, in a round that follows one to warm up."""
+    """Return the CPU for each record that arrived, and the delays, after a round to warm up."""
     async with fresh() as contender:
         if verb == "deltas" and not contender.relays_deltas:
             raise Unsupported
@@ -159,23 +161,21 @@ async def _load(
         listeners = [first, *[await contender.listen(sessions) for _ in range(clients - 1)]]
         await asyncio.sleep(4)
 
-        async def play(records: int, rate: int, rest: float) -> float:
+        async def play(records: int, rate: int, rest: float) -> tuple[float, list[float]]:
             for listener in listeners:
                 listener.delays_ms, listener.heard = {}, time.monotonic()
-            before = contender.cpu_seconds()
-            await asyncio.gather(
-                *(contender.prompt(first, session, f"{verb} {records} {rate}") for session in sessions)
-            )
+            before, prompt = contender.cpu_seconds(), f"{verb} {records} {rate}"
+            await asyncio.gather(*(contender.prompt(first, session, prompt) for session in sessions))
             for listener in listeners:
                 while len(listener.delays_ms) < agents * records and time.monotonic() - listener.heard < SILENCE:
                     await asyncio.sleep(0.1)
             await asyncio.sleep(rest)
-            return contender.cpu_seconds() - before
+            delays = [delay for listener in listeners for delay in listener.delays_ms.values()]
+            return (contender.cpu_seconds() - before) / (len(delays) / clients) * 1e6, delays
 
         await play(50, 50, AFTERMATH)
-        spent = await play(each, rate, afterwards)
-        delays = [delay for listener in listeners for delay in listener.delays_ms.values()]
-        return spent / (len(delays) / clients) * 1e6, delays
+        rounds = SHORT_ROUNDS if not rate and afterwards == AFTERMATH else 1
+        return statistics.median_low([await play(each, rate, afterwards) for _ in range(rounds)])
 
 
 def _store(contender: Contender, cwd: Path, size: int) -> str:
