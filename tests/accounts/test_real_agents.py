@@ -34,9 +34,9 @@ def test_a_conversation_goes_on_under_another_key_and_none_leaks(host, model, ha
     plant_rivals(home)
     first, second = add_key(host, harness, "first"), add_key(host, harness, "second")
     session = host.run(harness, account="first")
-    answer(host, session, "marmalade [[run env]]")
+    answer(host, session, "marmalade [[run env > seen.txt]]")
     assert set(model.keys) == {first}
-    seen_by_commands = str(next(each.results for each in model.exchanges if each.results))
+    seen_by_commands = (host.project / "seen.txt").read_text()
     assert "PATH=" in seen_by_commands
     assert first not in seen_by_commands
     tree = psutil.Process(host.summary(session)["pid"]).children(recursive=True)

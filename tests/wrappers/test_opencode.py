@@ -161,8 +161,8 @@ def test_what_acp_hides_of_a_turn_is_shown(host):
 
 
 def test_a_lock_of_a_dead_opencode_does_not_hold_up_the_next(tmp_path):
-    with subprocess.Popen(["true"]) as dead:
-        pass
+    dead = subprocess.Popen(["true"])
+    os.waitid(os.P_PID, dead.pid, os.WEXITED | os.WNOWAIT)  # a zombie
     here = socket.gethostname()
     holders = {"dead": (here, dead.pid), "alive": (here, os.getpid()), "elsewhere": (f"not-{here}", dead.pid)}
     locks = tmp_path / ".local/state/opencode/locks"
@@ -172,6 +172,7 @@ def test_a_lock_of_a_dead_opencode_does_not_hold_up_the_next(tmp_path):
         (lock / "heartbeat").touch()
         (lock / "meta.json").write_text(json.dumps({"pid": pid, "hostname": hostname}))
     guarded_environment({"HOME": str(tmp_path)})
+    dead.wait()
     assert [beat.parent.stem for beat in locks.glob("*/heartbeat") if not beat.stat().st_mtime] == ["dead"]
     assert not (locks / "half-made.lock").stat().st_mtime
 

@@ -16,7 +16,7 @@ LONG_AGO = (0, 0)
 def expire_abandoned_locks(environment: Mapping[str, str]) -> None:
     """Make those of dead holders look old. OpenCode itself then breaks them, which it does safely against others."""
     for lock in _locks_folder(environment).glob("*.lock*"):  # also the ".breaker" of one that was breaking a lock
-        with suppress(OSError, LookupError, TypeError):
+        with suppress(OSError, ValueError, LookupError, TypeError, psutil.Error):
             _expire_if_abandoned(lock)
 
 
@@ -42,7 +42,14 @@ def _may_be_held(lock: Path, folder: int) -> bool:
     except (FileNotFoundError, ValueError):  # its holder has not written its name, so it may be any OpenCode
         running = (each for each in psutil.process_iter(["name"]) if "opencode" in (each.info["name"] or ""))
         return any(_uses(process, lock.parent) for process in running)
-    return holder["hostname"] != socket.gethostname() or psutil.pid_exists(holder["pid"])
+    return holder["hostname"] != socket.gethostname() or _is_alive(holder["pid"])
+
+
+def _is_alive(pid: int) -> bool:
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE  # an orphan may wait seconds to be reaped
+    except psutil.NoSuchProcess:
+        return False
 
 
 def _uses(process: psutil.Process, locks: Path) -> bool:
